@@ -1,16 +1,15 @@
 //! The `wiretree` command: arguments, files and printing. What a message means is the libraries' business.
 
 mod commands;
+mod filter;
 mod format;
 mod grpc;
 mod input;
-mod jq;
 mod mapping;
 mod output;
 mod progress;
 mod schema;
 mod source;
-mod suggest;
 mod table;
 mod target;
 mod terminal;

@@ -7,10 +7,11 @@ use wiretree::descriptor::FileDescriptorSet;
 use wiretree::prelude::*;
 use wiretree::reflect::{DescriptorPool, MessageDescriptor};
 use wiretree_compiler::{Compilation, Compiler};
+use wiretree_jq::suggest;
 
 use crate::format::FileName;
 use crate::input::Input;
-use crate::{suggest, terminal};
+use crate::terminal;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Schema")]

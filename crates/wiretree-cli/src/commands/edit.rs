@@ -3,10 +3,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::ArgGroup;
 use wiretree::Builder;
+use wiretree_jq::Edited;
 
 use crate::commands::Answer;
+use crate::filter::{self, Variables};
 use crate::format::Format;
-use crate::jq::{self, Filter, Shape, Val, Variables};
 use crate::schema::SchemaArgs;
 use crate::source::{FormatArgs, Partial, Source};
 use crate::target::{Target, TargetArgs};
@@ -45,8 +46,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    let filter = Filter::compile(&args.filter, &args.variables)?;
     let schema = args.schema.require(&[&args.file])?;
+    let filter = filter::compile(&args.filter, &args.variables, &schema)?;
     // The filter may be there to supply what is missing, so it is the result that is checked.
     let mut source = Source::open(&args.file, &args.format, Some(schema.clone()))?.partial(Partial::Allow);
     let mut target = if args.in_place {
@@ -56,16 +57,14 @@ pub fn run(args: Args) -> Result<Answer> {
         Target::create(&args.target, &source)?
     };
 
-    let shape = Shape::of(&schema.ty);
     let is_stream = source.layout().is_stream();
     let mut has_warned_of_loss = false;
     while let Some(message) = source.next() {
         let message = message?;
         let unknown_before = if has_warned_of_loss { 0 } else { unknown::bytes_in(&message, usize::MAX) };
         let mut outputs = 0;
-        let ran = filter.run_alone(Val::message(message, shape), |value| {
+        let ran = filter.edit(message, |Edited { message: edited, .. }| {
             outputs += 1;
-            let edited = jq::into_message(value, shape)?;
             ensure!(is_stream || outputs == 1, "the filter gave more than one message; join changes with `|`, not `,`");
             if !args.target.allow_partial && !edited.is_initialized() {
                 edited.to_builder().try_build().context("without --allow-partial, the result cannot be written")?;

@@ -4,16 +4,15 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use jaq_core::ValT;
-use jaq_std::input::RcIter;
-use wiretree::reflect::{DynamicMessage, MessageDescriptor};
+use wiretree::reflect::DynamicMessage;
+use wiretree_jq::{Filter, Markup, Printer, Val};
 
 use crate::commands::Answer;
-use crate::jq::{self, Filter, Printer, Shape, Val, Variables};
+use crate::filter::{self, Variables};
 use crate::output::Output;
 use crate::schema::{Schema, SchemaArgs};
 use crate::source::{FormatArgs, Printed, Source};
-use crate::terminal::safe_lines;
+use crate::terminal::{is_control, safe_lines};
 
 /// Run a jq filter on a message, or on each record of a stream
 #[derive(clap::Args)]
@@ -72,21 +71,26 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    let filter = Filter::compile(&args.filter, &args.variables)?;
     let schema = args.schema.require(&args.files)?;
-    let shape = Shape::of(&schema.ty);
-    let records =
-        RefCell::new(Records { args: &args, schema, shape, files: args.files.iter(), source: None, failure: None });
-    let rest = RcIter::new(std::iter::from_fn(|| records.borrow_mut().next()));
-    let next = || (&rest).next().transpose().map_err(anyhow::Error::msg);
+    let filter = filter::compile(&args.filter, &args.variables, &schema)?;
+    let records = RefCell::new(Records {
+        args: &args,
+        schema: &schema,
+        filter: &filter,
+        files: args.files.iter(),
+        source: None,
+        failure: None,
+    });
+    let rest = || std::iter::from_fn(|| records.borrow_mut().next());
+    let next = || rest().next().transpose().map_err(anyhow::Error::msg);
 
     let mut out = Output::stdout();
     let style = Style::new(&args, &out);
     let mut last_was_true = false;
     let mut run = |input, out: &mut Output| {
-        let flow = filter.run(input, &rest, |value| {
+        let flow = filter.run(input, rest(), |value| {
             records.borrow().ensure_whole()?;
-            last_was_true = value.as_bool();
+            last_was_true = value.is_true();
             style.print(out, value)
         });
         let records = records.borrow();
@@ -105,14 +109,13 @@ pub fn run(args: Args) -> Result<Answer> {
     } else if args.slurp {
         flow = run(std::iter::from_fn(|| next().transpose()).collect::<Result<_>>()?, &mut out)?;
     } else {
-        let may_share = !args.exit_status && jq::is_order_free(&args.filter);
-        let ty = &shape.ty;
+        let may_share = !args.exit_status && wiretree_jq::is_order_free(&args.filter);
         while flow.is_continue()
             && let Some(record) = next()?
         {
             flow = run(record, &mut out)?;
             if may_share && let Some(source) = &mut records.borrow_mut().source {
-                source.share_out(&mut out, || worker(&args, ty, &style))?;
+                source.share_out(&mut out, || worker(&args, &schema, &style))?;
             }
         }
     }
@@ -121,14 +124,9 @@ pub fn run(args: Args) -> Result<Answer> {
 }
 
 /// Filters and their values belong to one thread, so each compiles its own.
-fn worker(
-    args: &Args,
-    ty: &MessageDescriptor,
-    style: &Style,
-) -> impl FnMut(DynamicMessage, &mut Printed) -> Result<()> {
-    let filter = Filter::compile(&args.filter, &args.variables).expect("it has compiled before");
-    let shape = Shape::of(ty);
-    move |message, out| filter.run_alone(Val::message(message, shape), |value| style.print(out, value))
+fn worker(args: &Args, schema: &Schema, style: &Style) -> impl FnMut(DynamicMessage, &mut Printed) -> Result<()> {
+    let filter = filter::compile(&args.filter, &args.variables, schema).expect("it has compiled before");
+    move |message, out| filter.run_alone(filter.input(message), |value| style.print(out, value))
 }
 
 struct Style {
@@ -140,8 +138,18 @@ struct Style {
 
 impl Style {
     fn new(args: &Args, out: &Output) -> Self {
+        let markup = |style| Markup { before: format!("{style}"), after: format!("{style:#}") };
+        let palette = out.palette();
         Self {
-            printer: Printer { pretty: !args.compact_output, sort_keys: args.sort_keys, palette: out.palette() },
+            printer: Printer {
+                pretty: !args.compact_output,
+                sort_keys: args.sort_keys,
+                null: markup(palette.faint),
+                number: markup(palette.number),
+                string: markup(palette.string),
+                key: markup(palette.name),
+                escapes: Some(is_control),
+            },
             raw: args.raw_output || args.join_output,
             is_terminal: out.is_terminal(),
             end: if args.join_output { b"" } else { b"\n" },
@@ -163,8 +171,8 @@ impl Style {
 /// The records of all files, in the form that jq's `inputs` takes. A file is opened when its turn comes.
 struct Records<'a> {
     args: &'a Args,
-    schema: Schema,
-    shape: &'static Shape,
+    schema: &'a Schema,
+    filter: &'a Filter,
     files: std::slice::Iter<'a, PathBuf>,
     source: Option<Source>,
     failure: Option<String>,
@@ -187,7 +195,7 @@ impl Records<'_> {
     fn read(&mut self) -> Result<Option<Val>> {
         loop {
             if let Some(message) = self.source.as_mut().and_then(Source::next) {
-                return Ok(Some(Val::message(message?, self.shape)));
+                return Ok(Some(self.filter.input(message?)));
             }
             self.source = None;
             let Some(file) = self.files.next() else { return Ok(None) };

@@ -58,7 +58,7 @@ impl Type {
 }
 
 impl Val {
-    pub fn message(message: DynamicMessage, shape: &'static Shape) -> Self {
+    pub(super) fn message(message: DynamicMessage, shape: &'static Shape) -> Self {
         Self::Message(Node::root(message, shape))
     }
 
@@ -71,6 +71,10 @@ impl Val {
             Self::Array(_) | Self::List(_) => Type::Array,
             Self::Object(_) | Self::Message(_) | Self::Map(_) => Type::Object,
         }
+    }
+
+    pub fn is_true(&self) -> bool {
+        jaq_core::ValT::as_bool(self)
     }
 
     pub fn is_null(&self) -> bool {
@@ -110,7 +114,7 @@ impl Val {
         json.into()
     }
 
-    pub(super) fn parse_json(json: &[u8]) -> Result<Self, jaq_json::read::Error> {
+    pub fn parse_json(json: &[u8]) -> Result<Self, jaq_json::read::Error> {
         jaq_json::read::parse_single(json).map(Self::from)
     }
 

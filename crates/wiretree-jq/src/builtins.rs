@@ -13,8 +13,7 @@ use super::delete::delete_paths;
 use super::node::Node;
 use super::shortcut::FOLLOW;
 use super::value::Type;
-use super::{Error, Kind, Shape, Val, ValR};
-use crate::terminal::{safe_lines, write_stderr};
+use super::{Error, Filter, Kind, Shape, Val, ValR};
 
 /// Functions written in jq. Of two with one name and arity, the later wins.
 pub fn definitions<'s>() -> Vec<Def<&'s str>> {
@@ -44,12 +43,14 @@ pub fn natives() -> impl Iterator<Item = Fun<Kind>> {
         ("fromjson", v(0), |(_, value)| bome(from_json(value))),
         ("tobytes", v(0), |(_, value)| bome(to_bytes(value))),
         ("env", v(0), |_| bome(Ok(environment()))),
-        ("debug_empty", v(0), |(_, value)| to_stderr(Val::from_iter([Val::text("DEBUG:"), value]), "\n")),
-        ("stderr_empty", v(0), |(_, value)| to_stderr(value, "")),
+        ("debug_empty", v(0), |(context, value)| {
+            to_stderr(context.data().filter, Val::from_iter([Val::text("DEBUG:"), value]), "\n")
+        }),
+        ("stderr_empty", v(0), |(context, value)| to_stderr(context.data().filter, value, "")),
         ("decode_text", v(0), |(_, value)| bome(decode_text(value))),
         ("message_type", v(0), |(_, value)| bome(node(value).map(|node| Val::text(node.shape.ty.full_name())))),
         ("message_size", v(0), |(_, value)| bome(node(value).map(|node| node.message.serialized_size().into()))),
-        ("unpack", v(0), |(_, value)| bome(node(value).and_then(|any| unpack(&any)))),
+        ("unpack", v(0), |(context, value)| bome(node(value).and_then(|any| unpack(context.data().filter, &any)))),
     ];
     let own = own.into_iter().chain(jaq_std::input::funs::<Kind>().into_vec()).map(native::run::<Kind>);
     let empty = Native::new(|_| Box::new(iter::empty())).with_paths(|_| Box::new(iter::empty()));
@@ -104,8 +105,8 @@ fn decode_text(value: Val) -> ValR {
     Ok(if let Val::Bytes(bytes) = value { Val::Str(bytes) } else { Val::Null })
 }
 
-fn to_stderr<'a>(value: Val, end: &str) -> ValXs<'a, Val> {
-    write_stderr(format_args!("{}{end}", safe_lines(String::from_utf8_lossy(&value.into_text()))));
+fn to_stderr<'a>(filter: &Filter, value: Val, end: &str) -> ValXs<'a, Val> {
+    (filter.host.log)(&format!("{}{end}", String::from_utf8_lossy(&value.into_text())));
     Box::new(iter::empty())
 }
 
@@ -114,7 +115,7 @@ fn node(value: Val) -> ValR<Rc<Node>> {
 }
 
 /// The message inside a `google.protobuf.Any`.
-fn unpack(any: &Rc<Node>) -> ValR {
+fn unpack(filter: &Filter, any: &Rc<Node>) -> ValR {
     let (ty, value) = (&any.shape.ty, Val::Message(any.clone()));
     let field = |number| Some(any.message.field(&ty.field_by_number(number)?));
     let ("google.protobuf.Any", Some(Value::String(url)), Some(Value::Bytes(bytes))) =
@@ -126,7 +127,7 @@ fn unpack(any: &Rc<Node>) -> ValR {
     // An Any from the built-in schemas is shared by all of them, so the messages around it are asked as well.
     let around = iter::successors(Some(any), |node| node.place.as_ref().map(|place| &place.node));
     let packed = around.filter_map(|node| node.shape.ty.pool().message(name)).next();
-    let packed = packed.or_else(|| crate::schema::built_in(name));
+    let packed = packed.or_else(|| (filter.host.find_type)(name));
     let packed = packed.ok_or_else(|| Error::str(format_args!("cannot unpack {value}: the schema has no {name}")))?;
     match DynamicMessage::parse_slice(&packed, bytes) {
         Ok(message) => Ok(any.with(message, Shape::of(&packed))),

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use anstyle::Style;
 use base64::prelude::BASE64_STANDARD;
 use base64::write::EncoderWriter;
 use jaq_json::Num;
@@ -11,14 +10,29 @@ use jaq_std::ValT as _;
 
 use super::Val;
 use super::value::Type;
-use crate::terminal::{Palette, count, is_control};
 
 /// The default prints on one line, without colour.
 #[derive(Default)]
 pub struct Printer {
     pub pretty: bool,
     pub sort_keys: bool,
-    pub palette: Palette,
+    pub null: Markup,
+    pub number: Markup,
+    pub string: Markup,
+    pub key: Markup,
+    /// Chooses characters to escape, beyond those that JSON must.
+    pub escapes: Option<fn(char) -> bool>,
+}
+
+/// Text to put around a token, such as the codes of a colour.
+#[derive(Default)]
+pub struct Markup {
+    pub before: String,
+    pub after: String,
+}
+
+pub fn count(n: u64, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
 }
 
 impl Printer {
@@ -27,17 +41,16 @@ impl Printer {
     }
 
     fn value<W: Write>(&self, out: &mut W, value: &Val, depth: usize) -> io::Result<()> {
-        let palette = &self.palette;
         match value {
-            Val::Null | Val::Unset(_) => styled(out, palette.faint, |out| out.write_all(b"null")),
-            Val::Bool(value) => styled(out, palette.number, |out| write!(out, "{value}")),
+            Val::Null | Val::Unset(_) => styled(out, &self.null, |out| out.write_all(b"null")),
+            Val::Bool(value) => styled(out, &self.number, |out| write!(out, "{value}")),
             Val::Num(Num::Int(int)) => {
-                styled(out, palette.number, |out| out.write_all(itoa::Buffer::new().format(*int).as_bytes()))
+                styled(out, &self.number, |out| out.write_all(itoa::Buffer::new().format(*int).as_bytes()))
             }
-            Val::Num(Num::BigInt(int)) => styled(out, palette.number, |out| write!(out, "{int}")),
-            Val::Num(_) => styled(out, palette.number, |out| float(out, value.as_f64().unwrap_or(f64::NAN))),
-            Val::Str(text) => styled(out, palette.string, |out| string(out, text)),
-            Val::Bytes(bytes) => styled(out, palette.string, |out| {
+            Val::Num(Num::BigInt(int)) => styled(out, &self.number, |out| write!(out, "{int}")),
+            Val::Num(_) => styled(out, &self.number, |out| float(out, value.as_f64().unwrap_or(f64::NAN))),
+            Val::Str(text) => styled(out, &self.string, |out| string(out, self.escapes, text)),
+            Val::Bytes(bytes) => styled(out, &self.string, |out| {
                 out.write_all(b"\"")?;
                 let mut encoder = EncoderWriter::new(out, &BASE64_STANDARD);
                 io::copy(&mut &bytes[..], &mut encoder)?;
@@ -71,7 +84,7 @@ impl Printer {
             }
             self.new_line(out, depth + 1)?;
             if let Some(key) = key {
-                styled(out, self.palette.name, |out| string(out, &key))?;
+                styled(out, &self.key, |out| string(out, self.escapes, &key))?;
                 out.write_all(if self.pretty { b": " } else { b":" })?;
             }
             self.value(out, &child, depth + 1)?;
@@ -91,13 +104,10 @@ impl Printer {
     }
 }
 
-fn styled<W: Write>(out: &mut W, style: Style, write: impl FnOnce(&mut W) -> io::Result<()>) -> io::Result<()> {
-    if style.is_plain() {
-        return write(out);
-    }
-    write!(out, "{style}")?;
+fn styled<W: Write>(out: &mut W, markup: &Markup, write: impl FnOnce(&mut W) -> io::Result<()>) -> io::Result<()> {
+    out.write_all(markup.before.as_bytes())?;
     write(out)?;
-    write!(out, "{style:#}")
+    out.write_all(markup.after.as_bytes())
 }
 
 /// What JSON has no number for is a string, as in ProtoJSON.
@@ -117,11 +127,14 @@ fn float(out: &mut impl Write, value: f64) -> io::Result<()> {
 }
 
 /// Escapes more than JSON asks for, so that the output is safe on a terminal.
-fn string(out: &mut impl Write, text: &[u8]) -> io::Result<()> {
+fn string(out: &mut impl Write, escapes: Option<fn(char) -> bool>, text: &[u8]) -> io::Result<()> {
     let text = String::from_utf8_lossy(text);
     let mut written = 0;
     out.write_all(b"\"")?;
-    for (at, special) in text.char_indices().filter(|(_, c)| matches!(c, '"' | '\\') || is_control(*c)) {
+    for (at, special) in text
+        .char_indices()
+        .filter(|(_, c)| matches!(c, '"' | '\\') || c.is_ascii_control() || escapes.is_some_and(|escapes| escapes(*c)))
+    {
         out.write_all(text[written..at].as_bytes())?;
         match special {
             '"' | '\\' | '\n' | '\r' | '\t' => write!(out, "{}", special.escape_default())?,

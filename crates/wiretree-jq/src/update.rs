@@ -18,7 +18,7 @@ use super::read::bounds;
 use super::store::{remove, store};
 use super::value::Type;
 use super::{Error, Val, ValR, ValX};
-use crate::terminal::count;
+use crate::print::count;
 
 /// Gives the replacement for a value; `None` deletes it.
 type Replace<'f, 'a> = &'f dyn Fn(Val) -> Result<Option<Val>, Exn<'a, Val>>;

@@ -1,7 +1,9 @@
-//! The jq language over messages. jaq parses and runs a filter; this module is the value that it runs on.
+//! The jq language over messages. jaq parses and runs a filter; this crate is the value that it runs on.
 //!
 //! A message is never copied into JSON. [`Val`] wraps its handle, reads a field when the filter asks for it, and
 //! turns an assignment into a builder call, so whatever the filter does not touch keeps its bytes.
+
+#![allow(missing_docs)]
 
 mod arithmetic;
 mod builtins;
@@ -13,12 +15,14 @@ mod read;
 mod shape;
 mod shortcut;
 mod store;
+pub mod suggest;
 mod update;
 mod value;
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::ControlFlow;
+use std::rc::Rc;
 
 use anyhow::{Result, anyhow, ensure};
 use jaq_core::compile::Undefined;
@@ -27,43 +31,33 @@ use jaq_core::load::parse::Def;
 use jaq_core::load::{self, Arena, File, Loader};
 use jaq_core::{Compiler, Ctx, DataT, Lut, ValT, Vars};
 use jaq_std::input::{HasInputs, Inputs, RcIter};
+use wiretree::reflect::{DynamicMessage, MessageDescriptor};
 
-pub use self::print::Printer;
-pub use self::shape::Shape;
+pub use self::print::{Markup, Printer};
+use self::shape::Shape;
 use self::shortcut::Shortcuts;
 pub use self::shortcut::is_order_free;
-pub use self::store::into_message;
 pub use self::value::Val;
-use crate::suggest;
 
 type Error = jaq_core::Error<Val>;
 type ValR<T = Val> = Result<T, Error>;
 type ValX<'a> = jaq_core::ValX<'a, Val>;
 
-/// Variables for a filter
-#[derive(clap::Args)]
-pub struct Variables {
-    /// Set $NAME to the string VALUE
-    #[arg(long, num_args = 2, value_names = ["NAME", "VALUE"], allow_hyphen_values = true)]
-    arg: Vec<String>,
-
-    /// Set $NAME to the JSON value VALUE
-    #[arg(long, num_args = 2, value_names = ["NAME", "VALUE"], allow_hyphen_values = true)]
-    argjson: Vec<String>,
+/// What a filter gets from the program that runs it.
+#[derive(Clone)]
+pub struct Host {
+    /// Finds the type that an `Any` names.
+    pub find_type: Rc<FindType>,
+    /// Takes what `debug` and `stderr` print.
+    pub log: fn(&str),
 }
 
-impl Variables {
-    fn bindings(&self) -> Result<Vec<(String, Val)>> {
-        let mut bindings = vec![("$ENV".to_owned(), builtins::environment())];
-        for [name, text] in self.arg.as_chunks().0 {
-            bindings.push((format!("${name}"), Val::from(text.clone())));
-        }
-        for [name, json] in self.argjson.as_chunks().0 {
-            let value = Val::parse_json(json.as_bytes()).map_err(|error| anyhow!("--argjson {name}: {error}"))?;
-            bindings.push((format!("${name}"), value));
-        }
-        Ok(bindings)
-    }
+type FindType = dyn Fn(&str) -> Option<MessageDescriptor>;
+
+/// One output of an editing filter.
+pub struct Edited {
+    /// The message to write.
+    pub message: DynamicMessage,
 }
 
 /// A compiled filter with the values of its variables.
@@ -72,13 +66,19 @@ pub struct Filter {
     variables: Vars<Val>,
     /// The constant paths that were taken out of it.
     steps: Vec<Vec<Val>>,
+    host: Host,
 }
 
 impl Filter {
-    pub fn compile(code: &str, variables: &Variables) -> Result<Self> {
+    /// Compiles `code`, in which each of `variables` is known as `$name`.
+    pub fn compile(code: &str, variables: Vec<(String, Val)>, host: Host) -> Result<Self> {
         /// The loader takes the main filter only as text, so a rewritten one goes in as a definition of this name.
         const REWRITTEN: &str = "rewritten__";
-        let (names, values): (Vec<_>, Vec<_>) = variables.bindings()?.into_iter().unzip();
+        let (names, values): (Vec<_>, Vec<_>) = [("ENV".to_owned(), builtins::environment())]
+            .into_iter()
+            .chain(variables)
+            .map(|(name, value)| (format!("${name}"), value))
+            .unzip();
         let arena = Arena::default();
         let mut shortcuts = Shortcuts { arena: &arena, steps: Vec::new() };
         let rewritten = load::parse(code, |parser| parser.term()).map(|mut body| {
@@ -92,24 +92,39 @@ impl Filter {
         let compiler = Compiler::default().with_funs(builtins::natives());
         let compiled = compiler.with_global_vars(names.iter().map(String::as_str)).compile(modules);
         let compiled = compiled.map_err(|errors| undefined_error(code, &errors[0].1[0]))?;
-        Ok(Self { compiled, variables: Vars::new(values), steps: shortcuts.steps })
+        Ok(Self { compiled, variables: Vars::new(values), steps: shortcuts.steps, host })
+    }
+
+    /// A message as the input of this filter.
+    pub fn input(&self, message: DynamicMessage) -> Val {
+        let shape = Shape::of(&message.descriptor());
+        Val::message(message, shape)
+    }
+
+    /// Hands each output for `message` to `emit`. Each must be a message of the same type.
+    pub fn edit(&self, message: DynamicMessage, mut emit: impl FnMut(Edited) -> Result<()>) -> Result<()> {
+        let shape = Shape::of(&message.descriptor());
+        self.run_alone(Val::message(message, shape), |value| {
+            emit(Edited { message: store::into_message(value, shape)? })
+        })
     }
 
     /// As [`Self::run`], where there are no further inputs and a halt is an error.
     pub fn run_alone(&self, input: Val, emit: impl FnMut(Val) -> Result<()>) -> Result<()> {
-        let none = RcIter::new(std::iter::repeat_with(|| Err("`input` and `inputs` are for query only".to_owned())));
-        ensure!(self.run(input, &none, emit)?.is_continue(), "the filter halted");
+        let none = std::iter::repeat_with(|| Err("`input` and `inputs` are for query only".to_owned()));
+        ensure!(self.run(input, none, emit)?.is_continue(), "the filter halted");
         Ok(())
     }
 
     /// Hands each output for `input` to `emit`. `rest` is what the filter's `inputs` reads. `halt` breaks with its status.
-    pub fn run<'a>(
-        &'a self,
+    pub fn run(
+        &self,
         input: Val,
-        rest: Inputs<'a, Val>,
+        rest: impl Iterator<Item = Result<Val, String>>,
         mut emit: impl FnMut(Val) -> Result<()>,
     ) -> Result<ControlFlow<i32>> {
-        let context = Ctx::<Kind>::new(Data { filter: self, rest }, self.variables.clone());
+        let rest = RcIter::new(rest);
+        let context = Ctx::<Kind>::new(Data { filter: self, rest: &rest }, self.variables.clone());
         for output in self.compiled.id.run((context, input)) {
             match output.map_err(|exception| exception.get_err()) {
                 Ok(value) => emit(value)?,
