@@ -6,6 +6,7 @@ mod format;
 mod grpc;
 mod input;
 mod mapping;
+mod model;
 mod output;
 mod progress;
 mod schema;

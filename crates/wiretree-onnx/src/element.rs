@@ -47,7 +47,8 @@ impl TensorProto {
     }
 
     /// The bytes that the elements take when packed as in `raw_data`, wherever they are stored; for strings, the sum of
-    /// their lengths. No element is read. `None` for a bad shape or an unknown element type.
+    /// their lengths. A tensor with a `segment` holds only that part. No element is read. `None` for a bad shape or an
+    /// unknown element type.
     ///
     /// ```
     /// use wiretree::prelude::*;
@@ -57,7 +58,10 @@ impl TensorProto {
     /// assert_eq!((tensor.element_count(), tensor.data_size()), (Some(15), Some(8)));
     /// ```
     pub fn data_size(&self) -> Option<u64> {
-        let count = self.element_count()?;
+        let count = match self.segment_opt() {
+            Some(segment) => segment.end().checked_sub(segment.begin())?.try_into().ok()?,
+            None => self.element_count()?,
+        };
         match DataType::from_number(self.data_type())? {
             DataType::String => Some(self.string_data().iter().map(|string| string.len() as u64).sum()),
             element => (u128::from(count) * u128::from(element.bits()?)).div_ceil(8).try_into().ok(),

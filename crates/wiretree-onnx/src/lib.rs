@@ -24,7 +24,8 @@
 //! | visit every value or tensor | [`ModelProto::scopes`] |
 //! | count operators and parameters | [`ModelProto::inventory`] |
 //! | describe a model without reading its weights | [`ModelProto::parse_outline`] |
-//! | check weights kept in other files | [`TensorProto::external`] |
+//! | check or read weights kept in other files | [`ModelProto::external_tensors`], [`TensorProto::external`] |
+//! | list the files that belong to a model | [`ModelProto::data_locations`] |
 
 mod element;
 mod external;
@@ -41,7 +42,7 @@ use wiretree::prelude::*;
 use wiretree::reflect::FileDescriptor;
 
 pub use element::element_type_name;
-pub use external::{Extent, ExternalData, ExternalDataError};
+pub use external::{DataFile, Extent, ExternalData, ExternalDataError};
 pub use generated::onnx::*;
 pub use inventory::{Inventory, Totals};
 pub use types::ParseTypeError;

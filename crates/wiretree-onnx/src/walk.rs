@@ -1,5 +1,6 @@
 //! Visits everything in a model, however deep in subgraphs and functions.
 
+use std::fmt::Display;
 use std::iter;
 
 use crate::{AttributeProto, FunctionProto, GraphProto, ModelProto, NodeProto, TensorProto, TypeProto, ValueInfoProto};
@@ -143,14 +144,23 @@ impl<'a> Scope<'a> {
 
     /// The scope's own tensors: initializers, then those that attributes hold. A sparse tensor gives two.
     pub fn tensors(&self) -> impl Iterator<Item = (TensorRole, &'a TensorProto)> + use<'a> {
-        let initializers = self.as_graph().into_iter().flat_map(|graph| {
-            with_role(TensorRole::Initializer, graph.initializer().iter(), graph.sparse_initializer().iter())
+        self.tensors_with_paths().into_iter().map(|(_, role, tensor)| (role, tensor))
+    }
+
+    pub(crate) fn tensors_with_paths(&self) -> Vec<(String, TensorRole, &'a TensorProto)> {
+        let mut found = Vec::new();
+        if let Some(graph) = self.as_graph() {
+            let dense = listed(&self.path, "initializer", graph.initializer());
+            let sparse = listed(&self.path, "sparse_initializer", graph.sparse_initializer());
+            found.extend(with_role(TensorRole::Initializer, dense, sparse));
+        }
+        self.each_attribute(|path, attribute| {
+            let dense = single(path, "t", attribute.t_opt()).chain(listed(path, "tensors", attribute.tensors()));
+            let sparse = single(path, "sparse_tensor", attribute.sparse_tensor_opt());
+            let sparse = sparse.chain(listed(path, "sparse_tensors", attribute.sparse_tensors()));
+            found.extend(with_role(TensorRole::Attribute, dense, sparse));
         });
-        initializers.chain(self.attributes().flat_map(|attribute| {
-            let dense = attribute.t_opt().into_iter().chain(attribute.tensors());
-            let sparse = attribute.sparse_tensor_opt().into_iter().chain(attribute.sparse_tensors());
-            with_role(TensorRole::Attribute, dense, sparse)
-        }))
+        found
     }
 
     fn default_attributes(&self) -> &'a [AttributeProto] {
@@ -161,30 +171,47 @@ impl<'a> Scope<'a> {
         self.default_attributes().iter().chain(self.nodes().iter().flat_map(NodeProto::attribute))
     }
 
+    /// Visits the [attributes](Self::attributes) with their paths, which cost nothing until they are printed.
+    fn each_attribute(&self, mut visit: impl FnMut(&dyn Display, &'a AttributeProto)) {
+        for (index, attribute) in self.default_attributes().iter().enumerate() {
+            visit(&format_args!("{}.attribute_proto[{index}]", self.path), attribute);
+        }
+        for (node_index, node) in self.nodes().iter().enumerate() {
+            for (index, attribute) in node.attribute().iter().enumerate() {
+                visit(&format_args!("{}.node[{node_index}].attribute[{index}]", self.path), attribute);
+            }
+        }
+    }
+
     fn subgraphs(&self) -> Vec<Self> {
         let mut found = Vec::new();
-        let mut search = |attributes: &'a [AttributeProto], field: std::fmt::Arguments<'_>| {
-            for (index, attribute) in attributes.iter().enumerate() {
-                let at = |last: &str| format!("{}.{field}[{index}].{last}", self.path);
-                found.extend(attribute.g_opt().map(|graph| Self::graph(at("g"), graph)));
-                let listed = attribute.graphs().iter().enumerate();
-                found.extend(listed.map(|(place, graph)| Self::graph(at(&format!("graphs[{place}]")), graph)));
-            }
-        };
-        search(self.default_attributes(), format_args!("attribute_proto"));
-        for (index, node) in self.nodes().iter().enumerate() {
-            search(node.attribute(), format_args!("node[{index}].attribute"));
-        }
+        self.each_attribute(|path, attribute| {
+            let graphs = single(path, "g", attribute.g_opt()).chain(listed(path, "graphs", attribute.graphs()));
+            found.extend(graphs.map(|(path, graph)| Self::graph(path, graph)));
+        });
         found
     }
 }
 
+/// The value of a singular field, with its path.
+fn single<T>(parent: &dyn Display, field: &str, value: Option<T>) -> impl Iterator<Item = (String, T)> + use<T> {
+    value.map(|value| (format!("{parent}.{field}"), value)).into_iter()
+}
+
+/// The elements of a repeated field, with their paths.
+fn listed<'a, T>(parent: &dyn Display, field: &str, list: &'a [T]) -> impl Iterator<Item = (String, &'a T)> {
+    list.iter().enumerate().map(move |(index, element)| (format!("{parent}.{field}[{index}]"), element))
+}
+
 fn with_role<'a>(
     role: TensorRole,
-    dense: impl Iterator<Item = &'a TensorProto>,
-    sparse: impl Iterator<Item = &'a SparseTensorProto>,
-) -> impl Iterator<Item = (TensorRole, &'a TensorProto)> {
-    let parts =
-        sparse.flat_map(move |tensor| [(role, tensor.values_opt()), (TensorRole::SparseIndices, tensor.indices_opt())]);
-    dense.map(move |tensor| (role, tensor)).chain(parts.filter_map(|(role, part)| Some((role, part?))))
+    dense: impl Iterator<Item = (String, &'a TensorProto)>,
+    sparse: impl Iterator<Item = (String, &'a SparseTensorProto)>,
+) -> impl Iterator<Item = (String, TensorRole, &'a TensorProto)> {
+    let in_role = |role| move |(path, tensor)| (path, role, tensor);
+    let parts = sparse.flat_map(move |(path, tensor)| {
+        let values = single(&path, "values", tensor.values_opt()).map(in_role(role));
+        values.chain(single(&path, "indices", tensor.indices_opt()).map(in_role(TensorRole::SparseIndices)))
+    });
+    dense.map(in_role(role)).chain(parts)
 }

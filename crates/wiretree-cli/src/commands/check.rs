@@ -1,16 +1,20 @@
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::json;
+use wiretree_onnx::{ExternalDataError, ModelProto};
 
 use crate::commands::Answer;
+use crate::model;
 use crate::output::{Output, is_closed_pipe};
 use crate::schema::SchemaArgs;
 use crate::source::{Damage, FormatArgs, Partial, Printed, Source};
 use crate::terminal::{self, count, paint, safe};
 
 /// Say whether files are whole and, if not, where and why
+///
+/// An ONNX model is whole if it has a graph and all of its external data.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wiretree check model.onnx
@@ -43,7 +47,7 @@ pub fn run(args: Args) -> Result<Answer> {
     for file in &args.files {
         let verdict = || {
             let mut source = Source::open(file, &args.format, schemas.resolve(&[file])?)?.partial(partial);
-            match examine(&mut source).err() {
+            match examine(&mut source, model::folder(file)).err() {
                 Some(damage) if damage.0.is_io => Err(damage).with_context(|| source.name().to_owned()),
                 damage => Ok((source, damage)),
             }
@@ -63,14 +67,39 @@ pub fn run(args: Args) -> Result<Answer> {
     Ok(if all_read { all_whole.into() } else { Answer::Trouble })
 }
 
-fn examine(source: &mut Source) -> Result<(), Damage> {
+fn examine(source: &mut Source, folder: &Path) -> Result<(), Damage> {
     let first = source.read()?;
     if let Some(doubt) = source.doubt(first.as_ref()) {
         return Err(Damage::new(doubt));
     }
+    if source.schema().is_some_and(|schema| model::is_model(&schema.ty)) {
+        let mut next = first;
+        while let Some(message) = next {
+            let record = source.layout().is_stream().then(|| source.records() - 1);
+            let verdict = model::of(&message).map_or(Ok(()), |model| examine_model(&model, folder));
+            verdict.map_err(|damage| damage.with(|details| details.record = record))?;
+            next = source.read()?;
+        }
+    }
     while source.read()?.is_some() {
         let shared = source.share_out(&mut std::io::sink(), || |_, _: &mut Printed| Ok(()));
         shared.map_err(|error| Damage::new(error).with(|details| details.is_io = true))?;
+    }
+    Ok(())
+}
+
+fn examine_model(model: &ModelProto, folder: &Path) -> Result<(), Damage> {
+    if !model.has_graph() {
+        return Err(Damage::new("the model has no graph"));
+    }
+    for (path, external) in model.external_tensors() {
+        let opened = external.check(folder).and_then(|extent| extent.open().map_err(ExternalDataError::Io));
+        opened.map_err(|error| {
+            Damage::new(format_args!("external data {:?}: {error}", external.location())).with(|details| {
+                details.path = path;
+                details.is_io = matches!(error, ExternalDataError::Io(_));
+            })
+        })?;
     }
     Ok(())
 }

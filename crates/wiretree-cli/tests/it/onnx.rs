@@ -82,7 +82,8 @@ fn external_data_is_checked_beside_the_model() {
     let tensor = |name: &str, location: &str, offset: u32| {
         format!(
             "initializer {{ name: '{name}' data_type: 1 dims: 2 data_location: EXTERNAL
-             external_data [{{ key: 'location' value: '{location}' }}, {{ key: 'offset' value: '{offset}' }}] }}"
+             external_data [{{ key: 'location' value: '{location}' }}, {{ key: 'offset' value: '{offset}' }},
+                            {{ key: 'length' value: '8' }}] }}"
         )
     };
     let tensors = [

@@ -16,8 +16,8 @@ pub struct File<'a> {
 
 pub fn check<'a>(model: &'a ModelProto, folder: &Path) -> BTreeMap<&'a str, File<'a>> {
     let mut files = BTreeMap::<_, File>::new();
-    for (_, tensor) in model.tensors() {
-        let Some(external) = tensor.external() else { continue };
+    for (_, external) in model.external_tensors() {
+        let tensor = external.tensor();
         let file = files.entry(external.location()).or_default();
         file.tensors += 1;
         file.bytes = file.bytes.saturating_add(tensor.data_size().unwrap_or(0));

@@ -1,7 +1,6 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::io::Write;
-use std::path::Path;
 
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -16,7 +15,7 @@ use crate::terminal::{count, paint, safe, size, warn};
 
 pub fn run(args: ModelArgs) -> Result<Answer> {
     let model = args.read()?;
-    let external = external::check(&model, args.file.parent().unwrap_or(Path::new("")));
+    let external = external::check(&model, crate::model::folder(&args.file));
     let info = Info { model: &model, inventory: model.inventory(), external };
 
     let mut out = Output::stdout();

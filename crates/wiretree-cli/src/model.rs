@@ -1,0 +1,20 @@
+//! ONNX models among the messages that a command reads. Their external data belongs to them.
+
+use std::path::Path;
+
+use wiretree::reflect::{DynamicMessage, MessageDescriptor};
+use wiretree_onnx::ModelProto;
+
+/// The message as a model, if its type is the built-in `onnx.ModelProto` or a user's copy of that.
+pub fn of(message: &DynamicMessage) -> Option<ModelProto> {
+    is_model(&message.descriptor()).then(|| message.to_message().ok()).flatten()
+}
+
+pub fn is_model(ty: &MessageDescriptor) -> bool {
+    ty.full_name() == "onnx.ModelProto"
+}
+
+/// Where the data files of the model in `file` lie: for standard input, in the current folder.
+pub fn folder(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}
