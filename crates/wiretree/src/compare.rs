@@ -22,7 +22,7 @@ impl Eq for Handle {}
 
 impl Hash for Handle {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // A work list takes any depth without leaving this thread, to which the hasher may be bound.
+        // A work list takes any depth.
         let mut pending = Pending::from_slice(&[self]);
         while let Some(message) = pending.pop() {
             for (field, view) in message.fields() {

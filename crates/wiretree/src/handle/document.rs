@@ -97,9 +97,6 @@ pub(crate) struct Index {
     outliers: Vec<Outlier>,
 }
 
-// SAFETY: an index owns its memory, and nothing else points into it yet.
-unsafe impl Send for Index {}
-
 impl Index {
     #[inline]
     pub(crate) fn new(table: &Table, input_len: usize) -> Self {

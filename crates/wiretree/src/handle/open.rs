@@ -15,9 +15,6 @@ use crate::table::{Field, Label, Table};
 #[repr(transparent)]
 pub(crate) struct OpenRecord<'a>(NonNull<RecordHead>, PhantomData<&'a Table>);
 
-// SAFETY: it moves between threads only together with the exclusive borrow of its index.
-unsafe impl Send for OpenRecord<'_> {}
-
 /// Room for the record of a map entry, which is taken apart as soon as it is parsed.
 #[repr(C)]
 pub(crate) struct EntryRecord(RecordHead, [Word; 2]);

@@ -211,10 +211,10 @@ impl Parser<'_> {
     }
 
     /// Runs `parse` one level below the arrival.
-    fn nested<T: Send>(
+    fn nested<T>(
         &mut self,
         arrival: Arrival,
-        parse: impl FnOnce(&mut Self, Depth) -> Result<T, ParseError> + Send,
+        parse: impl FnOnce(&mut Self, Depth) -> Result<T, ParseError>,
     ) -> Result<T, ParseError> {
         if arrival.depth.level() >= self.options.max_depth {
             return Err(self.fault(Fault::TooDeep { limit: self.options.max_depth }, arrival));

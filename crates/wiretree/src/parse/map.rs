@@ -24,9 +24,6 @@ pub(super) struct Unsorted {
     key_kind: Kind,
 }
 
-// SAFETY: it moves between threads only inside the parser that owns the index.
-unsafe impl Send for Unsorted {}
-
 impl Parser<'_> {
     /// Appends a run of entries, which starts with the tag at the start of `rest`, to the field's map.
     ///

@@ -27,12 +27,16 @@ impl<'a, 'w> Printer<'a, 'w> {
         self.out.spill_if_full()
     }
 
-    pub fn block(&mut self, fields: impl FnOnce(&mut Printer<'_, '_>) -> Outcome + Send) -> Outcome {
+    pub fn block(&mut self, fields: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         self.out.put(" {");
         self.end_line();
         self.out.spill_if_full()?;
-        let options = self.options;
-        self.out.descend(self.depth, |out, depth| fields(&mut Printer { out, options, depth, started: true }))?;
+        let outer = self.depth;
+        outer.descend(|inner| {
+            self.depth = inner;
+            fields(self)
+        })?;
+        self.depth = outer;
         self.start_line();
         self.out.push(b'}');
         Ok(())

@@ -5,29 +5,29 @@ use std::borrow::Cow;
 use super::layout::Printer;
 use super::{Options, Token, group_name, is_any, lexer, literal};
 use crate::reflect::{DynamicMessage, FieldRef, Kind, Value, ValueList};
-use crate::stack::Depth;
-use crate::textual::{Outcome, Output, Scope};
+use crate::textual::{Outcome, Output, Scope, Sealed};
 
 pub(super) fn print(message: &DynamicMessage, options: &Options, out: &mut Output<'_>) -> Outcome {
-    let types = Types { scope: Scope::new(&options.shared, message.message_ref().pool()), unpacked: Depth::ROOT };
-    Printer::new(out, options).message(message, types)
-}
-
-#[derive(Clone, Copy)]
-struct Types<'a> {
-    scope: Scope<'a>,
-    /// How many `Any` values around this one were parsed to be printed.
-    unpacked: Depth,
+    Printer::new(out, options).message(message, Scope::new(&options.shared, message.message_ref().pool()))
 }
 
 impl Printer<'_, '_> {
-    fn message(&mut self, message: &DynamicMessage, types: Types<'_>) -> Outcome {
-        if let Some((url, inner)) = self.expand(message, types) {
-            let types = Types { unpacked: types.unpacked.next(), ..types };
-            self.field(&format!("[{url}]"), |this| this.block(|this| this.message(&inner, types)))?;
-        } else {
-            for (field, value) in message.present() {
-                self.known_field(field, value, types)?;
+    fn message(&mut self, message: &DynamicMessage, types: Scope<'_>) -> Outcome {
+        let expands = self.options.expand_any && is_any(message.message_ref());
+        match expands.then(|| types.unpack(message, self.depth)) {
+            Some(Ok((url, inner))) if lexer::fits_in_brackets(&url) => {
+                self.field(&format!("[{url}]"), |this| this.block(|this| this.message(&inner, types)))?;
+            }
+            unpacked => {
+                // The bytes of a payload that is sound, but is not expanded, may hold fields that are to be hidden.
+                let hides_payload = self.options.redact && matches!(unpacked, Some(Ok(_) | Err(Sealed::TooDeep(_))));
+                for (field, value) in message.present() {
+                    if hides_payload && field.kind == Kind::Bytes {
+                        self.redacted(field.name())?;
+                    } else {
+                        self.known_field(field, value, types)?;
+                    }
+                }
             }
         }
         if self.options.print_unknown_fields {
@@ -36,18 +36,14 @@ impl Printer<'_, '_> {
         Ok(())
     }
 
-    /// What is in an `Any`, unless only its bytes could be read back.
-    fn expand(&self, message: &DynamicMessage, types: Types<'_>) -> Option<(String, DynamicMessage)> {
-        if !self.options.expand_any || !is_any(message.message_ref()) {
-            return None;
-        }
-        types.scope.unpack(message, types.unpacked.next()).ok().filter(|(url, _)| lexer::fits_in_brackets(url))
+    fn redacted(&mut self, name: &str) -> Outcome {
+        self.field(name, |this| this.value(Token::Comment, "[REDACTED]"))
     }
 
-    fn known_field(&mut self, field: FieldRef<'_>, value: Value<'_>, types: Types<'_>) -> Outcome {
+    fn known_field(&mut self, field: FieldRef<'_>, value: Value<'_>, types: Scope<'_>) -> Outcome {
         let name = &*name_of(field);
         if self.options.redact && field.proto.options().debug_redact() {
-            return self.field(name, |this| this.value(Token::Comment, "[REDACTED]"));
+            return self.redacted(name);
         }
         match (value, field.map_entry()) {
             (Value::Map(map), Some((key_field, value_field))) => map.iter().try_for_each(|(key, value)| {
@@ -89,7 +85,7 @@ impl Printer<'_, '_> {
         Ok(())
     }
 
-    fn element(&mut self, name: &str, field: FieldRef<'_>, value: Value<'_>, types: Types<'_>) -> Outcome {
+    fn element(&mut self, name: &str, field: FieldRef<'_>, value: Value<'_>, types: Scope<'_>) -> Outcome {
         self.field(name, |this| match value {
             Value::Message(message) => this.block(|this| this.message(message, types)),
             _ => {

@@ -9,7 +9,7 @@ use std::fmt::Display;
 pub use error::TextError;
 pub(crate) use error::{Fault, Outcome};
 pub(crate) use output::{Output, PIECE};
-pub(crate) use scope::Scope;
+pub(crate) use scope::{Scope, Sealed};
 
 use crate::reflect::{DescriptorPool, DynamicMessage, FieldRef, Kind, MessageRef};
 use crate::stack::Depth;
@@ -42,10 +42,11 @@ impl Shared {
     /// Refuses a message at `offset` that is nested too deep.
     #[inline]
     pub fn check_depth(&self, depth: Depth, offset: usize) -> Outcome {
-        if depth.level() as usize <= self.max_depth {
-            return Ok(());
-        }
-        Err(Fault::at(offset, format_args!("nesting is over the depth limit of {}", self.max_depth)))
+        if depth.level() as usize <= self.max_depth { Ok(()) } else { Err(self.too_deep(offset)) }
+    }
+
+    fn too_deep(&self, offset: usize) -> Fault {
+        Fault::at(offset, format_args!("nesting is over the depth limit of {}", self.max_depth))
     }
 
     /// Refuses a message that ends at `offset` without all of its required fields.
@@ -85,7 +86,8 @@ macro_rules! shared_setters {
             self
         }
 
-        /// How deep messages may nest when they are read, or unpacked from bytes for printing. The default is 100.
+        /// How deep messages may nest when they are read, or unpacked from an `Any` for printing. The levels around an
+        /// `Any` and those inside it count together. The default is 100.
         pub fn max_depth(mut self, depth: usize) -> Self {
             self.shared.max_depth = depth;
             self

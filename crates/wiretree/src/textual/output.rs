@@ -1,12 +1,9 @@
 //! Where the printers write.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::{Deref, DerefMut};
-use std::sync::mpsc::{self, SyncSender};
-use std::{panic, thread};
 
 use super::{Outcome, TextError};
-use crate::stack::Depth;
 
 /// How much is gathered before it goes to a writer, and how much of a long value is printed at a time.
 pub(crate) const PIECE: usize = 48 * 1024;
@@ -29,28 +26,6 @@ impl Output<'_> {
         let mut output = Output { buffer: Vec::with_capacity(512), writer: Some(writer), spill_at: PIECE };
         print(&mut output)?;
         output.spill()
-    }
-
-    /// Runs `print` one level down.
-    #[inline(always)]
-    pub fn descend(&mut self, depth: Depth, print: impl FnOnce(&mut Output<'_>, Depth) -> Outcome + Send) -> Outcome {
-        if depth.fills_stack() { self.relay(depth, print) } else { print(self, depth.next()) }
-    }
-
-    /// The printing moves to a fresh stack and so to another thread. A writer cannot follow, and is fed from here.
-    #[cold]
-    #[inline(never)]
-    fn relay(&mut self, depth: Depth, print: impl FnOnce(&mut Output<'_>, Depth) -> Outcome + Send) -> Outcome {
-        let (sender, pieces) = mpsc::sync_channel(1);
-        let deeper = move |depth| Output::stream(&mut Relay(sender), |out| print(out, depth));
-        thread::scope(|scope| {
-            let printer = thread::Builder::new().spawn_scoped(scope, move || depth.descend(deeper))?;
-            let written = pieces.into_iter().try_for_each(|piece| {
-                self.buffer.extend(piece);
-                self.spill_if_full()
-            });
-            written.and(printer.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
-        })
     }
 
     #[inline]
@@ -80,18 +55,6 @@ impl Output<'_> {
             writer.write_all(&self.buffer)?;
             self.buffer.clear();
         }
-        Ok(())
-    }
-}
-
-struct Relay(SyncSender<Vec<u8>>);
-
-impl Write for Relay {
-    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
-        self.0.send(piece.to_vec()).map(|()| piece.len()).map_err(|_| io::ErrorKind::BrokenPipe.into())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }

@@ -6,13 +6,21 @@ use super::{Fault, Outcome, Shared, quote};
 use crate::handle::Body;
 use crate::reflect::{DescriptorPool, DynamicMessage, FieldRef, MessageRef, PoolRef, Value};
 use crate::stack::Depth;
-use crate::{Bytes, ParseOptions};
+use crate::{Bytes, ParseErrorKind, ParseOptions};
 
 /// The pools that names are looked up in: the caller's, that of the outermost message, and the well-known types.
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a> {
     settings: &'a Shared,
     own: PoolRef<'a>,
+}
+
+/// Why an `Any` cannot be unpacked.
+#[cfg_attr(not(feature = "json"), expect(dead_code, reason = "the text format prints such an `Any` as it is"))]
+pub(crate) enum Sealed {
+    TooDeep(Fault),
+    /// Its type is not known, or its bytes are damaged.
+    Unreadable(Fault),
 }
 
 impl<'a> Scope<'a> {
@@ -58,18 +66,21 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// The type URL of an `Any` and the message in it, given how many are `unpacked` around it.
-    pub fn unpack(self, any: &DynamicMessage, unpacked: Depth) -> Outcome<(String, DynamicMessage)> {
-        self.settings.check_depth(unpacked, 0)?;
+    /// The type URL of an `Any` that stands at `depth`, and the message in it, which gets the levels that are left.
+    pub fn unpack(self, any: &DynamicMessage, depth: Depth) -> Result<(String, DynamicMessage), Sealed> {
         let (url, payload) = any_parts(any);
-        let ty = self.any_type(url, 0)?;
-        let options = ParseOptions::new().max_depth(self.settings.max_depth).max_size(usize::MAX).allow_partial(true);
+        let ty = self.any_type(url, 0).map_err(Sealed::Unreadable)?;
+        let too_deep = || Sealed::TooDeep(self.settings.too_deep(0));
+        let levels_left = self.settings.max_depth.checked_sub(depth.next().level() as usize).ok_or_else(too_deep)?;
+        let options = ParseOptions::new().max_depth(levels_left).max_size(usize::MAX).allow_partial(true);
         let payload = match any.handle().body() {
             Body::Parsed(record) => record.share(payload),
             _ => Bytes::copy_from_slice(payload),
         };
-        let message = DynamicMessage::parse_as(ty, payload, &options)
-            .map_err(|error| Fault::at(0, format!("expected the bytes of a {}: {error}", ty.full_name)))?;
+        let message = DynamicMessage::parse_as(ty, payload, &options).map_err(|error| match error.kind() {
+            ParseErrorKind::TooDeep => too_deep(),
+            _ => Sealed::Unreadable(Fault::at(0, format!("expected the bytes of a {}: {error}", ty.full_name))),
+        })?;
         Ok((url.to_owned(), message))
     }
 }

@@ -119,7 +119,7 @@ impl<'a> Parser<'a> {
 
     /// Runs `read` one level down. Levels count as in the binary format, so what is read here can be read there.
     #[inline(always)]
-    fn nested<T: Send>(&mut self, read: impl FnOnce(&mut Self) -> Outcome<T> + Send) -> Outcome<T> {
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         let outer = self.depth;
         self.options.shared.check_depth(outer.next(), self.json.offset())?;
         let outcome = outer.descend(|inner| {

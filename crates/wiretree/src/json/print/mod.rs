@@ -40,10 +40,8 @@ struct Printer<'a, 'w> {
     scope: Scope<'a>,
     /// How many objects and arrays are open.
     level: usize,
-    /// How many messages are open.
+    /// The depth of the message that is being printed, counted as in the binary format.
     depth: Depth,
-    /// How many of those were parsed out of an `Any` to be printed.
-    unpacked: Depth,
 }
 
 /// What comes before the next item of an object or array: its opening bracket at first, and then a comma.
@@ -52,32 +50,34 @@ struct Separator(u8);
 impl<'a, 'w> Printer<'a, 'w> {
     fn new(out: &'a mut Output<'w>, options: &'a Options, pool: PoolRef<'a>) -> Self {
         let scope = Scope::new(&options.shared, pool);
-        Self { out, options, scope, level: 0, depth: Depth::ROOT, unpacked: Depth::ROOT }
+        Self { out, options, scope, level: 0, depth: Depth::ROOT }
     }
 
     fn message(&mut self, message: &Handle) -> Outcome {
-        let outer = self.depth;
-        if outer.fills_stack() {
-            return self.message_on_fresh_stack(message);
-        }
-        self.depth = outer.next();
         match Plan::of(message.table()) {
             plan @ Plan { form: Form::Object, .. } => {
                 let mut separator = self.open(b'{');
                 self.members(message, plan, &mut separator)?;
-                self.close(separator, b'}')?;
+                self.close(separator, b'}')
             }
-            plan => self.special(message, plan)?,
+            plan => self.special(message, plan),
         }
-        self.depth = outer;
-        Ok(())
     }
 
-    #[cold]
-    fn message_on_fresh_stack(&mut self, message: &Handle) -> Outcome {
-        let Self { options, scope, level, unpacked, .. } = *self;
-        self.out
-            .descend(self.depth, |out, depth| Printer { out, options, scope, level, depth, unpacked }.message(message))
+    /// Runs `print` one level down.
+    #[inline(always)]
+    fn nested(&mut self, print: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        let outer = self.depth;
+        let outcome = outer.descend(|inner| {
+            self.depth = inner;
+            print(self)
+        });
+        self.depth = outer;
+        outcome
+    }
+
+    fn child(&mut self, message: &Handle) -> Outcome {
+        self.nested(|this| this.message(message))
     }
 
     #[inline(always)]
@@ -159,8 +159,8 @@ impl<'a, 'w> Printer<'a, 'w> {
                 Ok(())
             }
             View::Text(text) => self.string(text),
-            View::Message(message) => self.message(message),
-            View::Messages(messages) => self.array(messages, Self::message),
+            View::Message(message) => self.child(message),
+            View::Messages(messages) => self.array(messages, Self::child),
             View::Words32(words) => self.numbers(field.kind, spelling, words),
             View::Words64(words) => self.numbers(field.kind, spelling, words),
             View::Bools(words) => self.numbers(field.kind, spelling, words),
@@ -206,7 +206,7 @@ impl<'a, 'w> Printer<'a, 'w> {
             self.map_key(key_field.kind, key)?;
             self.out.push(b':');
             self.space();
-            let printed = self.value(value_field, spelling, value);
+            let printed = self.nested(|this| this.value(value_field, spelling, value));
             printed.map_err(|fault| fault.in_element(scalar::key_in_path(key_field.kind, key)))?;
             self.out.spill_if_full()?;
         }

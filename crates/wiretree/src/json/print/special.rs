@@ -8,7 +8,7 @@ use crate::json::form::Form;
 use crate::json::well_known::{self, A_DURATION, A_TIMESTAMP, Time};
 use crate::reflect::DynamicMessage;
 use crate::table::{Key, Kind};
-use crate::textual::{Fault, Outcome, quote};
+use crate::textual::{Fault, Outcome, Sealed, quote};
 use crate::view::View;
 
 impl Printer<'_, '_> {
@@ -48,19 +48,17 @@ impl Printer<'_, '_> {
     fn any(&mut self, any: &Handle) -> Outcome {
         let mut separator = self.open(b'{');
         if any.fields().next().is_some() {
-            let outer = self.unpacked;
-            self.unpacked = outer.next();
-            let (url, message) = self.scope.unpack(DynamicMessage::from_ref(any), self.unpacked)?;
+            let unpacked = self.scope.unpack(DynamicMessage::from_ref(any), self.depth);
+            let (url, message) = unpacked.map_err(|(Sealed::TooDeep(fault) | Sealed::Unreadable(fault))| fault)?;
             self.key(&Snippet::quoted("@type", ":"), &mut separator);
             self.string(&url)?;
-            match Plan::of(message.handle().table()) {
-                plan @ Plan { form: Form::Object, .. } => self.members(message.handle(), plan, &mut separator)?,
+            self.nested(|this| match Plan::of(message.handle().table()) {
+                plan @ Plan { form: Form::Object, .. } => this.members(message.handle(), plan, &mut separator),
                 _ => {
-                    self.key(&Snippet::quoted("value", ":"), &mut separator);
-                    self.message(message.handle())?;
+                    this.key(&Snippet::quoted("value", ":"), &mut separator);
+                    this.message(message.handle())
                 }
-            }
-            self.unpacked = outer;
+            })?;
         }
         self.close(separator, b'}')
     }

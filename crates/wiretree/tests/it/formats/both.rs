@@ -265,3 +265,38 @@ fn damaged_input_is_an_error_or_a_message_that_round_trips() {
         }
     }
 }
+
+/// An order `outer` levels down holds an `Any`, whose order has `inner` more levels. Every third step is through a map.
+fn any_between(outer: usize, inner: usize) -> DynamicMessage {
+    let nest = |levels: usize, core: &str| {
+        let (by_map, plain) = (levels / 3, levels - 2 * (levels / 3));
+        ["by_name { key: 'k' value { ".repeat(by_map), "next { ".repeat(plain), core.to_owned(), "} ".repeat(levels)].concat()
+    };
+    let text = nest(outer, &format!("extra {{ [x/depot.Order] {{ {} }} }}", nest(inner, "note: 'core'")));
+    let deep = text::parse_dynamic_with(&ty("depot.Order"), text, &text::Options::new().max_depth(1000)).unwrap();
+    from_bytes("depot.Order", &deep.to_vec())
+}
+
+#[test]
+fn the_levels_around_an_any_and_inside_it_share_one_limit() {
+    let order = ty("depot.Order");
+    for outer in [0, 1, 50, 98] {
+        // The `Any` and its payload are a level each.
+        let (fits, too_deep) = (any_between(outer, 98 - outer), any_between(outer, 99 - outer));
+        assert!(json::parse_dynamic(&order, json::to_string(&fits).unwrap()).unwrap() == fits);
+        assert!(text::to_string(&fits).unwrap().contains("[x/depot.Order]"));
+        assert!(format!("{fits:?}").contains("core"));
+
+        assert_eq!(json::to_string(&too_deep).unwrap_err().message(), "nesting is over the depth limit of 100");
+        let as_bytes = text::to_string(&too_deep).unwrap();
+        assert!(!as_bytes.contains("[x/depot.Order]") && from_text("depot.Order", &as_bytes) == too_deep);
+        let debug = format!("{too_deep:?}");
+        assert!(debug.contains("value: [REDACTED]") && !debug.contains("core"), "what is to be hidden is not known");
+
+        let as_json = json::to_string_with(&too_deep, &json::Options::new().max_depth(101)).unwrap();
+        let as_text = text::to_string_with(&too_deep, &text::Options::new().max_depth(101)).unwrap();
+        for refused in [json::parse_dynamic(&order, as_json), text::parse_dynamic(&order, as_text)] {
+            assert_eq!(refused.unwrap_err().message(), "nesting is over the depth limit of 100");
+        }
+    }
+}
