@@ -16,6 +16,12 @@ use crate::{
 /// only the runtime's macro implements this, for structs that it defines itself.
 pub unsafe trait Wrapper: Sized {}
 
+/// Fails to compile unless `W` is laid out as a handle is.
+#[inline(always)]
+const fn assert_layout<W: Wrapper>() {
+    const { assert!(size_of::<W>() == size_of::<Handle>() && align_of::<W>() == align_of::<Handle>()) }
+}
+
 // SAFETY: it is a `repr(transparent)` struct around a handle, of whatever type.
 #[cfg(feature = "reflect")]
 unsafe impl Wrapper for crate::reflect::DynamicMessage {}
@@ -25,6 +31,7 @@ unsafe impl Wrapper for crate::reflect::DynamicBuilder {}
 
 #[inline(always)]
 pub(crate) fn wrap<W: Wrapper>(handle: Handle) -> W {
+    assert_layout::<W>();
     // SAFETY: a wrapper is a handle, and the one that is read is not dropped.
     unsafe { ptr::from_ref(&ManuallyDrop::new(handle)).cast::<W>().read() }
 }
@@ -41,24 +48,28 @@ pub(crate) fn wrap_mut<W: Wrapper>(handle: &mut Handle) -> &mut W {
 
 #[inline(always)]
 pub(crate) fn wrap_slice<W: Wrapper>(handles: &[Handle]) -> &[W] {
+    assert_layout::<W>();
     // SAFETY: a wrapper is a handle.
     unsafe { slice::from_raw_parts(handles.as_ptr().cast(), handles.len()) }
 }
 
 #[inline(always)]
 pub(crate) fn wrap_slice_mut<W: Wrapper>(handles: &mut [Handle]) -> &mut [W] {
+    assert_layout::<W>();
     // SAFETY: a wrapper is a handle, and any handle may be written in its place.
     unsafe { slice::from_raw_parts_mut(handles.as_mut_ptr().cast(), handles.len()) }
 }
 
 #[inline(always)]
 pub(crate) fn handle_of<W: Wrapper>(wrapper: &W) -> &Handle {
+    assert_layout::<W>();
     // SAFETY: a wrapper is a handle.
     unsafe { &*ptr::from_ref(wrapper).cast() }
 }
 
 #[inline(always)]
 pub(crate) fn handle_mut<W: Wrapper>(wrapper: &mut W) -> &mut Handle {
+    assert_layout::<W>();
     // SAFETY: a wrapper is a handle, and any handle may be written in its place.
     unsafe { &mut *ptr::from_mut(wrapper).cast() }
 }

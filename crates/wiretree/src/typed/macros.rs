@@ -1,4 +1,7 @@
-//! The macros that define generated types. They take no attribute but docs, so nothing can change a wrapper's layout.
+//! The macros that define generated types. 
+//!
+//! A wrapper has no attribute but `doc` and `repr`, which a caller cannot shadow, so nothing can change its layout.
+//! `derive` can be shadowed, which is why its impls are written out.
 
 /// What the macros expand to calls of.
 pub mod support {
@@ -72,14 +75,34 @@ macro_rules! __message {
     };
     (@wrapper $(#[doc = $doc:literal])* $name:ident of $message:ident) => {
         $(#[doc = $doc])*
-        #[derive(::core::clone::Clone, ::core::cmp::PartialEq, ::core::hash::Hash)]
         #[repr(transparent)]
         pub struct $name($crate::__private::Handle);
 
         // SAFETY: the struct is defined just above, as a transparent wrapper of a handle.
         unsafe impl $crate::__private::Wrapper for $name {}
 
+        impl ::core::clone::Clone for $name {
+            #[inline]
+            fn clone(&self) -> Self {
+                Self(::core::clone::Clone::clone(&self.0))
+            }
+        }
+
+        impl ::core::cmp::PartialEq for $name {
+            #[inline]
+            fn eq(&self, other: &Self) -> ::core::primitive::bool {
+                self.0 == other.0
+            }
+        }
+
         impl ::core::cmp::Eq for $name {}
+
+        impl ::core::hash::Hash for $name {
+            #[inline]
+            fn hash<__H: ::core::hash::Hasher>(&self, state: &mut __H) {
+                ::core::hash::Hash::hash(&self.0, state)
+            }
+        }
 
         impl ::core::default::Default for $name {
             #[inline]
