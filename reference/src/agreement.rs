@@ -62,12 +62,13 @@ pub(crate) fn assert_holds(message: &DynamicMessage, tree: &Tree) {
     assert_eq!((&reparsed, hasher.hash_one(&reparsed)), (message, hasher.hash_one(message)));
 }
 
-/// Asserts that merging the bytes of `second` into `first` is the same as parsing one after the other.
+/// Asserts that merging the bytes of `second` into `first` is the same as parsing one after the other, but for the
+/// unknown entries that `second` overrides.
 pub fn assert_merge_is_concatenation(ty: &MessageDescriptor, first: &[u8], second: &[u8]) {
     let Ok(message) = DynamicMessage::parse_with(ty, first, &partial()) else { return };
     let mut builder = message.to_builder();
     match builder.merge_from_bytes(second) {
-        Ok(_) => assert_holds(&builder, &parser::parse(ty, &[first, second].concat(), 100).expect("both parts parse")),
+        Ok(_) => assert_holds(&builder, &parser::merged(ty, &Tree::of(&message), second)),
         Err(_) => assert_eq!(builder.to_vec(), first, "a failed merge changes nothing"),
     }
     assert_eq!(message.to_vec(), first);

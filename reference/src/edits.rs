@@ -70,18 +70,21 @@ fn edit(builder: &mut DynamicBuilder, tree: &mut Tree, rng: &mut Rng) {
     match (rng.u8(..10), value) {
         (0, _) => {
             builder.merge_from(&donor);
-            *tree =
-                parser::parse(&ty, &[crate::writer::canonical(&ty, tree), donor.to_canonical_vec()].concat(), u32::MAX)
-                    .unwrap();
+            *tree = parser::merged(&ty, tree, &donor.to_canonical_vec());
         }
         (1, _) => {
             builder.clear_field(&field).unwrap();
             tree.fields.remove(&field.number());
+            tree.drop_unknown(&field);
         }
-        (2..7, Value::Message(_)) => edit(builder.field_mut(&field).unwrap(), tree.child_mut(&field), rng),
+        (2..7, Value::Message(_)) => {
+            tree.drop_unknown_rivals(&field);
+            edit(builder.field_mut(&field).unwrap(), tree.child_mut(&field), rng);
+        }
         (2..8, Value::List(list)) => edit_list(builder, tree, &field, rng.choice(list.iter().collect::<Vec<_>>()), rng),
         (2..8, Value::Map(map)) => {
             for (key, value) in map.iter() {
+                tree.drop_unknown_entries(&field, &Node::of(key));
                 if rng.bool() {
                     builder.put_map_entry(&field, key, value).unwrap();
                     tree.map_mut(field.number()).insert(Node::of(key), Node::of(value));
@@ -94,6 +97,7 @@ fn edit(builder: &mut DynamicBuilder, tree: &mut Tree, rng: &mut Rng) {
         _ => {
             builder.set_field(&field, value).unwrap();
             tree.set(&field, Node::of(value));
+            tree.drop_unknown_rivals(&field);
         }
     }
     if let Some(node) = tree.fields.remove(&field.number()) {

@@ -27,9 +27,39 @@ pub fn is_packable(field: &FieldDescriptor) -> bool {
 }
 
 pub fn parse(ty: &MessageDescriptor, bytes: &[u8], max_depth: u32) -> Option<Tree> {
+    let mut tree = parse_with_zeros(ty, bytes, max_depth)?;
+    tree.drop_zeros(ty);
+    Some(tree)
+}
+
+/// Keeps the zeros of fields without presence, which read as unset but overwrite in a merge.
+pub fn parse_with_zeros(ty: &MessageDescriptor, bytes: &[u8], max_depth: u32) -> Option<Tree> {
     let mut tree = Tree::default();
     Input(bytes).merge(&mut tree, ty, None, max_depth)?;
     Some(tree)
+}
+
+/// What merging `bytes` into `tree` gives: they are parsed next, and override as edits do.
+pub fn merged(ty: &MessageDescriptor, tree: &Tree, bytes: &[u8]) -> Tree {
+    let mut earlier = tree.clone();
+    earlier.drop_unknown_overridden_by(ty, &parse_with_zeros(ty, bytes, u32::MAX).expect("they are well formed"));
+    parse(ty, &[&crate::writer::canonical(ty, &earlier), bytes].concat(), u32::MAX).expect("both parts parse")
+}
+
+/// The key of a map entry that was kept as unknown.
+pub fn key_of(map: &FieldDescriptor, entry: &Unknown) -> Option<Node> {
+    let (key, Unknown::Delimited(entry)) = (map.map_key()?, entry) else { return None };
+    let mut found = Node::zero(&key);
+    for (number, part) in Input(entry).unknown_fields(None, u32::MAX)? {
+        match (number, wire_type(&key), &part) {
+            (1, DELIMITED, Unknown::Delimited(text)) => found = Node::Blob(text.clone()),
+            (1, VARINT, Unknown::Varint(_)) | (1, FIXED32, Unknown::Fixed32(_)) | (1, FIXED64, Unknown::Fixed64(_)) => {
+                found = Node::Number(number_of(key.kind(), &part));
+            }
+            _ => {}
+        }
+    }
+    Some(found)
 }
 
 pub fn unknown_fields(bytes: &[u8]) -> Vec<(u32, Unknown)> {
@@ -134,7 +164,7 @@ impl<'a> Input<'a> {
         if field.is_list() {
             tree.list_mut(field.number()).push(node);
         } else {
-            tree.set(field, node);
+            tree.store(field, node);
         }
         Some(())
     }

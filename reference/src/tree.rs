@@ -62,6 +62,23 @@ impl Node {
         }
     }
 
+    fn is_unset(&self, field: &FieldDescriptor) -> bool {
+        match self {
+            Self::List(items) => items.is_empty(),
+            Self::Map(entries) => entries.is_empty(),
+            _ => !field.has_presence() && *self == Self::zero(field),
+        }
+    }
+
+    fn drop_zeros(&mut self, field: &FieldDescriptor) {
+        match self {
+            Self::Message(tree) => tree.drop_zeros(&field.message_type().unwrap()),
+            Self::List(items) => items.iter_mut().for_each(|item| item.drop_zeros(field)),
+            Self::Map(map) => map.values_mut().for_each(|value| value.drop_zeros(&field.map_value().unwrap())),
+            _ => {}
+        }
+    }
+
     fn is_initialized(&self, field: &FieldDescriptor) -> bool {
         match self {
             Self::Message(tree) => tree.is_initialized(&field.message_type().unwrap()),
@@ -86,18 +103,67 @@ impl Tree {
 
     /// Sets a singular field, or replaces a list or map.
     pub fn set(&mut self, field: &FieldDescriptor, node: Node) {
+        let is_unset = node.is_unset(field);
+        self.store(field, node);
+        if is_unset {
+            self.fields.remove(&field.number());
+        }
+    }
+
+    /// Like [`Self::set`], also for a value that does not count as set.
+    pub fn store(&mut self, field: &FieldDescriptor, node: Node) {
         for sibling in field.containing_oneof().iter().flat_map(|oneof| oneof.fields()) {
             self.fields.remove(&sibling.number());
         }
-        let is_unset = match &node {
-            Node::List(items) => items.is_empty(),
-            Node::Map(entries) => entries.is_empty(),
-            _ => !field.has_presence() && node == Node::zero(field),
-        };
-        if is_unset {
-            self.fields.remove(&field.number());
-        } else {
-            self.fields.insert(field.number(), node);
+        self.fields.insert(field.number(), node);
+    }
+
+    /// Removes the values that do not count as set, at any depth.
+    pub fn drop_zeros(&mut self, ty: &MessageDescriptor) {
+        self.fields.retain(|number, node| {
+            let field = field_of(ty, *number).unwrap();
+            node.drop_zeros(&field);
+            !node.is_unset(&field)
+        });
+    }
+
+    /// Drops the unknown entries that are values of `field`.
+    pub fn drop_unknown(&mut self, field: &FieldDescriptor) {
+        let is_set = field.containing_type().is_message_set();
+        self.unknown.retain(|entry| {
+            let type_id =
+                |part: &(u32, Unknown)| if let (2, Unknown::Varint(id)) = part { Some(*id as u32) } else { None };
+            field.number()
+                != match entry {
+                    (1, Unknown::Group(parts)) if is_set => parts.iter().find_map(type_id).unwrap_or(1),
+                    (number, _) => *number,
+                }
+        });
+    }
+
+    /// Drops the unknown entries that would override a value of `field`.
+    pub fn drop_unknown_rivals(&mut self, field: &FieldDescriptor) {
+        self.drop_unknown(field);
+        field.containing_oneof().iter().flat_map(|oneof| oneof.fields()).for_each(|member| self.drop_unknown(&member));
+    }
+
+    pub fn drop_unknown_entries(&mut self, map: &FieldDescriptor, key: &Node) {
+        self.unknown.retain(|(number, entry)| {
+            *number != map.number() || crate::parser::key_of(map, entry).as_ref() != Some(key)
+        });
+    }
+
+    pub fn drop_unknown_overridden_by(&mut self, ty: &MessageDescriptor, later: &Self) {
+        for (number, node) in &later.fields {
+            let field = field_of(ty, *number).unwrap();
+            match node {
+                Node::List(_) => {}
+                Node::Map(entries) => entries.keys().for_each(|key| self.drop_unknown_entries(&field, key)),
+                _ => self.drop_unknown_rivals(&field),
+            }
+            if let (Some(Node::Message(ours)), Node::Message(theirs)) = (self.fields.get_mut(number), node) {
+                ours.drop_unknown_overridden_by(&field.message_type().unwrap(), theirs);
+            }
         }
     }
 

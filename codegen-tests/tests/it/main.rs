@@ -3,10 +3,12 @@
 mod cases;
 mod extensions;
 mod names;
+mod newer_values;
 mod proto2;
 mod proto3;
 mod reflection;
 mod reuse;
+mod wrappers;
 
 fn hex(bytes: impl AsRef<[u8]>) -> String {
     bytes.as_ref().iter().map(|byte| format!("{byte:02x}")).collect()

@@ -145,7 +145,7 @@ impl Handle {
     }
 
     pub(crate) fn merge_unknown_fields(&mut self, fields: UnknownFields) {
-        self.edit().1.add_unknown(fields.bytes.into());
+        self.add_unknown(fields.bytes.into());
     }
 }
 

@@ -310,11 +310,11 @@ impl Handle {
     #[inline]
     pub(crate) fn unknown_pieces(&self) -> impl Iterator<Item = &[u8]> {
         let (parsed, drafted) = match self.body() {
-            Body::Parsed(record) => (Some(record.unknown()), &[][..]),
-            Body::Draft(draft) => (None, draft.unknown()),
-            Body::Default => (None, &[][..]),
+            Body::Parsed(record) => (Some(record.unknown()), None),
+            Body::Draft(draft) => (None, Some(draft.unknown(self.table()))),
+            Body::Default => (None, None),
         };
-        parsed.into_iter().flatten().chain(drafted.iter().map(|piece| &piece[..]))
+        parsed.into_iter().flatten().chain(drafted.into_iter().flatten())
     }
 
     /// The whole encoding, if it is at hand: as the one piece that the message was parsed from, or on a tape.

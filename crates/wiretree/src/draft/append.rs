@@ -12,7 +12,7 @@ impl Handle {
     #[inline(always)]
     fn tape(&mut self, index: usize) -> Option<(&Field, &mut Tape)> {
         let (table, draft) = self.edit();
-        table.fields().get(index).zip(draft.entries.is_empty().then_some(&mut draft.tape))
+        table.fields().get(index).zip((draft.entries.is_empty() && draft.rare.is_none()).then_some(&mut draft.tape))
     }
 
     /// Sets a singular field or appends to a list, if the tape can take the value. Says whether it did.

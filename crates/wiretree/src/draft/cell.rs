@@ -1,6 +1,6 @@
 //! The values that a draft owns.
 
-use super::{ListCell, MapCell};
+use super::{Items, ListCell, MapCell};
 use crate::{
     handle::{Blob, Handle, Record},
     table::Field,
@@ -32,13 +32,13 @@ impl Cell {
             View::Bits(bits) => Self::Bits(bits),
             View::Text(_) | View::Repaired(_) | View::Bytes(_) => Self::Blob(Blob::from_parsed(view, record)),
             View::Message(message) => Self::Message(message.clone()),
-            View::Bools(items) => Self::List(ListCell::Bools(items.into())),
-            View::Words32(items) => Self::List(ListCell::Words32(items.into())),
-            View::Words64(items) => Self::List(ListCell::Words64(items.into())),
-            View::Messages(items) => Self::List(ListCell::Messages(items.into())),
-            View::Blobs(_) => {
-                Self::List(ListCell::Blobs(view.elements().map(|item| Blob::from_parsed(item, record)).collect()))
-            }
+            View::Bools(items) => Self::List(ListCell::of(Items::Bools(items.into()))),
+            View::Words32(items) => Self::List(ListCell::of(Items::Words32(items.into()))),
+            View::Words64(items) => Self::List(ListCell::of(Items::Words64(items.into()))),
+            View::Messages(items) => Self::List(ListCell::of(Items::Messages(items.into()))),
+            View::Blobs(_) => Self::List(ListCell::of(Items::Blobs(
+                view.elements().map(|item| Blob::from_parsed(item, record)).collect(),
+            ))),
             View::Map(entries) => {
                 Self::Map(MapCell::collect(field, entries.iter().map(|(key, value)| (own(key), own(value)))))
             }
@@ -90,7 +90,7 @@ impl Cell {
     pub(super) fn give_up_children(self, orphans: &mut Vec<Handle>) {
         match self {
             Self::Message(message) => orphans.push(message),
-            Self::List(ListCell::Messages(messages)) => orphans.extend(messages),
+            Self::List(ListCell { items: Items::Messages(messages), .. }) => orphans.extend(messages),
             Self::Map(map) => map.into_values().for_each(|value| value.give_up_children(orphans)),
             _ => {}
         }

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 
-use super::{Cell, Draft, ListCell};
+use super::{Cell, Draft, Items, ListCell};
 use crate::{
     ParseOptions,
     handle::{Body, Handle},
@@ -28,7 +28,7 @@ impl Handle {
                 copy.set_cell(key, depth.descend(|depth| detach(cell, depth)));
             }
         }
-        self.unknown_pieces().for_each(|piece| copy.edit().1.add_unknown(Bytes::copy_from_slice(piece)));
+        self.unknown_pieces().for_each(|piece| copy.add_unknown(Bytes::copy_from_slice(piece)));
         copy
     }
 }
@@ -37,12 +37,13 @@ fn detach(cell: Cell, depth: Depth) -> Cell {
     match cell {
         Cell::Blob(blob) => Cell::Blob(blob.detach()),
         Cell::Message(message) => Cell::Message(message.detach_at(depth)),
-        Cell::List(ListCell::Blobs(blobs)) => {
-            Cell::List(ListCell::Blobs(blobs.iter().map(|blob| blob.detach()).collect()))
-        }
-        Cell::List(ListCell::Messages(messages)) => {
-            Cell::List(ListCell::Messages(messages.iter().map(|message| message.detach_at(depth)).collect()))
-        }
+        Cell::List(list) => Cell::List(ListCell::of(match list.items {
+            Items::Blobs(blobs) => Items::Blobs(blobs.iter().map(|blob| blob.detach()).collect()),
+            Items::Messages(messages) => {
+                Items::Messages(messages.iter().map(|message| message.detach_at(depth)).collect())
+            }
+            numbers => numbers,
+        })),
         Cell::Map(map) => Cell::Map(map.map_entries(|(key, value)| (key.detach(), detach(value, depth)))),
         cell => cell,
     }

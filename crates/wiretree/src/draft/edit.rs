@@ -16,6 +16,7 @@ impl Handle {
         if !self.try_append_cell(key, &cell) {
             let (table, draft) = self.edit();
             let field = table.field(key);
+            draft.drop_unknown_rivals(table, field);
             draft.set(table, field, cell.fit(field));
         }
     }
@@ -39,12 +40,14 @@ impl Handle {
 
     pub(crate) fn clear_key(&mut self, key: Key) {
         let (table, draft) = self.edit();
+        draft.drop_unknown(table, table.field(key));
         draft.clear(table, table.field(key));
     }
 
     /// Clears whichever member of the oneof at `index` is set.
     pub fn clear_oneof(&mut self, index: usize) {
         let (table, draft) = self.edit();
+        draft.drop_unknown_members(table, index);
         draft.clear_oneof(table, index as u32);
     }
 
@@ -59,6 +62,7 @@ impl Handle {
         let (table, draft) = self.edit();
         let field = table.field(key);
         let empty = || Cell::Message(field.child().unwrap_or_else(|| wrong_shape()).default_instance().clone());
+        draft.drop_unknown_rivals(table, field);
         draft.cell_mut(table, field, empty).message_mut()
     }
 
@@ -66,6 +70,7 @@ impl Handle {
     pub(crate) fn list_cell_mut(&mut self, key: Key) -> &mut ListCell {
         let (table, draft) = self.edit();
         let field = table.field(key);
+        draft.watch_unknown(field);
         match draft.cell_mut(table, field, || Cell::List(ListCell::new(field.shape))) {
             Cell::List(list) => list,
             _ => wrong_shape(),
@@ -76,8 +81,15 @@ impl Handle {
     pub(crate) fn map_cell_mut(&mut self, key: Key) -> &mut MapCell {
         let (table, draft) = self.edit();
         let field = table.field(key);
+        let has_unknown = draft.watch_unknown(field);
         match draft.cell_mut(table, field, || Cell::Map(MapCell::new(field))) {
-            Cell::Map(map) => map,
+            Cell::Map(map) => {
+                if has_unknown {
+                    map.noting_edits()
+                } else {
+                    map
+                }
+            }
             _ => wrong_shape(),
         }
     }
@@ -92,11 +104,17 @@ impl Handle {
         }
     }
 
+    /// Appends whole, well-formed fields to the unknown ones.
+    pub(crate) fn add_unknown(&mut self, piece: Bytes) {
+        let (table, draft) = self.edit();
+        draft.add_unknown(table, piece);
+    }
+
     /// Owners of the pieces that hold the unknown fields.
     pub(crate) fn shared_unknown(&self) -> Vec<Bytes> {
         match self.body() {
             Body::Parsed(record) => record.unknown().map(|piece| record.share(piece)).collect(),
-            Body::Draft(draft) => draft.unknown().to_vec(),
+            Body::Draft(draft) => draft.shared_unknown(self.table()),
             Body::Default => Vec::new(),
         }
     }

@@ -48,6 +48,6 @@ impl Handle {
                 None => {}
             }
         }
-        source.shared_unknown().into_iter().for_each(|piece| self.edit().1.add_unknown(piece));
+        source.shared_unknown().into_iter().for_each(|piece| self.add_unknown(piece));
     }
 }

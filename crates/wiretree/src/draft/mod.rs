@@ -11,6 +11,7 @@ mod list;
 mod map;
 mod merge;
 mod tape;
+mod unknown;
 
 use std::{
     iter, mem, slice,
@@ -20,15 +21,18 @@ use std::{
 use bytes::Bytes;
 pub use cell::Cell;
 pub(crate) use cell::wrong_shape;
+pub(crate) use list::Items;
 pub use list::ListCell;
 pub use map::MapCell;
 pub(crate) use merge::Merge;
 use tape::Tape;
+use unknown::Unknown;
 
 use crate::{
     handle::{Handle, Record, RecordFields, present},
     table::{Field, Key, Label, Table},
     view::View,
+    wire,
 };
 
 #[derive(Default)]
@@ -51,7 +55,7 @@ struct Entry {
 
 #[derive(Clone, Default)]
 struct Rare {
-    unknown: Vec<Bytes>,
+    unknown: Unknown,
     /// The fields of the entries whose index is [`Field::FOREIGN`].
     foreign: Vec<&'static Field>,
 }
@@ -63,7 +67,7 @@ impl Draft {
         base.record().inspect(|record| record.prefetch());
         draft.inherit(base.clone());
         if base.record().is_some_and(Record::has_unknown) {
-            base.shared_unknown().into_iter().for_each(|piece| draft.add_unknown(piece));
+            base.shared_unknown().into_iter().for_each(|piece| draft.add_unknown(base.table(), piece));
         }
         draft
     }
@@ -301,20 +305,83 @@ impl Draft {
     }
 
     #[inline]
-    pub(crate) fn unknown(&self) -> &[Bytes] {
-        self.rare.as_ref().map_or(&[], |rare| &rare.unknown)
+    pub(crate) fn may_have_unknown(&self) -> bool {
+        self.rare.is_some()
     }
 
-    /// `piece` is whole, well-formed fields.
-    pub(crate) fn add_unknown(&mut self, piece: Bytes) {
-        if !piece.is_empty() {
-            self.rare.get_or_insert_default().unknown.push(piece);
+    /// The unknown fields, in pieces that each hold whole fields.
+    pub(crate) fn unknown<'a>(&'a self, table: &'a Table) -> impl Iterator<Item = &'a [u8]> {
+        self.rare.iter().flat_map(move |rare| rare.unknown.pieces(move |entry| self.overrides(table, entry)))
+    }
+
+    fn shared_unknown(&self, table: &Table) -> Vec<Bytes> {
+        self.rare
+            .as_ref()
+            .map_or_else(Vec::new, |rare| rare.unknown.shared_without(|entry| self.overrides(table, entry)))
+    }
+
+    /// Whether an edit of a list or map has replaced an unknown entry.
+    fn overrides(&self, table: &Table, unknown: &wire::Field<'_>) -> bool {
+        let Ok(at) = self.entries.binary_search_by_key(&unknown.number, |entry| entry.number) else { return false };
+        match (&self.entries[at].cell, self.field_of(&self.entries[at], table.fields())) {
+            (Cell::List(list), _) => list.was_cleared,
+            (Cell::Map(map), Some(field)) => map.overrides(unknown::key_of(field, unknown.value)),
+            _ => false,
         }
+    }
+
+    /// Prepares to lend out a list or map, and says whether it has unknown entries.
+    #[inline]
+    fn watch_unknown(&mut self, field: &Field) -> bool {
+        let rare = self.rare.as_mut().filter(|rare| rare.unknown.has(field.number));
+        rare.map(|rare| rare.unknown.may_be_overridden = true).is_some()
+    }
+
+    #[inline]
+    fn drop_unknown(&mut self, table: &Table, field: &Field) {
+        if let Some(rare) = &mut self.rare {
+            rare.unknown.remove(table, field.number);
+        }
+    }
+
+    /// Drops the unknown entries that would override a value of `field`.
+    #[inline]
+    fn drop_unknown_rivals(&mut self, table: &Table, field: &Field) {
+        match field.label {
+            Label::Oneof(oneof) => self.drop_unknown_members(table, oneof as usize),
+            _ => self.drop_unknown(table, field),
+        }
+    }
+
+    fn drop_unknown_members(&mut self, table: &Table, oneof: usize) {
+        if self.rare.is_some() {
+            table.oneof(oneof).members.iter().for_each(|index| self.drop_unknown(table, &table.fields()[*index]));
+        }
+    }
+
+    /// `piece` is whole, well-formed fields. Earlier edits do not override them.
+    pub(crate) fn add_unknown(&mut self, table: &Table, piece: Bytes) {
+        if piece.is_empty() {
+            return;
+        }
+        if self.rare.as_ref().is_some_and(|rare| rare.unknown.may_be_overridden) {
+            let kept = self.shared_unknown(table);
+            self.clear_unknown();
+            kept.into_iter().for_each(|piece| self.rare.get_or_insert_default().unknown.add(table, piece));
+        }
+        for entry in &mut self.entries {
+            match &mut entry.cell {
+                Cell::List(list) => list.was_cleared = false,
+                Cell::Map(map) => map.forget_edits(),
+                _ => {}
+            }
+        }
+        self.rare.get_or_insert_default().unknown.add(table, piece);
     }
 
     pub(crate) fn clear_unknown(&mut self) {
         if let Some(rare) = &mut self.rare {
-            rare.unknown.clear();
+            rare.unknown = Unknown::default();
         }
     }
 

@@ -56,6 +56,34 @@ impl DynamicBuilder {
         Builder::build_partial(self)
     }
 
+    /// Like [`build_partial`](Self::build_partial), and gives up the builder.
+    pub fn into_partial(self) -> DynamicMessage {
+        DynamicMessage::from_handle(self.0)
+    }
+
+    /// Moves the message out without a copy, and leaves an empty one. Required fields are not checked.
+    ///
+    /// On the builder of a child, this takes the child out of its parent. Assigning a builder of the same type puts
+    /// one back.
+    ///
+    /// ```
+    /// use wiretree::{prelude::*, well_known::Api};
+    ///
+    /// let methods = Api::descriptor().field_by_name("methods").expect("in the schema");
+    /// let mut api = Api::builder();
+    /// api.methods_mut().push_default().set_name("Ping");
+    ///
+    /// let method = api.as_dynamic_mut().repeated_field_mut(&methods, 0)?.take();
+    /// assert_eq!(api.methods()[0].name(), "");
+    /// *api.as_dynamic_mut().repeated_field_mut(&methods, 0)? = method.into_builder();
+    /// assert_eq!(api.methods()[0].name(), "Ping");
+    /// # Ok::<(), wiretree::ReflectError>(())
+    /// ```
+    pub fn take(&mut self) -> DynamicMessage {
+        let empty = self.0.table().default_instance().clone();
+        DynamicMessage::from_handle(std::mem::replace(&mut self.0, empty))
+    }
+
     /// See [`Builder::merge_from_bytes`].
     pub fn merge_from_bytes(&mut self, input: impl IntoBytes) -> Result<&mut Self, ParseError> {
         Builder::merge_from_bytes(self, input)

@@ -61,6 +61,12 @@ impl DynamicMessage {
         wrap(self.0.clone())
     }
 
+    /// Like [`to_builder`](Self::to_builder), and gives up this handle. If it was the only one to a built message,
+    /// edits go on in place and copy nothing.
+    pub fn into_builder(self) -> DynamicBuilder {
+        wrap(self.0)
+    }
+
     /// The same message as a generated one.
     ///
     /// That copies nothing if the descriptor is `M`'s own. A message of the same full name from another pool is parsed

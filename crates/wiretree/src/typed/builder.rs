@@ -16,6 +16,10 @@ use crate::{
 /// An edit copies only the path that it touches, so neither clones nor messages built earlier see it. Each builder also
 /// has `build()`, which returns a `Result` only if its message can lack a required field.
 ///
+/// Setting or clearing a field drops the unknown fields with its number, such as a value that a closed enum lacks,
+/// because they would override the edit for a reader with a newer schema. Editing the elements of a list keeps them,
+/// and putting or removing a key of a map drops only the entries with that key.
+///
 /// ```
 /// use wiretree::{prelude::*, well_known::Duration};
 ///

@@ -4,7 +4,7 @@ use std::{error::Error, fmt};
 
 use super::{IntoBytes, Message};
 use crate::{
-    draft::{Cell, ListCell, wrong_shape},
+    draft::{Cell, Items, ListCell, wrong_shape},
     handle::{Blob, cast_slice, cast_slice_mut, handle_of, wrap_ref, wrap_slice, wrap_slice_mut},
     table::Shape,
     view::View,
@@ -102,7 +102,7 @@ macro_rules! number {
 
             #[inline]
             fn mut_items_mut(list: &mut ListCell) -> &mut [Self] {
-                if let ListCell::$list(items) = list { $cast_mut(&mut items[..]) } else { wrong_shape() }
+                if let Items::$list(items) = &mut list.items { $cast_mut(&mut items[..]) } else { wrong_shape() }
             }
         }
 
@@ -231,7 +231,7 @@ impl<M: Message> Contiguous for M {
 
     #[inline]
     fn mut_items(list: &ListCell) -> &[M::Builder] {
-        if let ListCell::Messages(messages) = list { wrap_slice(messages) } else { &[] }
+        if let Items::Messages(messages) = &list.items { wrap_slice(messages) } else { &[] }
     }
 
     #[inline]

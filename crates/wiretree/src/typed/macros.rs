@@ -1,4 +1,4 @@
-//! The macros that define generated types. 
+//! The macros that define generated types.
 //!
 //! A wrapper has no attribute but `doc` and `repr`, which a caller cannot shadow, so nothing can change its layout.
 //! `derive` can be shadowed, which is why its impls are written out.

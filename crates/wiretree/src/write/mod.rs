@@ -83,7 +83,7 @@ impl<'a> Writer<'a> {
             Body::Parsed(record) => self.fields(message, || (record.fields(), record.has_unknown()), depth),
             Body::Draft(draft) => {
                 self.output.bytes(draft.tape_bytes());
-                self.fields(message, || (draft.entries(message.table()), !draft.unknown().is_empty()), depth);
+                self.fields(message, || (draft.entries(message.table()), draft.may_have_unknown()), depth);
             }
             Body::Default => {}
         }

@@ -70,6 +70,12 @@ public final class Replay {
   private void edit(Message.Builder builder, Step step) throws IOException {
     FieldDescriptor field = field(builder, step.getField());
     Message operand = parse(builder, step.getOperand());
+    // Java keeps an unknown entry that would override the edit for a newer reader. wiretree drops it.
+    switch (step.getOperation()) {
+      case SET, CLEAR_FIELD -> dropUnknown(builder, field);
+      case MERGE_MESSAGE, MERGE_BYTES -> dropOverridden(builder, operand);
+      default -> {}
+    }
     switch (step.getOperation()) {
       case SET -> builder.setField(field, operand.getField(field));
       case CLEAR_FIELD -> builder.clearField(field);
@@ -93,6 +99,24 @@ public final class Replay {
       case CLEAR -> builder.clear();
       default -> throw new IllegalArgumentException(step.toString());
     }
+  }
+
+  private static void dropUnknown(Message.Builder builder, FieldDescriptor field) {
+    builder.setUnknownFields(builder.getUnknownFields().toBuilder().clearField(field.getNumber()).build());
+  }
+
+  private static void dropOverridden(Message.Builder builder, Message later) {
+    later.getAllFields().forEach((field, value) -> {
+      if (field.isRepeated()) {
+        return;
+      }
+      dropUnknown(builder, field);
+      if (value instanceof Message child && builder.hasField(field)) {
+        Message.Builder ours = ((Message) builder.getField(field)).toBuilder();
+        dropOverridden(ours, child);
+        builder.setField(field, ours.buildPartial());
+      }
+    });
   }
 
   private FieldDescriptor field(Message.Builder builder, int number) {

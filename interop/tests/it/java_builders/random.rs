@@ -28,6 +28,11 @@ impl Random {
         let operation = self.operation(&field);
         let mut operand = self.message(&target.descriptor(), 2);
         self.fill(&mut operand, &field, 2);
+        if operation == Operation::SetUnknown && field.enum_type().is_some_and(|ty| ty.is_closed()) {
+            let mut newer = UnknownFields::new();
+            newer.add_varint(field.number(), 9);
+            operand.set_unknown_fields(newer);
+        }
         // Now and then one too far.
         let index = self.0.usize(..=target.field(&field).as_list().map_or(0, |list| list.len()) + 1).saturating_sub(1);
         let index = index + usize::from(self.0.u8(..8) == 0);
@@ -60,6 +65,7 @@ impl Random {
             0 => &[Clear, Restore, SetUnknown, MergeUnknown],
             1..4 => &[Reparse, Save],
             4..8 => &[MergeMessage, MergeBytes],
+            8..14 if field.enum_type().is_some_and(|ty| ty.is_closed()) => &[SetUnknown],
             _ if field.is_list() => &[Set, ClearField, Add, Add, SetAt, InsertAt, RemoveAt],
             _ if field.is_map() => &[Set, ClearField, Put, Put, RemoveKey],
             _ if field.containing_oneof().is_some() => &[Set, Set, ClearField, ClearOneof],
@@ -79,7 +85,7 @@ impl Random {
             self.fill(&mut builder, &field, depth);
         }
         if self.0.u8(..5) == 0 {
-            // Java writes unknown fields by number and wiretree as they came, so all have one number.
+            // Java writes unknown fields by number and wiretree as they came, so these all have the highest number.
             let mut unknown = UnknownFields::new();
             unknown.add_varint(900, self.0.u64(..3));
             builder.merge_unknown_fields(unknown);

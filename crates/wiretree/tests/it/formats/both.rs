@@ -270,7 +270,8 @@ fn damaged_input_is_an_error_or_a_message_that_round_trips() {
 fn any_between(outer: usize, inner: usize) -> DynamicMessage {
     let nest = |levels: usize, core: &str| {
         let (by_map, plain) = (levels / 3, levels - 2 * (levels / 3));
-        ["by_name { key: 'k' value { ".repeat(by_map), "next { ".repeat(plain), core.to_owned(), "} ".repeat(levels)].concat()
+        ["by_name { key: 'k' value { ".repeat(by_map), "next { ".repeat(plain), core.to_owned(), "} ".repeat(levels)]
+            .concat()
     };
     let text = nest(outer, &format!("extra {{ [x/depot.Order] {{ {} }} }}", nest(inner, "note: 'core'")));
     let deep = text::parse_dynamic_with(&ty("depot.Order"), text, &text::Options::new().max_depth(1000)).unwrap();
