@@ -6,13 +6,17 @@
 
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     ops::Range,
 };
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
-use crate::reflect::{Value, ValueList};
+use super::contents;
+use crate::{
+    reflect::{DynamicMessage, Value, ValueList},
+    stack::Depth,
+    textual::Scope,
+};
 
 /// How many fields in turn may serve to identify messages. Each round reads the unmatched ones once more.
 const IDENTIFYING_ROUNDS: usize = 3;
@@ -23,21 +27,24 @@ const WINDOW: usize = 2048;
 /// Positions in the first list and in the second.
 pub(super) type Span = [Range<usize>; 2];
 
-/// Pairs of positions within `span`, ascending on both sides.
-pub(super) fn pairs(lists: [ValueList<'_>; 2], span: Span) -> Vec<[usize; 2]> {
-    let mut aligner = Aligner { lists, pairs: Vec::new() };
+/// Pairs of positions within `span`, ascending on both sides. The lists are in messages at `depth`.
+pub(super) fn pairs(lists: [ValueList<'_>; 2], span: Span, scope: Scope<'_>, depth: Depth) -> Vec<[usize; 2]> {
+    let mut aligner = Aligner { lists, scope, depth, pairs: Vec::new() };
     aligner.align(span, 0);
     aligner.pairs
 }
 
 struct Aligner<'a> {
     lists: [ValueList<'a>; 2],
+    scope: Scope<'a>,
+    depth: Depth,
     pairs: Vec<[usize; 2]>,
 }
 
 impl<'a> Aligner<'a> {
     fn align(&mut self, span: Span, round: usize) {
         let has_choice = span[0].len().min(span[1].len()) > 0 && span[0].len().max(span[1].len()) > 1;
+        let hash = |element| contents::hash(element, self.scope, self.depth);
         let hashes = match round {
             _ if !has_choice => None,
             0 => Some([0, 1].map(|side| self.elements(&span, side).map(hash).collect())),
@@ -70,8 +77,8 @@ impl<'a> Aligner<'a> {
         let mut occurrences: HashMap<(u32, u64), [usize; 2]> = HashMap::new();
         for side in [0, 1] {
             for element in self.elements(span, side) {
-                for (field, value) in element.as_message()?.present() {
-                    occurrences.entry((field.number, hash(value))).or_default()[side] += 1;
+                for field in self.field_hashes(element.as_message()?, |_| true) {
+                    occurrences.entry(field).or_default()[side] += 1;
                 }
             }
         }
@@ -81,11 +88,21 @@ impl<'a> Aligner<'a> {
         }
         // Of equally good fields the lowest wins, since schemas tend to put names and ids first.
         let (best, _) = scores.into_iter().rev().max_by_key(|&(_, score)| score)?;
-        let identity = |element: Value<'_>| {
-            let (_, value) = element.as_message()?.present().find(|(field, _)| field.number == best)?;
-            Some(hash(value))
-        };
+        let identity =
+            |element: Value<'_>| Some(self.field_hashes(element.as_message()?, |number| number == best).pop()?.1);
         Some([0, 1].map(|side| self.elements(span, side).map(|element| identity(element).unwrap_or(0)).collect()))
+    }
+
+    /// The number and hash of each `wanted` field. An `Any` has the fields of its payload, and its URL as number 0.
+    fn field_hashes(&self, element: &DynamicMessage, wanted: impl Fn(u32) -> bool) -> Vec<(u32, u64)> {
+        let payload = contents::payload(element, self.scope, self.depth.next());
+        let (url, message, depth) = match &payload {
+            Some(payload) => (element.present().next().map(|(_, url)| (0, url)), payload, self.depth.next().next()),
+            None => (None, element, self.depth.next()),
+        };
+        let fields = url.into_iter().chain(message.present().map(|(field, value)| (field.number, value)));
+        let fields = fields.filter(|(number, _)| wanted(*number));
+        fields.map(|(number, value)| (number, contents::hash(value, self.scope, depth))).collect()
     }
 }
 
@@ -119,9 +136,4 @@ fn common_subsequence(hashes: &[Vec<u64>; 2]) -> Vec<[usize; 2]> {
         rest = [&rest[0][done[0]..], &rest[1][done[1]..]];
     }
     matches
-}
-
-/// Has no random seed, so that a diff is the same on every run.
-fn hash(value: Value<'_>) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }

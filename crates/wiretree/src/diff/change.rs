@@ -1,18 +1,24 @@
+use std::sync::Arc;
+
 use super::Summary;
 use crate::{
     Bytes,
     reflect::{DynamicMessage, FieldDescriptor, Value},
+    text,
 };
 
 /// One difference between two messages.
 ///
-/// It prints as one line that is safe for a terminal, with long values cut short.
+/// It prints as one line that is safe for a terminal, with long values cut short and redacted ones hidden.
 #[derive(Clone)]
 pub struct Change {
     pub(super) path: String,
     pub(super) field: Option<FieldDescriptor>,
     pub(super) sides: [Option<Place>; 2],
     pub(super) summary: Option<Summary>,
+    pub(super) is_redacted: bool,
+    /// How it prints messages.
+    pub(super) text: Arc<text::Options>,
 }
 
 /// Which of the two messages have a value at the path of a [`Change`].
@@ -33,6 +39,7 @@ pub(super) enum Place {
     Field(DynamicMessage),
     Element(DynamicMessage, usize),
     Entry(DynamicMessage, MapKey),
+    Payload(DynamicMessage),
     Unknown(Bytes),
 }
 
@@ -84,11 +91,17 @@ impl Change {
         self.summary
     }
 
+    /// Whether it prints `[REDACTED]` for its values. [`before`](Self::before) and [`after`](Self::after) still give them.
+    pub fn is_redacted(&self) -> bool {
+        self.is_redacted
+    }
+
     fn value(&self, side: usize) -> Option<Value<'_>> {
         match self.sides[side].as_ref()? {
             Place::Field(message) => Some(message.field_exact(self.field()?)),
             Place::Element(message, index) => message.field_exact(self.field()?).as_list()?.get(*index),
             Place::Entry(message, key) => message.field_exact(self.field()?).as_map()?.get(key.value()),
+            Place::Payload(message) => Some(Value::Message(message)),
             Place::Unknown(bytes) => Some(Value::Bytes(bytes)),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Change, ChangeKind, Summary};
+use super::{Change, ChangeKind};
 use crate::{
     reflect::{DynamicMessage, FieldDescriptor, Value},
     text::{self, literal},
@@ -22,19 +22,16 @@ impl fmt::Display for Change {
             ChangeKind::Changed => '~',
         };
         write!(f, "{sign} {}: ", self.path)?;
-        if let Some(Summary { before_len, after_len, differing, first }) = self.summary {
-            let unit = if matches!(self.after(), Some(Value::List(_))) { "values" } else { "bytes" };
-            let verb = if differing == 1 { "differs" } else { "differ" };
-            return match before_len == after_len {
-                true => write!(f, "{differing} of {after_len} {unit} {verb}, first at {first}"),
-                false => write!(f, "{before_len} -> {after_len} {unit}, {differing} {verb}, first at {first}"),
-            };
+        if let Some(summary) = self.summary {
+            return summary.fmt(f);
         }
         for (position, value) in self.before().into_iter().chain(self.after()).enumerate() {
             f.write_str(if position == 0 { "" } else { " -> " })?;
-            match self.field() {
-                Some(field) => write_value(f, field, value)?,
-                None => write_unknown(f, value.blob().unwrap_or_default())?,
+            match (self.field(), value) {
+                _ if self.is_redacted => f.write_str(text::REDACTED)?,
+                (_, Value::Message(message)) => write_message(f, message, &self.text)?,
+                (Some(field), _) => write_value(f, field, value)?,
+                (None, _) => write_unknown(f, value.blob().unwrap_or_default())?,
             }
         }
         Ok(())
@@ -62,7 +59,6 @@ fn write_value(f: &mut fmt::Formatter<'_>, field: &FieldDescriptor, value: Value
             write!(f, "{:?}... ({} bytes)", &text[..text.floor_char_boundary(STRING_EXCERPT)], text.len())
         }
         Value::Bytes(bytes) => write_bytes(f, bytes),
-        Value::Message(message) => write_message(f, message),
         _ => write!(f, "{}", Key(value)),
     }
 }
@@ -74,12 +70,11 @@ fn write_bytes(f: &mut fmt::Formatter<'_>, bytes: &[u8]) -> fmt::Result {
     }
 }
 
-fn write_message(f: &mut fmt::Formatter<'_>, message: &DynamicMessage) -> fmt::Result {
-    let options = text::Options::new().single_line(true).short_lists(true).print_unknown_fields(true);
+fn write_message(f: &mut fmt::Formatter<'_>, message: &DynamicMessage, options: &text::Options) -> fmt::Result {
     // The printer stops with an error once this is full.
     let mut excerpt = [0; MESSAGE_EXCERPT];
     let mut rest = &mut excerpt[..];
-    let is_whole = text::to_writer_with(message, &mut rest, &options.abbreviate_bytes(MESSAGE_EXCERPT)).is_ok();
+    let is_whole = text::to_writer_with(message, &mut rest, &options.clone().abbreviate_bytes(MESSAGE_EXCERPT)).is_ok();
     let len = MESSAGE_EXCERPT - rest.len();
     match excerpt[..len].utf8_chunks().next().map_or("", |chunk| chunk.valid()).trim_end() {
         "" if is_whole => f.write_str("{}"),

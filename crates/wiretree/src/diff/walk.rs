@@ -4,55 +4,91 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     fmt::{self, Write},
     ptr,
+    sync::Arc,
 };
 
 use super::{
-    Change, Summary, align,
+    Change, Counterparts, Options, Summary, align,
     change::{MapKey, Place},
+    contents::{self, PAYLOAD},
     display::Key,
 };
 use crate::{
-    ParseOptions,
-    reflect::{DescriptorPool, DynamicMessage, FieldRef, PoolRef, Value, ValueList, ValueMap},
+    ReflectError,
+    reflect::{DynamicMessage, FieldRef, MessageRef, Value, ValueList, ValueMap},
     stack::Depth,
-    unknown,
-    well_known::Any,
-    wire,
+    text,
+    textual::Scope,
+    unknown, wire,
 };
-
-/// An `Any` can hide any depth from the parser's limit. Below this many, it is compared as bytes.
-const MAX_NESTED_ANYS: u32 = 32;
 
 type Messages<'a> = [&'a DynamicMessage; 2];
 
-pub(super) fn changes(messages: Messages<'_>) -> Vec<Change> {
-    let mut walk = Walk { pool: messages[0].message_ref().pool(), path: String::new(), anys: 0, changes: Vec::new() };
+#[derive(Default)]
+pub(super) struct Found {
+    pub changes: Vec<Change>,
+    pub counterparts: Vec<Counterparts>,
+}
+
+pub(super) fn run(
+    messages: Messages<'_>,
+    wanted: Option<MessageRef<'_>>,
+    options: &Options,
+) -> Result<Found, ReflectError> {
+    messages[0].check_same_type(messages[1])?;
+    let text = Arc::new(options.text.clone().for_parts_of(messages[0]));
+    let scope = options.text.scope(messages[0]);
+    let mut walk = Walk { scope, text, wanted, path: String::new(), found: Found::default() };
     walk.messages(messages, Depth::ROOT);
-    walk.changes
+    Ok(walk.found)
 }
 
 struct Walk<'a> {
-    pool: PoolRef<'a>,
+    scope: Scope<'a>,
+    text: Arc<text::Options>,
+    /// The type whose counterparts are gathered. If there is one, equal parts are walked too.
+    wanted: Option<MessageRef<'a>>,
     path: String,
-    /// How many `Any`s the path leads through.
-    anys: u32,
-    changes: Vec<Change>,
+    found: Found,
 }
 
 impl Walk<'_> {
     fn messages(&mut self, messages: Messages<'_>, depth: Depth) {
-        if same_bytes(messages) {
-            return;
+        match self.wanted {
+            None if same_bytes(messages) => return,
+            Some(ty) if ty.table() == messages[0].handle().table() => {
+                let pair = Counterparts { path: self.path.clone(), messages: messages.map(Clone::clone) };
+                self.found.counterparts.push(pair);
+            }
+            _ => {}
         }
         let mut fields: Vec<_> = messages.iter().flat_map(|message| message.present()).map(|set| set.0).collect();
         fields.sort_by_key(|field| field.number);
         fields.dedup_by(|a, b| ptr::eq(a.def(), b.def()));
-        if !self.inside_any(messages, depth) {
-            for field in fields {
-                self.member(field.path_name(), |walk| walk.field(messages, field, depth));
+        for field in fields {
+            let is_payload = field.number == PAYLOAD && text::is_any(messages[0].message_ref());
+            if is_payload && self.payloads(messages, field, depth) {
+                continue;
             }
+            let is_secret =
+                field.is_redacted() || (is_payload && messages.iter().any(|any| self.scope.may_hold_redacted(any)));
+            let compare = if is_secret && self.text.redact { Self::redacted_field } else { Self::field };
+            self.member(field.path_name(), |walk| compare(walk, messages, field, depth));
         }
         self.unknown_fields(messages, depth);
+    }
+
+    /// Makes one change of all those in a field, because indices, keys and lengths tell of its value too.
+    fn redacted_field(&mut self, messages: Messages<'_>, field: FieldRef<'_>, depth: Depth) {
+        let earlier = self.found.changes.len();
+        self.field(messages, field, depth);
+        if self.found.changes.drain(earlier..).count() > 0 {
+            let has_value = |message: &DynamicMessage| {
+                message.read(field).is_some() || !(field.has_presence() || field.is_repeated())
+            };
+            let sides = messages.map(|message| has_value(message).then(|| Place::Field(message.clone())));
+            self.report(Some(field), sides, None).is_redacted = true;
+        }
     }
 
     fn field(&mut self, messages: Messages<'_>, field: FieldRef<'_>, depth: Depth) {
@@ -60,7 +96,7 @@ impl Walk<'_> {
         match [read(0), read(1)] {
             [Some(Value::List(a)), Some(Value::List(b))] => self.lists(messages, field, [a, b], depth),
             [Some(Value::Map(a)), Some(Value::Map(b))] => self.maps(messages, field, [a, b], depth),
-            values => self.values(Some(field), values, |side| Place::Field(messages[side].clone()), depth),
+            values => self.values(field, values, |side| Place::Field(messages[side].clone()), depth),
         }
     }
 
@@ -76,15 +112,18 @@ impl Walk<'_> {
         let from_the_end = before.iter().rev().zip(after.iter().rev()).take(before.len().min(after.len()) - start);
         let end = from_the_end.take_while(|&(a, b)| plainly_equal(a, b)).count();
         let ends = lists.map(|list| list.len() - end);
+        let (equal_start, equal_end) = if self.wanted.is_some() { (0..start, 0..end) } else { (0..0, 0..0) };
+        let aligned = align::pairs(lists, ends.map(|end| start..end), self.scope, depth);
 
         let mut element = |indices: [Option<usize>; 2]| {
             let shown = indices[1].or(indices[0]).unwrap_or_default();
             let values = [0, 1].map(|side| lists[side].get(indices[side]?));
             let place = |side: usize| Place::Element(messages[side].clone(), indices[side].unwrap_or_default());
-            self.step(format_args!("[{shown}]"), |walk| walk.values(Some(field), values, place, depth));
+            self.step(format_args!("[{shown}]"), |walk| walk.values(field, values, place, depth));
         };
+        equal_start.for_each(|index| element([Some(index); 2]));
         let mut next = [start; 2];
-        for pair in align::pairs(lists, ends.map(|end| start..end)).into_iter().chain([ends]) {
+        for pair in aligned.into_iter().chain([ends]) {
             (next[0]..pair[0]).for_each(|removed| element([Some(removed), None]));
             (next[1]..pair[1]).for_each(|added| element([None, Some(added)]));
             if pair != ends {
@@ -92,25 +131,28 @@ impl Walk<'_> {
             }
             next = pair.map(|index| index + 1);
         }
+        equal_end.for_each(|index| element(ends.map(|end| Some(end + index))));
     }
 
     fn maps(&mut self, messages: Messages<'_>, field: FieldRef<'_>, maps: [ValueMap<'_>; 2], depth: Depth) {
+        // An entry is a level of its own, as it is on the wire.
+        let (depth, skips_equal) = (depth.next(), self.wanted.is_none());
         let stands_out = |side: usize| {
             let is_kept =
                 move |&(key, value): &_| maps[1 - side].get(key).is_some_and(|kept| plainly_equal(value, kept));
-            maps[side].iter().filter(move |entry| !is_kept(entry)).map(|(key, _)| MapKey::of(key))
+            maps[side].iter().filter(move |entry| !(skips_equal && is_kept(entry))).map(|(key, _)| MapKey::of(key))
         };
         for key in stands_out(0).chain(stands_out(1)).collect::<BTreeSet<_>>() {
             let values = maps.map(|map| map.get(key.value()));
             let place = |side: usize| Place::Entry(messages[side].clone(), key.clone());
-            self.step(format_args!("[{}]", Key(key.value())), |walk| walk.values(Some(field), values, place, depth));
+            self.step(format_args!("[{}]", Key(key.value())), |walk| walk.values(field, values, place, depth));
         }
     }
 
     /// Compares two singular values or elements, of which one may be missing.
     fn values(
         &mut self,
-        field: Option<FieldRef<'_>>,
+        field: FieldRef<'_>,
         values: [Option<Value<'_>>; 2],
         place: impl Fn(usize) -> Place,
         depth: Depth,
@@ -122,33 +164,29 @@ impl Walk<'_> {
             [a, b] if a == b => return,
             [a, b] => a.zip(b).and_then(|pair| Summary::of_blobs(pair.into())),
         };
-        self.report(field, [0, 1].map(|side| values[side].map(|_| place(side))), summary);
+        self.report(Some(field), [0, 1].map(|side| values[side].map(|_| place(side))), summary);
     }
 
-    /// Compares what two `Any`s of one type hold, and says whether that accounted for their difference.
-    fn inside_any(&mut self, messages: Messages<'_>, depth: Depth) -> bool {
-        let Some([before, after]) = self.unpack(messages) else { return false };
-        let reported = self.changes.len();
-        self.anys += 1;
-        let step = format!("[{}]", before.message_ref().full_name);
-        self.member(&step, |walk| depth.descend(|depth| walk.messages([&before, &after], depth)));
-        self.anys -= 1;
-        self.changes.len() > reported
-    }
-
-    fn unpack(&self, messages: Messages<'_>) -> Option<[DynamicMessage; 2]> {
-        if self.anys == MAX_NESTED_ANYS || messages[0].handle().table().name() != "google.protobuf.Any" {
-            return None;
+    /// Compares what two `Any`s hold. Returns `false` if one cannot be unpacked, so that their bytes must be compared.
+    fn payloads(&mut self, anys: Messages<'_>, field: FieldRef<'_>, depth: Depth) -> bool {
+        let payloads = anys.map(|any| contents::payload(any, self.scope, depth));
+        if (0..2).any(|side| payloads[side].is_none() && anys[side].read(field).is_some()) {
+            return false;
         }
-        let [before, after] = [messages[0].to_message::<Any>().ok()?, messages[1].to_message::<Any>().ok()?];
-        // A schema may give the name to something with other fields, which must then be compared as they are.
-        let is_plain = messages[0].message_ref().by_number.len() == 2 && before.type_url() == after.type_url();
-        let well_known = DescriptorPool::well_known();
-        let name = is_plain.then(|| before.type_name())?;
-        let ty = self.pool.message(name).or_else(|| well_known.borrowed().message(name))?;
-        let parse =
-            |any: &Any| DynamicMessage::parse_as(ty, any.shared_value(), &ParseOptions::new().allow_partial(true));
-        Some([parse(&before).ok()?, parse(&after).ok()?])
+        let step = |payload: &DynamicMessage| format!("[{}]", payload.message_ref().full_name);
+        match payloads {
+            [Some(a), Some(b)] if a.handle().table() == b.handle().table() => {
+                self.member(&step(&a), |walk| depth.descend(|depth| walk.messages([&a, &b], depth)));
+            }
+            _ => {
+                for (side, payload) in payloads.iter().enumerate() {
+                    let Some(payload) = payload else { continue };
+                    let sides = [0, 1].map(|other| (other == side).then(|| Place::Payload(payload.clone())));
+                    self.member(&step(payload), |walk| _ = walk.report(Some(field), sides, None));
+                }
+            }
+        }
+        true
     }
 
     fn unknown_fields(&mut self, messages: Messages<'_>, depth: Depth) {
@@ -159,20 +197,32 @@ impl Walk<'_> {
                 by_number.entry(field.number).or_default()[side].extend(&bytes[field.range]);
             }
         }
-        for (number, encodings) in by_number {
-            let values = encodings.each_ref().map(|bytes| (!bytes.is_empty()).then_some(Value::Bytes(bytes)));
-            let place = |side: usize| Place::Unknown(encodings[side].clone().into());
-            self.member(&number.to_string(), |walk| walk.values(None, values, place, depth));
+        for (number, encodings) in by_number.into_iter().filter(|(_, [a, b])| a != b) {
+            let is_redacted = self.text.redact && messages[0].message_ref().redacts_number(number);
+            let is_summarised = !is_redacted && encodings.iter().all(|bytes| !bytes.is_empty());
+            let summary =
+                is_summarised.then(|| Summary::of_blobs(encodings.each_ref().map(|bytes| Value::Bytes(bytes))));
+            let sides = encodings.map(|bytes| (!bytes.is_empty()).then(|| Place::Unknown(bytes.into())));
+            self.member(&number.to_string(), |walk| {
+                walk.report(None, sides, summary.flatten()).is_redacted = is_redacted
+            });
         }
     }
 
-    fn report(&mut self, field: Option<FieldRef<'_>>, sides: [Option<Place>; 2], summary: Option<Summary>) {
-        self.changes.push(Change {
+    fn report(
+        &mut self,
+        field: Option<FieldRef<'_>>,
+        sides: [Option<Place>; 2],
+        summary: Option<Summary>,
+    ) -> &mut Change {
+        self.found.changes.push_mut(Change {
             path: self.path.clone(),
             field: field.map(FieldRef::to_descriptor),
             sides,
             summary,
-        });
+            is_redacted: false,
+            text: self.text.clone(),
+        })
     }
 
     fn member(&mut self, name: &str, inside: impl FnOnce(&mut Self)) {

@@ -44,6 +44,8 @@ pub(crate) struct Defs {
     pub symbols: HashMap<Box<str>, Symbol>,
     /// For generated code, the extensions that are not in the tables of the messages they extend.
     pub foreign_extensions: Option<ExtensionRegistry>,
+    /// Which of `fields` are redacted, once that has been asked.
+    pub redacted_fields: OnceLock<Vec<Id>>,
 }
 
 /// What a full name stands for.

@@ -32,6 +32,7 @@ mod layout;
 mod load;
 mod message;
 mod pool;
+mod redaction;
 mod refs;
 mod value;
 

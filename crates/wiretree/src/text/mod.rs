@@ -130,12 +130,15 @@ pub fn parse_with_finder(
     parse::parse(ty, input.as_ref(), options, Some(finder))
 }
 
+/// What is printed for a value that is hidden.
+pub(crate) const REDACTED: &str = "[REDACTED]";
+
 pub(crate) fn debug(message: &DynamicMessage, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let options = Options::new().single_line(!f.alternate()).print_unknown_fields(true).redact(true);
     f.write_str(to_string_with(message, &options).map_err(|_| fmt::Error)?.trim_end())
 }
 
-fn is_any(ty: MessageRef<'_>) -> bool {
+pub(crate) fn is_any(ty: MessageRef<'_>) -> bool {
     let parts = [(1, Kind::String, false), (2, Kind::Bytes, false)];
     &*ty.full_name == "google.protobuf.Any"
         && ty.fields().map(|field| (field.number, field.kind, field.is_list())).eq(parts)

@@ -1,6 +1,7 @@
 //! The settings of the text format.
 
-use crate::textual::{Shared, shared_setters};
+use crate::reflect::{DescriptorPool, DynamicMessage};
+use crate::textual::{Scope, Shared, shared_setters};
 
 /// How text format is printed and read.
 ///
@@ -19,12 +20,14 @@ pub struct Options {
     pub(super) single_line: bool,
     pub(super) print_unknown_fields: bool,
     pub(super) expand_any: bool,
-    pub(super) redact: bool,
+    pub(crate) redact: bool,
     pub(super) short_lists: bool,
     pub(super) readable_bytes: bool,
     pub(super) most_bytes: usize,
     pub(super) most_numbers: usize,
     pub(super) highlight: Option<Highlight>,
+    /// The pool of the outermost message, when only a part of that is printed.
+    outer_pool: Option<DescriptorPool>,
 }
 
 type Highlight = fn(Token) -> (&'static str, &'static str);
@@ -59,6 +62,7 @@ impl Options {
             most_bytes: usize::MAX,
             most_numbers: usize::MAX,
             highlight: None,
+            outer_pool: None,
         }
     }
 
@@ -82,7 +86,8 @@ impl Options {
         self
     }
 
-    /// Prints `[REDACTED]` for the value of each field that has the option `debug_redact`.
+    /// Prints `[REDACTED]` for the value of each [redacted](crate::reflect::FieldDescriptor::is_redacted) field, and
+    /// for the bytes of an `Any` that is not expanded and may hold one.
     pub fn redact(mut self, redact: bool) -> Self {
         self.redact = redact;
         self
@@ -116,6 +121,19 @@ impl Options {
     pub fn highlight(mut self, marks: fn(Token) -> (&'static str, &'static str)) -> Self {
         self.highlight = Some(marks);
         self
+    }
+
+    /// Prints the parts of `message` as they would be printed within it.
+    #[cfg(feature = "diff")]
+    pub(crate) fn for_parts_of(mut self, message: &DynamicMessage) -> Self {
+        self.outer_pool = Some(message.descriptor().pool().clone());
+        self
+    }
+
+    /// Where the types in `message` are looked up.
+    pub(crate) fn scope<'a>(&'a self, message: &'a DynamicMessage) -> Scope<'a> {
+        let own = self.outer_pool.as_ref().map_or_else(|| message.message_ref().pool(), DescriptorPool::borrowed);
+        Scope::new(&self.shared, own)
     }
 }
 

@@ -3,24 +3,24 @@
 use std::borrow::Cow;
 
 use super::layout::Printer;
-use super::{Options, Token, group_name, is_any, lexer, literal};
+use super::{Options, REDACTED, Token, group_name, is_any, lexer, literal};
 use crate::reflect::{DynamicMessage, FieldRef, Kind, Value, ValueList};
-use crate::textual::{Outcome, Output, Scope, Sealed};
+use crate::textual::{Outcome, Output, Scope};
+use crate::wire;
 
 pub(super) fn print(message: &DynamicMessage, options: &Options, out: &mut Output<'_>) -> Outcome {
-    Printer::new(out, options).message(message, Scope::new(&options.shared, message.message_ref().pool()))
+    Printer::new(out, options).message(message, options.scope(message))
 }
 
 impl Printer<'_, '_> {
     fn message(&mut self, message: &DynamicMessage, types: Scope<'_>) -> Outcome {
-        let expands = self.options.expand_any && is_any(message.message_ref());
-        match expands.then(|| types.unpack(message, self.depth)) {
+        let is_any = is_any(message.message_ref());
+        match (is_any && self.options.expand_any).then(|| types.unpack(message, self.depth)) {
             Some(Ok((url, inner))) if lexer::fits_in_brackets(&url) => {
                 self.field(&format!("[{url}]"), |this| this.block(|this| this.message(&inner, types)))?;
             }
-            unpacked => {
-                // The bytes of a payload that is sound, but is not expanded, may hold fields that are to be hidden.
-                let hides_payload = self.options.redact && matches!(unpacked, Some(Ok(_) | Err(Sealed::TooDeep(_))));
+            _ => {
+                let hides_payload = is_any && self.options.redact && types.may_hold_redacted(message);
                 for (field, value) in message.present() {
                     if hides_payload && field.kind == Kind::Bytes {
                         self.redacted(field.name())?;
@@ -31,18 +31,28 @@ impl Printer<'_, '_> {
             }
         }
         if self.options.print_unknown_fields {
-            message.handle().unknown_pieces().try_for_each(|piece| self.unknown_fields(piece))?;
+            message.handle().unknown_pieces().try_for_each(|piece| self.unknown_fields_of(message, piece))?;
         }
         Ok(())
     }
 
+    fn unknown_fields_of(&mut self, message: &DynamicMessage, bytes: &[u8]) -> Outcome {
+        wire::Reader::new(bytes).flatten().try_for_each(|field| {
+            if self.options.redact && message.message_ref().redacts_number(field.number) {
+                self.redacted(&field.number.to_string())
+            } else {
+                self.unknown_field(field.number, field.value)
+            }
+        })
+    }
+
     fn redacted(&mut self, name: &str) -> Outcome {
-        self.field(name, |this| this.value(Token::Comment, "[REDACTED]"))
+        self.field(name, |this| this.value(Token::Comment, REDACTED))
     }
 
     fn known_field(&mut self, field: FieldRef<'_>, value: Value<'_>, types: Scope<'_>) -> Outcome {
         let name = &*name_of(field);
-        if self.options.redact && field.proto.options().debug_redact() {
+        if self.options.redact && field.is_redacted() {
             return self.redacted(name);
         }
         match (value, field.map_entry()) {

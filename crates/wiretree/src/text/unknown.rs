@@ -14,10 +14,12 @@ impl Printer<'_, '_> {
         }
     }
 
-    pub(super) fn unknown_fields(&mut self, bytes: &[u8]) -> Outcome {
-        Reader::new(bytes).flatten().try_for_each(|field| {
-            self.field(itoa::Buffer::new().format(field.number), |this| this.unknown_value(field.value))
-        })
+    fn unknown_fields(&mut self, bytes: &[u8]) -> Outcome {
+        Reader::new(bytes).flatten().try_for_each(|field| self.unknown_field(field.number, field.value))
+    }
+
+    pub(super) fn unknown_field(&mut self, number: u32, value: Value<'_>) -> Outcome {
+        self.field(itoa::Buffer::new().format(number), |this| this.unknown_value(value))
     }
 
     fn unknown_value(&mut self, value: Value<'_>) -> Outcome {

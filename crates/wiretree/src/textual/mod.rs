@@ -9,7 +9,7 @@ use std::fmt::Display;
 pub use error::TextError;
 pub(crate) use error::{Fault, Outcome};
 pub(crate) use output::{Output, PIECE};
-pub(crate) use scope::{Scope, Sealed};
+pub(crate) use scope::Scope;
 
 use crate::reflect::{DescriptorPool, DynamicMessage, FieldRef, Kind, MessageRef};
 use crate::stack::Depth;

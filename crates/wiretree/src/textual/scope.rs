@@ -15,14 +15,6 @@ pub(crate) struct Scope<'a> {
     own: PoolRef<'a>,
 }
 
-/// Why an `Any` cannot be unpacked.
-#[cfg_attr(not(feature = "json"), expect(dead_code, reason = "the text format prints such an `Any` as it is"))]
-pub(crate) enum Sealed {
-    TooDeep(Fault),
-    /// Its type is not known, or its bytes are damaged.
-    Unreadable(Fault),
-}
-
 impl<'a> Scope<'a> {
     pub fn new(settings: &'a Shared, own: PoolRef<'a>) -> Self {
         Self { settings, own }
@@ -66,11 +58,19 @@ impl<'a> Scope<'a> {
         })
     }
 
+    /// Whether the bytes of an `Any` could give a redacted field away. Nothing can be said of a type that is not known.
+    #[cfg(feature = "text")]
+    pub fn may_hold_redacted(self, any: &DynamicMessage) -> bool {
+        let name = any_parts(any).0.rsplit('/').next().unwrap_or_default();
+        self.pools().any(|pool| pool.message(name).is_some())
+            && self.pools().any(|pool| !pool.redacted_fields().is_empty())
+    }
+
     /// The type URL of an `Any` that stands at `depth`, and the message in it, which gets the levels that are left.
-    pub fn unpack(self, any: &DynamicMessage, depth: Depth) -> Result<(String, DynamicMessage), Sealed> {
+    pub fn unpack(self, any: &DynamicMessage, depth: Depth) -> Outcome<(String, DynamicMessage)> {
         let (url, payload) = any_parts(any);
-        let ty = self.any_type(url, 0).map_err(Sealed::Unreadable)?;
-        let too_deep = || Sealed::TooDeep(self.settings.too_deep(0));
+        let ty = self.any_type(url, 0)?;
+        let too_deep = || self.settings.too_deep(0);
         let levels_left = self.settings.max_depth.checked_sub(depth.next().level() as usize).ok_or_else(too_deep)?;
         let options = ParseOptions::new().max_depth(levels_left).max_size(usize::MAX).allow_partial(true);
         let payload = match any.handle().body() {
@@ -79,7 +79,7 @@ impl<'a> Scope<'a> {
         };
         let message = DynamicMessage::parse_as(ty, payload, &options).map_err(|error| match error.kind() {
             ParseErrorKind::TooDeep => too_deep(),
-            _ => Sealed::Unreadable(Fault::at(0, format!("expected the bytes of a {}: {error}", ty.full_name))),
+            _ => Fault::at(0, format!("expected the bytes of a {}: {error}", ty.full_name)),
         })?;
         Ok((url.to_owned(), message))
     }

@@ -8,7 +8,7 @@ use crate::json::form::Form;
 use crate::json::well_known::{self, A_DURATION, A_TIMESTAMP, Time};
 use crate::reflect::DynamicMessage;
 use crate::table::{Key, Kind};
-use crate::textual::{Fault, Outcome, Sealed, quote};
+use crate::textual::{Fault, Outcome, quote};
 use crate::view::View;
 
 impl Printer<'_, '_> {
@@ -48,8 +48,7 @@ impl Printer<'_, '_> {
     fn any(&mut self, any: &Handle) -> Outcome {
         let mut separator = self.open(b'{');
         if any.fields().next().is_some() {
-            let unpacked = self.scope.unpack(DynamicMessage::from_ref(any), self.depth);
-            let (url, message) = unpacked.map_err(|(Sealed::TooDeep(fault) | Sealed::Unreadable(fault))| fault)?;
+            let (url, message) = self.scope.unpack(DynamicMessage::from_ref(any), self.depth)?;
             self.key(&Snippet::quoted("@type", ":"), &mut separator);
             self.string(&url)?;
             self.nested(|this| match Plan::of(message.handle().table()) {

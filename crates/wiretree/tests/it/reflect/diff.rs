@@ -95,7 +95,7 @@ fn an_any_is_compared_by_its_contents_where_it_can_be() {
     );
     let duration = "google.protobuf.Duration";
     check(&any(duration, ""), &any(duration, r"\x10\x02"), &["~ detail.[google.protobuf.Duration].nanos: 0 -> 2"]);
-    check(&any(duration, ""), &any(duration, r"\x10\x00"), &[r#"~ detail.value: "" -> "\020\000""#]);
+    check(&any(duration, ""), &any(duration, r"\x10\x00"), &[]);
     check(&any(duration, ""), &any(duration, r"\x10"), &[r#"~ detail.value: "" -> "\020""#]);
     check(&any("a.B", "1"), &any("a.B", "2"), &[r#"~ detail.value: "1" -> "2""#]);
 }

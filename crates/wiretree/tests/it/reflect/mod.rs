@@ -3,6 +3,8 @@
 mod descriptors;
 #[cfg(feature = "diff")]
 mod diff;
+#[cfg(feature = "diff")]
+mod diff_contents;
 mod dynamic;
 mod loading;
 mod well_known;
