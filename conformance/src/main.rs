@@ -57,18 +57,18 @@ fn respond(request: &ConformanceRequest, pool: Option<&DescriptorPool>) -> Resul
     ensure!(!matches!(payload, Payload::JspbPayload(_)), "JSPB is internal to Google");
     let json = json::Options::new()
         .ignore_unknown_fields(request.test_category() == TestCategory::JsonIgnoreUnknownParsingTest);
-    let text = text::Options::new().print_unknown_fields(request.print_unknown_fields());
+    let text = text::Options::new().merge_messages(true).print_unknown_fields(request.print_unknown_fields());
 
     let parsed = match pool {
         Some(pool) => {
             let ty = pool.message(request.message_type()).context("an unknown type")?;
             match payload {
                 Payload::JsonPayload(input) => json::parse_dynamic_with(&ty, input, &json).map_err(Into::into),
-                Payload::TextPayload(input) => text::parse_dynamic(&ty, input).map_err(Into::into),
+                Payload::TextPayload(input) => text::parse_dynamic_with(&ty, input, &text).map_err(Into::into),
                 _ => DynamicMessage::parse_slice(&ty, request.protobuf_payload()).map_err(Into::into),
             }
         }
-        None => generated_parser(request.message_type()).context("an unknown type")?(request, &json),
+        None => generated_parser(request.message_type()).context("an unknown type")?(request, &json, &text),
     };
     let message = match parsed {
         Ok(message) => message,
@@ -88,14 +88,14 @@ fn respond(request: &ConformanceRequest, pool: Option<&DescriptorPool>) -> Resul
     Ok(printed.unwrap_or_else(|error| response.set_serialize_error(error.to_string()).build()))
 }
 
-type Parser = fn(&ConformanceRequest, &json::Options) -> Result<DynamicMessage>;
+type Parser = fn(&ConformanceRequest, &json::Options, &text::Options) -> Result<DynamicMessage>;
 
 fn generated_parser(full_name: &str) -> Option<Parser> {
     fn of<M: Message + Reflect>(full_name: &str) -> Option<Parser> {
-        (M::descriptor().full_name() == full_name).then_some(|request, options| {
+        (M::descriptor().full_name() == full_name).then_some(|request, json, text| {
             let message: M = match request.payload() {
-                Some(Payload::JsonPayload(input)) => json::parse_with(input, options)?,
-                Some(Payload::TextPayload(input)) => text::parse(input)?,
+                Some(Payload::JsonPayload(input)) => json::parse_with(input, json)?,
+                Some(Payload::TextPayload(input)) => text::parse_with(input, text)?,
                 _ => M::parse_slice(request.protobuf_payload())?,
             };
             Ok(message.as_dynamic().clone())

@@ -119,7 +119,7 @@ pub trait Finder: Sync {
     fn any_type(&self, url: &str) -> Option<MessageDescriptor>;
 }
 
-/// Reads the literal of an option, in which not even a message field may be given twice.
+/// Reads the literal of an option in a `.proto` file.
 #[doc(hidden)]
 pub fn parse_with_finder(
     ty: &MessageDescriptor,

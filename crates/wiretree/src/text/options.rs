@@ -17,6 +17,7 @@ use crate::textual::{Scope, Shared, shared_setters};
 #[must_use]
 pub struct Options {
     pub(super) shared: Shared,
+    pub(super) merge_messages: bool,
     pub(super) single_line: bool,
     pub(super) print_unknown_fields: bool,
     pub(super) expand_any: bool,
@@ -53,6 +54,7 @@ impl Options {
     pub const fn new() -> Self {
         Self {
             shared: Shared::DEFAULT,
+            merge_messages: false,
             single_line: false,
             print_unknown_fields: false,
             expand_any: true,
@@ -67,6 +69,13 @@ impl Options {
     }
 
     shared_setters!();
+
+    /// Merges the values of a singular message field that is given more than once, instead of failing as protoc does.
+    /// Text that holds several messages in a row may then be read as one.
+    pub fn merge_messages(mut self, merge: bool) -> Self {
+        self.merge_messages = merge;
+        self
+    }
 
     /// Prints the whole message on one line, without a line break at the end.
     pub fn single_line(mut self, single: bool) -> Self {

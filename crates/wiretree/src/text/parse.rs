@@ -18,8 +18,8 @@ pub(super) fn parse(
     settings.read(input, |input| {
         let pairs = if finder.is_some() { SurrogatePairs::Joined } else { SurrogatePairs::Refused };
         let scope = Scope::new(settings, ty.borrowed().pool());
-        let mut parser =
-            Parser { lexer: Lexer::new(input, pairs), settings, scope, finder, depth: Depth::ROOT, last_ignored: None };
+        let (lexer, merges) = (Lexer::new(input, pairs), options.merge_messages);
+        let mut parser = Parser { lexer, settings, merges, scope, finder, depth: Depth::ROOT, last_ignored: None };
         let mut builder = DynamicBuilder::new(ty);
         while parser.lexer.peek().is_some() {
             parser.field(&mut builder, ty)?;
@@ -32,6 +32,7 @@ pub(super) fn parse(
 struct Parser<'a> {
     lexer: Lexer<'a>,
     settings: &'a Shared,
+    merges: bool,
     scope: Scope<'a>,
     finder: Option<&'a dyn Finder>,
     depth: Depth,
@@ -96,8 +97,7 @@ impl Parser<'_> {
     }
 
     fn check_unset(&self, builder: &DynamicBuilder, field: &FieldDescriptor, start: usize) -> Outcome {
-        // The conformance suite has messages merge, which loses nothing. protoc refuses that in an option.
-        let merges = field.kind() == Kind::Message && self.finder.is_none();
+        let merges = self.merges && field.kind() == Kind::Message;
         if !field.is_repeated() && !merges && builder.has_field(field) {
             return Err(textual::repeated_field(start));
         }

@@ -25,7 +25,6 @@ fn other_spellings_give_the_same_message() {
         ),
         ("kind: KIND_PARCEL cash: true", "cash: t kind: 1"),
         ("parts { } parts { }", "parts: [<>, {}]"),
-        ("next { order_id: 1 note: \"a\" }", "next { note: 'a' } next { order_id: 1 }"),
         ("kinds { key: 0 value: 2 }", "kinds { value: 1 } kinds { value: 2 }"),
         (
             "extra { [a.b/depot.Tilt] { x: 0.5 y: -inf } }",
@@ -61,6 +60,36 @@ fn errors_say_where_and_what_was_expected() {
     ] {
         let error = text::parse_dynamic(&ty("depot.Order"), input).unwrap_err();
         assert_eq!(error.to_string(), format!("line 1, column {column}: {message}"), "{input}");
+    }
+}
+
+/// protoc 35.1 refuses each of these.
+#[test]
+fn a_singular_message_given_twice_is_refused_unless_it_is_to_be_merged() {
+    for (name, twice, path, merged) in [
+        ("depot.Order", "next { note: 'a' } next { order_id: 1 }", "next", "next { order_id: 1 note: 'a' }"),
+        ("depot.Order", "next {} next {}", "next", "next {}"),
+        ("depot.Order", "free { list_value {} list_value {} }", "free.list_value", "free { list_value {} }"),
+        ("depot.Order", "by_name { value {} value { cash: t } }", "by_name.value", "by_name { value { cash: t } }"),
+        ("legacy.Job", "id: '' RetryPolicy {} retrypolicy {}", "retrypolicy", "id: '' RetryPolicy {}"),
+        (
+            "legacy.Set",
+            "[legacy.Item] { size: 1 } [legacy.Item.item] {}",
+            "(legacy.Item.item)",
+            "[legacy.Item] { size: 1 }",
+        ),
+    ] {
+        let error = text::parse_dynamic(&ty(name), twice).unwrap_err();
+        assert_eq!((error.path(), error.message()), (path, "expected this field only once"));
+        let message = text::parse_dynamic_with(&ty(name), twice, &Options::new().merge_messages(true));
+        assert_eq!(message.unwrap(), from_text(name, merged));
+    }
+    for never in [
+        "kinds { key: 1 key: 2 }",
+        "extra { [/depot.Tilt] {} [/depot.Tilt] {} }",
+        "extra { [/depot.Tilt] {} type_url: 'a' }",
+    ] {
+        assert!(text::parse_dynamic_with(&ty("depot.Order"), never, &Options::new().merge_messages(true)).is_err());
     }
 }
 
