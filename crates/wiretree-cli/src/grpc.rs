@@ -5,7 +5,12 @@ use std::io::{self, Read, Write};
 use bytes::Bytes;
 use flate2::read::MultiGzDecoder;
 
+use crate::input::DEFAULT_MAX_SIZE;
 use crate::source::{Damage, Frame};
+
+/// What a compressed frame may expand to unless `--max-size` says otherwise. Gzip shrinks up to a thousandfold, so the
+/// limit on frames alone would let a small file take all memory.
+const DEFAULT_MAX_INFLATED: u64 = 64 << 20;
 
 const HEADER: usize = 5;
 const PLAIN: u8 = 0;
@@ -23,13 +28,15 @@ pub struct Reader<R> {
     input: R,
     offset: u64,
     max_size: u64,
+    max_inflated: u64,
     /// Where the last frame of trailers that was passed over begins.
     pub trailers: Option<u64>,
 }
 
 impl<R: Read> Reader<R> {
-    pub fn new(input: R, max_size: u64) -> Self {
-        Self { input, offset: 0, max_size, trailers: None }
+    pub fn new(input: R, max_size: Option<u64>) -> Self {
+        let max_inflated = max_size.unwrap_or(DEFAULT_MAX_INFLATED);
+        Self { input, offset: 0, max_size: max_size.unwrap_or(DEFAULT_MAX_SIZE), max_inflated, trailers: None }
     }
 
     pub fn next_frame(&mut self) -> Result<Option<Frame>, Damage> {
@@ -68,8 +75,8 @@ impl<R: Read> Reader<R> {
 
     fn inflate(&self, payload: &[u8], start: u64) -> Result<Bytes, Damage> {
         let mut message = Vec::new();
-        match MultiGzDecoder::new(payload).take(self.max_size.saturating_add(1)).read_to_end(&mut message) {
-            Ok(size) if size as u64 > self.max_size => Err(Damage::too_large(start, self.max_size)),
+        match MultiGzDecoder::new(payload).take(self.max_inflated.saturating_add(1)).read_to_end(&mut message) {
+            Ok(size) if size as u64 > self.max_inflated => Err(Damage::too_large(start, self.max_inflated)),
             Ok(_) => Ok(message.into()),
             Err(error) => {
                 Err(Damage::at(start, format_args!("the frame is compressed, but does not unpack as gzip: {error}")))

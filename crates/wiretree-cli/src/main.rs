@@ -15,6 +15,7 @@ mod table;
 mod target;
 mod terminal;
 mod unknown;
+mod watch;
 
 use std::process::ExitCode;
 use std::{panic, thread};
@@ -46,7 +47,7 @@ const STACK_SIZE: usize = 256 << 20;
 fn main() -> ExitCode {
     let cli = Cli::parse();
     terminal::choose_color(cli.color);
-    let worker = thread::Builder::new().stack_size(STACK_SIZE).spawn(|| cli.command.run());
+    let worker = thread::Builder::new().stack_size(STACK_SIZE).spawn(|| watch::guard(|| cli.command.run()));
     match worker
         .context("cannot start")
         .and_then(|worker| worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))

@@ -1,34 +1,88 @@
-//! Mapped files, and all the `unsafe` of this program.
+//! Mapped files, and the `unsafe` that they need.
 //!
-//! A mapping is sound while nobody writes to its file. This program never does, since it replaces files by renaming; of
-//! other programs it is the manual's stated condition.
+//! A mapping is sound while nobody writes to its file, and no system lets a reader insist on that. So only large files
+//! are mapped, and they are watched: once one has changed, nothing more is written and the command fails.
 
 #![allow(unsafe_code)]
 
-use std::fs::File;
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use bytes::Bytes;
 use memmap2::Mmap;
 
-static MAPPINGS: Mutex<Vec<Weak<Mmap>>> = Mutex::new(Vec::new());
+use crate::watch::WatchedFile;
 
-struct Mapping(Arc<Mmap>);
+struct Mapping {
+    pages: Mmap,
+    /// Stays watched for as long as a message refers to the pages.
+    file: Arc<WatchedFile>,
+}
 
-impl AsRef<[u8]> for Mapping {
+struct Owner(Arc<Mapping>);
+
+impl AsRef<[u8]> for Owner {
     fn as_ref(&self) -> &[u8] {
-        &self.0
+        &self.0.pages
     }
 }
 
-pub fn map(file: &File) -> io::Result<Bytes> {
-    // SAFETY: nobody writes to the file, as the module's comment says.
-    let mapping = Arc::new(unsafe { Mmap::map(file) }?);
+/// Nothing reads mapped bytes while it holds this lock, so the handler of a fault in them can take it.
+fn mappings() -> MutexGuard<'static, Vec<Weak<Mapping>>> {
+    static MAPPINGS: Mutex<Vec<Weak<Mapping>>> = Mutex::new(Vec::new());
+    MAPPINGS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn map(file: Arc<WatchedFile>) -> io::Result<Bytes> {
+    #[cfg(unix)]
+    lost_pages::catch();
+    // SAFETY: as far as it can be had; see the module's comment.
+    let pages = unsafe { Mmap::map(file.as_file()) }?;
     #[cfg(target_os = "linux")]
-    divide(&mapping);
-    MAPPINGS.lock().unwrap_or_else(PoisonError::into_inner).push(Arc::downgrade(&mapping));
-    Ok(Bytes::from_owner(Mapping(mapping)))
+    divide(&pages);
+    let mapping = Arc::new(Mapping { pages, file });
+    mappings().push(Arc::downgrade(&mapping));
+    Ok(Bytes::from_owner(Owner(mapping)))
+}
+
+/// Reading a page that its file no longer has raises SIGBUS. The handler puts zeros in place of the mapping and marks the
+/// file, so that the command fails in the ordinary way, cleaning up behind it, before it writes anything more.
+#[cfg(unix)]
+mod lost_pages {
+    use std::ffi::{c_int, c_void};
+    use std::sync::{Once, Weak};
+
+    pub fn catch() {
+        static INSTALLED: Once = Once::new();
+        // SAFETY: all zeros is a valid `sigaction`, and the handler has the signature that `SA_SIGINFO` asks for.
+        INSTALLED.call_once(|| unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            action.sa_sigaction = handle as *const () as libc::sighandler_t;
+            action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+            libc::sigaction(libc::SIGBUS, &action, std::ptr::null_mut());
+        });
+    }
+
+    extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, _context: *mut c_void) {
+        // SAFETY: the system passes a valid `siginfo_t`.
+        let address = unsafe { (*info).si_addr() }.cast_const().cast();
+        let is_mended = super::mappings().iter().filter_map(Weak::upgrade).any(|mapping| {
+            let (pages, flags) = (&mapping.pages, libc::MAP_FIXED | libc::MAP_PRIVATE | libc::MAP_ANON);
+            pages.as_ptr_range().contains(&address) && {
+                mapping.file.lose_pages();
+                let start = pages.as_ptr().cast_mut().cast();
+                // SAFETY: the range is exactly a live mapping of ours, which stays readable and is unmapped as before.
+                unsafe { libc::mmap(start, pages.len(), libc::PROT_READ, flags, -1, 0) == start }
+            }
+        });
+        if !is_mended {
+            // SAFETY: both calls are allowed in a handler. They end the program as if there had been none.
+            unsafe {
+                libc::signal(signal, libc::SIG_DFL);
+                libc::raise(signal);
+            }
+        }
+    }
 }
 
 /// Linux may cache a file in pieces of up to 2 MiB, and makes a whole piece resident when one byte of it is read, so
@@ -46,12 +100,12 @@ fn divide(mapping: &Mmap) {
 
 /// Lets go of the pages that have been read, so that copying a huge file does not make all of it resident.
 pub fn release_pages() {
-    let mut mappings = MAPPINGS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut mappings = mappings();
     mappings.retain(|mapping| mapping.strong_count() > 0);
     #[cfg(unix)]
     for mapping in mappings.iter().filter_map(Weak::upgrade) {
-        // SAFETY: the mapping is shared and read-only, so a page that is read again comes back from the file unchanged.
-        _ = unsafe { mapping.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+        // SAFETY: the mapping is read-only, so a page that is read again comes back as it was.
+        _ = unsafe { mapping.pages.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
     }
 }
 

@@ -38,11 +38,13 @@ pub struct SchemaArgs {
 pub struct Schema {
     pub ty: MessageDescriptor,
     pub pool: DescriptorPool,
+    /// The user did not name the type; the name of a file suggested it.
+    pub is_implied: bool,
 }
 
 impl From<MessageDescriptor> for Schema {
     fn from(ty: MessageDescriptor) -> Self {
-        Self { pool: ty.pool().clone(), ty }
+        Self { pool: ty.pool().clone(), ty, is_implied: false }
     }
 }
 
@@ -61,7 +63,8 @@ impl Schemas<'_> {
             (None, Some(own)) => only_message(own)?,
             (None, None) => return Ok(None),
         };
-        Ok(Some(Schema { pool: self.own.as_ref().unwrap_or(ty.pool()).clone(), ty }))
+        let is_implied = self.type_name.is_none() && implied.is_some();
+        Ok(Some(Schema { pool: self.own.as_ref().unwrap_or(ty.pool()).clone(), ty, is_implied }))
     }
 }
 

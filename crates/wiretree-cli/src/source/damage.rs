@@ -37,19 +37,30 @@ impl Damage {
         Self::new(cause).with(|details| details.offset = Some(offset))
     }
 
+    pub fn unreadable(cause: impl fmt::Display) -> Self {
+        Self::new(cause).with(|details| details.is_io = true)
+    }
+
     pub fn cut(offset: u64, missing: u64) -> Self {
         Self::at(offset, format_args!("the input ends {} early", count(missing, "byte")))
             .with(|details| details.missing_bytes = Some(missing))
     }
 
+    pub fn over_limit(limit: u64) -> Self {
+        Self::new(format_args!("the message is larger than the limit of {}", size(limit))).hint(RAISE_SIZE)
+    }
+
     pub fn too_large(offset: u64, limit: u64) -> Self {
-        Self::at(offset, format_args!("the message is larger than the limit of {}", size(limit)))
-            .with(|details| details.hint = Some(RAISE_SIZE.into()))
+        Self::over_limit(limit).with(|details| details.offset = Some(offset))
     }
 
     /// A decompressor reports bad data as an I/O error too; only the system's own errors are trouble.
     pub fn io(offset: u64, error: io::Error) -> Self {
         Self::at(offset, &error).with(|details| details.is_io = error.raw_os_error().is_some())
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        self.with(|details| details.hint = Some(hint.into()))
     }
 
     pub fn with(mut self, change: impl FnOnce(&mut Details)) -> Self {

@@ -1,11 +1,17 @@
 //! The messages in a file or a pipe: one, or a stream of records.
 
+mod binary;
 mod damage;
 mod lookalike;
 mod parallel;
 mod records;
+mod textual;
 
+use std::cell::Cell;
+use std::io::Read;
 use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use wiretree::prelude::*;
@@ -14,13 +20,15 @@ use wiretree::well_known::Empty;
 
 pub use self::damage::Damage;
 pub use self::parallel::Printed;
+pub use self::records::Frame;
 use self::records::{Broken, Reader};
-pub use self::records::{Frame, TEXT_RECORD};
+pub use self::textual::TEXT_RECORD;
 use crate::format::{FileName, Format, Framing, Layout};
-use crate::input::{Input, decode_text};
+use crate::input::{DEFAULT_MAX_SIZE, Input};
 use crate::schema::{NO_SCHEMA, Schema};
 use crate::terminal::warn;
 use crate::unknown;
+use crate::watch::WatchedFile;
 
 /// The largest `--max-depth`, for which the stack is sized.
 const DEEPEST: i64 = 10_000;
@@ -36,7 +44,8 @@ pub struct FormatArgs {
     #[arg(long)]
     pub framing: Option<Framing>,
 
-    /// Refuse a larger message, such as 64MiB [default: none for a file, 2GiB for a pipe or a record]
+    /// Refuse a larger message, such as 64MiB [default: none for a file, 2GiB for a pipe or a record, 64MiB for a
+    /// compressed gRPC frame]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub max_size: Option<u64>,
 
@@ -62,13 +71,18 @@ pub enum Partial {
     Allow,
 }
 
+/// Where a reader notes that the input holds something besides its messages.
+type LeftOut = Rc<Cell<Option<&'static str>>>;
+
 /// As an iterator, a source warns of what is doubtful and ends after its first error.
 pub struct Source {
     name: String,
     schema: Option<Schema>,
     layout: Layout,
     head: Vec<u8>,
-    is_file: bool,
+    file: Option<Arc<WatchedFile>>,
+    can_read_ahead: bool,
+    left_out: LeftOut,
     reader: Option<Reader>,
     records: u64,
     partial: Partial,
@@ -94,25 +108,34 @@ impl Source {
         let head = input.head()?.to_vec();
         let (named_format, named_framing) = FileName::of(Path::new(&name)).layout();
         let format = args.from.or(named_format).unwrap_or(default.format);
-        let marked = (format == Format::Text && begins_text_stream(&head)).then_some(Framing::Delimited);
-        let mut layout = Layout::new(format, args.framing.or(named_framing).or(marked).unwrap_or(default.framing));
+        let limit = args.max_size.unwrap_or(DEFAULT_MAX_SIZE);
+        let framing = match args.framing.or(named_framing) {
+            Some(framing) => framing,
+            None if format == Format::Text && input.peek(|input| textual::begins_with_marker(input.take(limit)))? => {
+                Framing::Delimited
+            }
+            None => default.framing,
+        };
+        let mut layout = Layout::new(format, framing);
         ensure!(schema.is_some() || format == Format::Binary, NO_SCHEMA);
 
         let read_as = schema.clone().unwrap_or_else(|| Empty::descriptor().into());
-        let is_file = input.is_file();
+        let (file, can_read_ahead, left_out) = (input.file().cloned(), input.can_read_ahead(), LeftOut::default());
         let reader = match lookalike::lfs_pointer(&head) {
             Some(pointer) => Reader::failing(Damage::new(pointer)),
             None if head.is_empty() && format == Format::Json && !layout.is_stream() => {
                 Reader::failing(Damage::new(EMPTY))
             }
-            None => records::open(input, &read_as, &mut layout, args),
+            None => records::open(input, &read_as, &mut layout, args, left_out.clone()),
         };
         Ok(Self {
             name,
             schema,
             layout,
             head,
-            is_file,
+            file,
+            can_read_ahead,
+            left_out,
             reader: Some(reader),
             records: 0,
             partial: Partial::Warn,
@@ -139,6 +162,18 @@ impl Source {
 
     pub fn layout(&self) -> Layout {
         self.layout
+    }
+
+    /// The regular file that this reads, also if that is standard input.
+    #[allow(dead_code)]
+    pub fn file(&self) -> Option<&Arc<WatchedFile>> {
+        self.file.as_ref()
+    }
+
+    /// What the input has been seen to hold that is in none of its messages, and would be lost with it.
+    #[allow(dead_code)]
+    pub fn left_out(&self) -> Option<&'static str> {
+        self.left_out.get()
     }
 
     /// How many records have been read.
@@ -173,6 +208,10 @@ impl Source {
             _ => self.reader = None,
         }
         read.map_err(|mut broken| {
+            // What looks like damage in a file that has changed says nothing about its content.
+            if let Some(Err(change)) = self.file.as_deref().map(WatchedFile::verify) {
+                return Damage::unreadable(change).into();
+            }
             let details = &mut *broken.damage.0;
             if details.offset.is_some() || details.position.is_some() || details.hint.is_some() {
                 details.record = is_stream.then_some(index);
@@ -219,11 +258,7 @@ impl Source {
 }
 
 const EMPTY: &str = "the file is empty";
-
-fn begins_text_stream(head: &[u8]) -> bool {
-    let first_line = std::io::BufRead::lines(decode_text(head)).next();
-    matches!(first_line, Some(Ok(line)) if line.strip_prefix(TEXT_RECORD).is_some_and(|number| number.parse::<u64>().is_ok()))
-}
+const CHOOSE_FRAMING: &str = "say --framing delimited for a stream, or --framing none for one message";
 
 impl Iterator for Source {
     type Item = Result<DynamicMessage>;
@@ -242,6 +277,7 @@ impl Iterator for Source {
                 match self.salvage.filter(|_| has_beginning && !damage.0.is_io) {
                     Some(true) => {
                         warn(format_args!("{}: {damage}; only what comes before that was read", self.name));
+                        self.left_out.set(Some("a damaged part"));
                         return before.map(Ok);
                     }
                     Some(false) => {

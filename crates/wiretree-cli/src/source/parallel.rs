@@ -8,7 +8,8 @@ use std::thread;
 use anyhow::Result;
 use wiretree::reflect::DynamicMessage;
 
-use super::records::{Frame, NextFrame, Parser, Reader};
+use super::binary::Parser;
+use super::records::{Frame, NextFrame, Reader};
 use super::{Damage, Partial, Source};
 
 /// After how many records threads are worth starting.
@@ -18,6 +19,8 @@ const BATCH: usize = 256 << 10;
 /// Beyond this, the one thread that reads cannot keep the others busy.
 const MOST_THREADS: usize = 6;
 const BATCHES_PER_THREAD: usize = 3;
+/// No further batch is read while this many bytes wait, so that huge records take no more memory than on one thread.
+const MOST_READ_AHEAD: usize = 32 << 20;
 
 /// Where a worker writes what its records give.
 pub type Printed = BufWriter<Relay>;
@@ -44,10 +47,17 @@ enum Event {
     Done(u64),
 }
 
+/// What the workers leave of the input.
+enum Rest {
+    Unread,
+    Damaged(Damage),
+    Nothing,
+}
+
 impl Source {
     /// To be called between records. Once a file has proved long, this runs the rest of it through workers, of which `hire`
     /// makes one in each thread, and writes what they print to `out`. It stops before damage, and leaves alone what
-    /// cannot be read ahead, so the caller goes on iterating afterwards.
+    /// cannot be read ahead or where threads cannot start, so the caller goes on iterating afterwards.
     pub fn share_out<W>(&mut self, out: &mut impl Write, hire: impl Fn() -> W + Sync) -> Result<()>
     where
         W: FnMut(DynamicMessage, &mut Printed) -> Result<()>,
@@ -56,40 +66,53 @@ impl Source {
             return Ok(());
         }
         let threads = thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
-        let can_share = |reader: &mut Reader| self.is_file && threads > 1 && matches!(reader, Reader::Frames(..));
+        let can_share =
+            |reader: &mut Reader| self.can_read_ahead && threads > 1 && matches!(reader, Reader::Frames(..));
         let Some(Reader::Frames(mut next_frame, parser)) = self.reader.take_if(can_share) else { return Ok(()) };
         let watch_required = self.partial != Partial::Allow;
 
-        let damage = thread::scope(|scope| {
+        let rest = thread::scope(|scope| {
             let mut workers = Vec::new();
             for _ in 0..threads {
                 let ((batch_sender, batches), (events, event_receiver)) = (mpsc::channel(), mpsc::sync_channel(8));
                 let (hire, parser) = (&hire, &parser);
                 let work = move || work(&batches, &events, parser, watch_required, hire());
-                thread::Builder::new().stack_size(crate::STACK_SIZE).spawn_scoped(scope, work)?;
+                if thread::Builder::new().stack_size(crate::STACK_SIZE).spawn_scoped(scope, work).is_err() {
+                    return Ok(Rest::Unread);
+                }
                 workers.push((batch_sender, event_receiver));
             }
 
             let (mut turns, mut awaited) = (workers.iter().cycle(), VecDeque::new());
-            let mut end = None;
+            let (mut end, mut read_ahead) = (None, 0);
             loop {
                 while end.is_none()
                     && awaited.len() < threads * BATCHES_PER_THREAD
+                    && read_ahead < MOST_READ_AHEAD
                     && let Some((batches, events)) = turns.next()
                 {
                     let batch;
                     (batch, end) = read_batch(&mut next_frame);
+                    let bytes: usize = batch.iter().map(|frame| frame.payload.len()).sum();
+                    read_ahead += bytes;
                     // A worker that has gone has said why in its events.
                     _ = batches.send(batch);
-                    awaited.push_back(events);
+                    awaited.push_back((events, bytes));
                 }
-                let Some(events) = awaited.pop_front() else { return anyhow::Ok(end.flatten()) };
+                let Some((events, bytes)) = awaited.pop_front() else {
+                    return anyhow::Ok(end.unwrap_or(Rest::Nothing));
+                };
                 if let Some(damage) = self.relay_batch(events, out)? {
-                    return Ok(Some(damage));
+                    return Ok(Rest::Damaged(damage));
                 }
+                read_ahead -= bytes;
             }
         })?;
-        self.reader = damage.map(Reader::failing);
+        self.reader = match rest {
+            Rest::Unread => Some(Reader::Frames(next_frame, parser)),
+            Rest::Damaged(damage) => Some(Reader::failing(damage)),
+            Rest::Nothing => None,
+        };
         Ok(())
     }
 
@@ -122,8 +145,8 @@ impl Source {
     }
 }
 
-/// Some frames and, if they are the last, whether damage ends them.
-fn read_batch(next_frame: &mut NextFrame) -> (Vec<Frame>, Option<Option<Damage>>) {
+/// Some frames and, if they are the last, what follows them.
+fn read_batch(next_frame: &mut NextFrame) -> (Vec<Frame>, Option<Rest>) {
     let (mut batch, mut bytes) = (Vec::new(), 0);
     while bytes < BATCH {
         match next_frame() {
@@ -131,7 +154,7 @@ fn read_batch(next_frame: &mut NextFrame) -> (Vec<Frame>, Option<Option<Damage>>
                 bytes += frame.payload.len() + size_of::<Frame>();
                 batch.push(frame);
             }
-            end => return (batch, Some(end.err())),
+            end => return (batch, Some(end.map_or_else(Rest::Damaged, |_| Rest::Nothing))),
         }
     }
     (batch, None)
