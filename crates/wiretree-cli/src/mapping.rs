@@ -108,8 +108,3 @@ pub fn release_pages() {
         _ = unsafe { mapping.pages.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
     }
 }
-
-/// Reads a byte of each page. A `write` that meets a page which is not resident undoes its copy and tries a smaller one.
-pub fn bring_in(bytes: &[u8]) {
-    bytes.iter().step_by(4096).for_each(|byte| _ = std::hint::black_box(*byte));
-}

@@ -130,9 +130,12 @@ struct Metered {
 
 impl Write for Metered {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let part = &bytes[..bytes.len().min(self.until_release)];
-        mapping::bring_in(part);
-        let written = self.sink.write(part)?;
+        // The bytes may lie in a mapped file. Only a copy of them can be known to be from before any change.
+        let part = bytes[..bytes.len().min(self.until_release).min(BUFFER)].to_vec();
+        crate::watch::verify_unchanged()?;
+        let written = self.sink.write(&part)?;
+        // A write can wait for long, and the printer must not go on with bytes that changed meanwhile.
+        crate::watch::verify_unchanged()?;
         self.until_release -= written;
         if self.until_release == 0 {
             self.until_release = STRIDE;

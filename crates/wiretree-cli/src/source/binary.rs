@@ -80,9 +80,8 @@ impl Parser {
                 DynamicMessage::parse_with(&self.schema.ty, bytes.slice_ref(record), &self.options).ok()
             })
         };
-        // Zeros alone are more likely a file that was never filled in than a stream of empty records.
-        let has_content = bytes.iter().take(RECORDS_SAMPLED).any(|byte| *byte != 0);
-        has_content && std::iter::from_fn(next_record).take(most).all(|record| record.is_some())
+        // Two empty records are more likely the header of a gRPC frame, or a file that was never filled in.
+        !bytes.starts_with(&[0, 0]) && std::iter::from_fn(next_record).take(most).all(|record| record.is_some())
     }
 
     /// A `SequenceExample` parses as an `Example`, with its feature lists hidden in an unknown field.

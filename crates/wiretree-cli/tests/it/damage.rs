@@ -148,7 +148,7 @@ fn files_that_are_something_else_are_named() {
             zip.onnx: at byte 2: a tag has field number 0; this looks like a zip archive, as PyTorch and Keras models are
             --- status 1
             $ wiretree check stream.bin records.bin $ORDER
-            stream.bin: at byte 2: a tag has field number 0; this may be a stream of records: try --framing delimited
+            stream.bin: at byte 2: a tag has field number 0; this reads as a stream of records: try --framing delimited
             records.bin: at byte 2: a tag has field number 0; this looks like TFRecord: try --framing tfrecord
             --- status 1
             $ wiretree check job.bin --proto old.proto

@@ -1,5 +1,6 @@
 //! The `wiretree` binary, end to end. `UPDATE_EXPECT=1 cargo test -p wiretree-cli` rewrites the snapshots in place.
 
+mod changing;
 mod codegen;
 mod convert;
 mod damage;
@@ -8,12 +9,14 @@ mod edit;
 mod help;
 mod huge;
 mod mesos;
+mod misread;
 mod onnx;
 mod query;
 mod sandbox;
 mod shop;
 mod show;
 mod size;
+mod stored;
 mod streams;
 mod terminal;
 mod tfdbg;

@@ -1,0 +1,100 @@
+//! Inputs that another program changes while a command is held up by its output.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::Stdio;
+
+use crate::sandbox::{Run, Sandbox};
+use crate::shop::{nested, orders, shop};
+
+/// Files of the first size are copied into memory, and those of the second mapped.
+const SIZES: [usize; 2] = [2 << 20, 17 << 20];
+
+/// Runs a command on `input`, and lets `change` loose on the file once output has begun.
+fn run_while(sandbox: &Sandbox, arguments: &str, input: &[u8], change: impl FnOnce(&Path)) -> Run {
+    let path = sandbox.write("in.bin", input).path("in.bin");
+    let mut command = sandbox.command(&format!("{arguments} $ORDER"));
+    let command = command.stdin(File::open(&path).unwrap()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut first = [0];
+    child.stdout.as_mut().unwrap().read_exact(&mut first).unwrap();
+    change(&path);
+    let output = child.wait_with_output().unwrap();
+    let status = output.status.code().expect("no signal ended it");
+    Run { status, stdout: [&first, &output.stdout[..]].concat(), stderr: String::from_utf8(output.stderr).unwrap() }
+}
+
+fn open(path: &Path) -> File {
+    File::options().write(true).open(path).unwrap()
+}
+
+/// Puts bytes that are not UTF-8 in place of all, and sets the time of modification back.
+fn overwrite(path: &Path) {
+    let (mut file, old) = (open(path), path.metadata().unwrap());
+    file.write_all(&vec![0xf4; old.len() as usize]).unwrap();
+    #[cfg(unix)]
+    file.set_modified(old.modified().unwrap()).unwrap();
+}
+
+fn truncate(path: &Path) {
+    open(path).set_len(0).unwrap();
+}
+
+#[track_caller]
+fn assert_noticed(run: &Run, name: &str, what: &str) {
+    let expected = format!("error: {name}: the file changed while it was being read\n");
+    assert_eq!((run.status, &run.stderr), (2, &expected), "{what}");
+    assert!(!run.stdout.contains(&0xf4) && !run.stdout.contains(&0), "{what}: some output is of the changed file");
+}
+
+#[test]
+fn a_lone_message_that_changes_is_an_error() {
+    let sandbox = shop();
+    let commands = ["convert --to binary", "convert --to json", "convert --to text", "show", "query -r .note"];
+    for size in SIZES {
+        let message = nested(14, "é".repeat(size / 2));
+        for command in commands {
+            for change in [overwrite, truncate] {
+                let run = run_while(&sandbox, &format!("{command} in.bin"), &message, change);
+                assert_noticed(&run, "in.bin", &format!("{command}, {size} bytes"));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stream_that_changes_is_an_error_and_not_damage() {
+    let (sandbox, stream) = (shop(), orders(1..100_000));
+    let cut_between_records = |path: &Path| open(path).set_len(orders(1..90_000).len() as u64).unwrap();
+    for (command, name) in
+        [("convert --to json in.bin", "in.bin"), ("query --salvage . in.bin", "in.bin"), ("show -", "standard input")]
+    {
+        for change in [overwrite, cut_between_records] {
+            assert_noticed(
+                &run_while(&sandbox, &format!("{command} --framing delimited"), &stream, change),
+                name,
+                command,
+            );
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_replaced_by_renaming_is_still_read_whole() {
+    let sandbox = shop();
+    for size in SIZES {
+        let message = nested(14, "x".repeat(size));
+        let replace = |path: &Path| fs::rename(sandbox.write("new.bin", "").path("new.bin"), path).unwrap();
+        assert!(run_while(&sandbox, "convert --to binary in.bin", &message, replace).bytes() == message);
+    }
+}
+
+#[test]
+fn an_input_cannot_be_standard_output_too() {
+    let sandbox = shop();
+    let appended = File::options().append(true).open(sandbox.write("in.bin", orders(1..3)).path("in.bin")).unwrap();
+    let run = Run::of(sandbox.command("convert in.bin --framing delimited --to binary").stdout(appended));
+    assert_eq!((run.status, sandbox.read("in.bin")), (2, orders(1..3)));
+}

@@ -1,0 +1,173 @@
+//! Input that parses, but as something other than it is.
+
+use std::io::Write;
+
+use expect_test::expect;
+use flate2::write::GzEncoder;
+use wiretree_tensorflow::tfrecord;
+
+use crate::sandbox::Sandbox;
+use crate::shop::{nested, number, orders, shop};
+
+/// Fields that all repeat, so that records would merge without an error.
+const TEXT_STREAM: &str = "# record 0\nweights: 1\n# record 1\n# record 2\nweights: 2\nweights: 3\n";
+
+#[test]
+fn markers_survive_what_editors_and_people_add() {
+    let sandbox = shop();
+    let utf16 = Vec::from_iter(format!("\u{feff}# head\r\n{TEXT_STREAM}").encode_utf16().flat_map(u16::to_le_bytes));
+    let variants = [
+        format!("# fixtures\n\n{TEXT_STREAM}\n# the end"),
+        format!("{}{TEXT_STREAM}", "# a long licence\n".repeat(20_000)),
+        format!("\u{feff}\n{TEXT_STREAM}"),
+        TEXT_STREAM.replace('\n', " \t\r\n\r\n"),
+        TEXT_STREAM.replace("# record ", "#record  "),
+        TEXT_STREAM.replace("# record 2", "\u{feff}# record 0  # from another file"),
+        TEXT_STREAM.replace("weights", "# record keeping is dull\n# record 1 of the survey\n# records 5\nweights"),
+        TEXT_STREAM.lines().map(|line| format!("    {line}\n")).collect(),
+    ];
+    for text in variants.map(String::into_bytes).into_iter().chain([utf16]) {
+        sandbox.write("s.txtpb", &text);
+        for input in ["s.txtpb", "s.txtpb --framing lines", "- --from text"] {
+            let read = sandbox.run_with_stdin(&format!("query -c '.weights | length' {input} $ORDER"), &text);
+            assert_eq!(read.to_string(), "1\n0\n2\n", "{input}: {}", text[..60].escape_ascii());
+        }
+    }
+}
+
+#[test]
+fn a_comment_in_a_lone_message_is_no_marker() {
+    let text = "# record keeping\nweights: 1\ncustomer {\n# record 1\n}\n# record 2 is next\nweights: 2\n";
+    let read = shop().write("m.txtpb", text).run("check m.txtpb $ORDER");
+    assert_eq!(read.text(), "m.txtpb: ok, 1 message of shop.Order\n");
+}
+
+#[test]
+fn markers_that_are_in_doubt_are_refused() {
+    let sandbox = shop();
+    sandbox
+        .write("headless.txtpb", TEXT_STREAM.replace("# record 0\n", ""))
+        .write("worded.txtpb", TEXT_STREAM.replace("# record 2", "# record 2 (fixed)"))
+        .write("cr.txtpb", TEXT_STREAM.replace('\n', "\r"));
+    sandbox.session(
+        &[
+            "check headless.txtpb worded.txtpb cr.txtpb $ORDER",
+            "check headless.txtpb --framing none $ORDER",
+            "check headless.txtpb --framing delimited $ORDER",
+        ],
+        expect![[r#"
+            $ wiretree check headless.txtpb worded.txtpb cr.txtpb $ORDER
+            headless.txtpb: lines `# record N` divide this into records, but none comes before the first; say --framing delimited for a stream, or --framing none for one message
+            worded.txtpb: record 1, line 4, column 1: this comment may or may not begin a record; write it like the other `# record N` lines, or reword it
+            cr.txtpb: the lines end in CR alone, which does not end a comment; save them with LF
+            --- status 1
+            $ wiretree check headless.txtpb --framing none $ORDER
+            headless.txtpb: ok, 1 message of shop.Order
+            $ wiretree check headless.txtpb --framing delimited $ORDER
+            headless.txtpb: ok, 3 records of shop.Order
+        "#]],
+    );
+}
+
+#[test]
+fn a_stream_is_not_taken_for_one_message() {
+    let sandbox = shop();
+    // The length of each record is also the tag of `full_name`.
+    sandbox.write("two.bin", b"\x0a\x0a\x08alice123\x0a\x0a\x08bobby456");
+    sandbox.write("merged.bin", [number(1, 1), number(1, 2)].concat());
+    sandbox.write("many.bin", orders(1..9)).session(
+        &[
+            "edit -i '.emails = [\"x\"]' two.bin --proto shop.proto -t shop.Customer",
+            "check two.bin --proto shop.proto -t shop.Customer",
+            "query .full_name two.bin --framing delimited --proto shop.proto -t shop.Customer",
+            "query .full_name two.bin --framing none --proto shop.proto -t shop.Customer",
+            "query .id merged.bin $ORDER",
+            "query --salvage .id many.bin $ORDER",
+        ],
+        expect![[r#"
+            $ wiretree edit -i '.emails = ["x"]' two.bin --proto shop.proto -t shop.Customer
+            --- stderr
+            error: two.bin: this sets full_name twice, and also reads as a stream of records; say --framing delimited for a stream, or --framing none for one message
+            --- status 2
+            $ wiretree check two.bin --proto shop.proto -t shop.Customer
+            two.bin: this sets full_name twice, and also reads as a stream of records; say --framing delimited for a stream, or --framing none for one message
+            --- status 1
+            $ wiretree query .full_name two.bin --framing delimited --proto shop.proto -t shop.Customer
+            "alice123"
+            "bobby456"
+            $ wiretree query .full_name two.bin --framing none --proto shop.proto -t shop.Customer
+            "bobby456"
+            $ wiretree query .id merged.bin $ORDER
+            2
+            $ wiretree query --salvage .id many.bin $ORDER
+            --- stderr
+            error: many.bin: at byte 2: a tag has field number 0; this reads as a stream of records: try --framing delimited
+            --- status 2
+        "#]],
+    );
+}
+
+#[test]
+fn sequence_examples_are_not_taken_for_examples() {
+    let context = nested(1, nested(1, [nested(1, "a long name, so that most of it is known"), nested(2, "")].concat()));
+    let lists = nested(2, nested(1, nested(1, "ev")));
+    let mut writer = tfrecord::Writer::new(Vec::new());
+    (0..300).for_each(|_| writer.write_record(&context).unwrap());
+    writer.write_record(&[context, lists].concat()).unwrap();
+    Sandbox::new().write("s.tfrecord", writer.finish().unwrap()).session(
+        &[
+            "check s.tfrecord",
+            "query empty s.tfrecord",
+            "size s.tfrecord",
+            "query empty s.tfrecord -t tensorflow.Example",
+            "query '.feature_lists.feature_list // {} | keys[]' s.tfrecord -t tensorflow.SequenceExample",
+        ],
+        expect![[r#"
+            $ wiretree check s.tfrecord
+            s.tfrecord: record 300, at byte 19212: this is a SequenceExample, whose feature lists an Example lacks; read it with --type tensorflow.SequenceExample
+            --- status 1
+            $ wiretree query empty s.tfrecord
+            --- stderr
+            error: s.tfrecord: record 300, at byte 19212: this is a SequenceExample, whose feature lists an Example lacks; read it with --type tensorflow.SequenceExample
+            --- status 2
+            $ wiretree size s.tfrecord
+            --- stderr
+            error: s.tfrecord: record 300, at byte 19212: this is a SequenceExample, whose feature lists an Example lacks; read it with --type tensorflow.SequenceExample
+            --- status 2
+            $ wiretree query empty s.tfrecord -t tensorflow.Example
+            --- stderr
+            warning: s.tfrecord: at byte 19212: this is a SequenceExample, whose feature lists an Example lacks; read it with --type tensorflow.SequenceExample
+            $ wiretree query '.feature_lists.feature_list // {} | keys[]' s.tfrecord -t tensorflow.SequenceExample
+            "ev"
+        "#]],
+    );
+}
+
+#[test]
+fn a_compressed_grpc_frame_expands_only_so_far() {
+    let mut gzip = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(&nested(7, vec![0; 64 << 20])).unwrap();
+    let gzipped = gzip.finish().unwrap();
+    shop().write("b.grpc", [&[1], &(gzipped.len() as u32).to_be_bytes()[..], &gzipped].concat()).session(
+        &["check b.grpc --framing grpc $ORDER", "check b.grpc --framing grpc --max-size 65MiB $ORDER"],
+        expect![[r#"
+            $ wiretree check b.grpc --framing grpc $ORDER
+            b.grpc: record 0, at byte 0: the message is larger than the limit of 64.0 MiB; raise the limit with --max-size
+            --- status 1
+            $ wiretree check b.grpc --framing grpc --max-size 65MiB $ORDER
+            b.grpc: ok, 1 record of shop.Order
+        "#]],
+    );
+}
+
+/// There is address space for the command's own stack, and none for a worker's.
+#[cfg(target_os = "linux")]
+#[test]
+fn where_threads_cannot_start_one_does_the_work() {
+    let sandbox = shop();
+    sandbox.write("s.bin", orders(1..=1000));
+    let script = "ulimit -v 500000; exec \"$0\" query .id s.bin --framing delimited --proto shop.proto -t shop.Order";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_wiretree")]).current_dir(sandbox.path(""));
+    assert_eq!(crate::sandbox::Run::of(&mut shell).text(), String::from_iter((1..=1000).map(|id| format!("{id}\n"))));
+}
