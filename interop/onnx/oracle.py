@@ -4,6 +4,7 @@ import json
 import math
 import sys
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 
 import onnx
@@ -103,8 +104,28 @@ def move_out(source, target):
     return []
 
 
+def load_first(folder: str) -> Iterator[list[int] | None]:
+    """For each model that a line of input names: the bytes of its first initializer, or null if they are of no use."""
+    for name in sys.stdin.read().splitlines():
+        path = Path(folder) / name
+        try:
+            onnx.checker.check_model(path)
+            tensor = onnx.load(path).graph.initializer[0]
+            numpy_helper.to_array(tensor)
+        except (onnx.checker.ValidationError, ValueError):
+            yield None
+        else:
+            yield list(tensor.raw_data)
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    command = {"models": models, "parse-types": parse_types, "check": check, "move-out": move_out}[sys.argv[1]]
+    command = {
+        "models": models,
+        "parse-types": parse_types,
+        "check": check,
+        "move-out": move_out,
+        "load-first": load_first,
+    }[sys.argv[1]]
     for result in command(*sys.argv[2:]):
         print(json.dumps(result))

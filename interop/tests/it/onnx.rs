@@ -2,12 +2,13 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::io::Read;
 
 use anyhow::Result;
 use oracles::{minilm, python};
 use serde_json::{Value, json};
 use wiretree::prelude::*;
-use wiretree_onnx::tensor_proto::DataType;
+use wiretree_onnx::tensor_proto::{DataLocation, DataType};
 use wiretree_onnx::{ModelProto, Totals, TypeProto};
 
 fn ask(arguments: &[&dyn AsRef<OsStr>], input: &str) -> Result<Vec<Value>> {
@@ -162,5 +163,77 @@ fn external_data_is_found_where_onnx_put_it() -> Result<()> {
         }
     }
     assert_eq!(found, 102);
+    Ok(())
+}
+
+/// A model with one external tensor of four elements. `entries` are written `key=value,key=value`.
+fn model_with_external(element: DataType, entries: &str) -> ModelProto {
+    let mut model = ModelProto::builder();
+    model.set_ir_version(14).opset_import_mut().push_default().set_version(17);
+    let tensor = model.graph_mut().set_name("g").initializer_mut().push_default();
+    tensor.set_name("w").set_data_type(element.number()).add_dims(4).set_data_location(DataLocation::External);
+    for (key, value) in entries.split(',').filter_map(|entry| entry.split_once('=')) {
+        tensor.external_data_mut().push_default().set_key(key).set_value(value);
+    }
+    model.build()
+}
+
+#[cfg(unix)]
+#[test]
+fn external_data_is_sound_exactly_where_onnx_can_use_it() -> Result<()> {
+    let root = oracles::scratch("onnx-awkward-data")?;
+    let folder = root.join("model");
+    fs::create_dir_all(folder.join("sub"))?;
+    for name in ["w.bin", "#w.bin", "sub/w.bin", "w..bin", "...", r"..\w.bin", r"a\b", r"w\", "twin", "../w.bin"] {
+        fs::write(folder.join(name), Vec::from_iter(name.bytes().cycle().take(16)))?;
+    }
+    fs::write(folder.join("long.bin"), Vec::from_iter(0..24))?;
+    fs::hard_link(folder.join("twin"), folder.join("hard"))?;
+    std::os::unix::fs::symlink("w.bin", folder.join("soft"))?;
+    std::os::unix::fs::symlink("sub", folder.join("linked"))?;
+
+    let locations = r"w.bin long.bin #w.bin ./#w.bin #gone #gone/../w.bin gone w.bin/ w.bin/. w.bin/x/.. sub sub/ sub//w.bin
+        sub/./w.bin gone/../w.bin . .. ../w.bin ../model/w.bin w..bin ... ..\w.bin a\b w\ hard soft linked/w.bin linked/../w.bin";
+    let absolute = folder.join("w.bin");
+    let locations = locations.split_whitespace().chain(["", absolute.to_str().expect("UTF-8")]);
+    let mut cases = vec![(DataType::Float, String::new())];
+    for location in locations {
+        let (alone, first) = (format!("location={location}"), format!("location={location},location=w.bin"));
+        cases.extend([format!("location=w.bin,{alone}"), alone, first].map(|entries| (DataType::Float, entries)));
+    }
+    for element in
+        [DataType::Float, DataType::Bool, DataType::Int4, DataType::Uint2, DataType::Float6e2m3, DataType::String]
+    {
+        for offset in
+            ["", "offset=8", "offset=20", "offset=24", "offset=25", "offset=+8", "offset=-0", "offset=08", "offset= 8"]
+        {
+            for length in
+                ["", "length=16", "length=x,length=16", "length=17", "length=3", "length=0", "length=", "length=-1"]
+            {
+                cases.push((element, format!("location=long.bin,{offset},{length},checksum=wrong")));
+            }
+        }
+    }
+
+    let mut names = String::new();
+    for (index, (element, entries)) in cases.iter().enumerate() {
+        fs::write(folder.join(format!("{index}.onnx")), model_with_external(*element, entries).to_vec())?;
+        names += &format!("{index}.onnx\n");
+    }
+    let answers = ask(&[&"load-first", &folder], &names)?;
+    assert_eq!(answers.len(), cases.len());
+    assert!(answers.iter().filter(|answer| answer.is_array()).count() > 50);
+    for ((element, entries), expected) in cases.iter().zip(answers) {
+        let model = model_with_external(*element, entries);
+        let (_, external) = model.external_tensors().next().expect("one tensor");
+        let mut data = Vec::new();
+        let ours = external.check(&folder).ok().map(|extent| extent.open()?.read_to_end(&mut data)).transpose()?;
+        // onnx refuses a linked folder only when it reads from it. We follow no link even to look.
+        if entries == "location=linked/w.bin,location=w.bin" {
+            assert!(ours.is_none() && expected.is_array());
+        } else {
+            assert_eq!(json!(ours.map(|_| data)), expected, "{element:?} {entries}");
+        }
+    }
     Ok(())
 }
