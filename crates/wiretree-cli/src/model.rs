@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use wiretree::reflect::{DynamicMessage, MessageDescriptor};
-use wiretree_onnx::ModelProto;
+use wiretree_onnx::{ExternalData, ExternalDataError, ModelProto};
+
+use crate::source::Damage;
 
 /// The message as a model, if its type is the built-in `onnx.ModelProto` or a user's copy of that.
 pub fn of(message: &DynamicMessage) -> Option<ModelProto> {
@@ -17,4 +19,12 @@ pub fn is_model(ty: &MessageDescriptor) -> bool {
 /// Where the data files of the model in `file` lie: for standard input, in the current folder.
 pub fn folder(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
+}
+
+/// What is wrong with the data of the tensor at `path`.
+pub fn damage(path: &str, external: ExternalData<'_>, error: &ExternalDataError) -> Damage {
+    Damage::new(format_args!("external data {:?}: {error}", external.location())).with(|details| {
+        details.path = path.to_owned();
+        details.is_io = matches!(error, ExternalDataError::Io(_));
+    })
 }

@@ -94,12 +94,7 @@ fn examine_model(model: &ModelProto, folder: &Path) -> Result<(), Damage> {
     }
     for (path, external) in model.external_tensors() {
         let opened = external.check(folder).and_then(|extent| extent.open().map_err(ExternalDataError::Io));
-        opened.map_err(|error| {
-            Damage::new(format_args!("external data {:?}: {error}", external.location())).with(|details| {
-                details.path = path;
-                details.is_io = matches!(error, ExternalDataError::Io(_));
-            })
-        })?;
+        opened.map_err(|error| model::damage(&path, external, &error))?;
     }
     Ok(())
 }

@@ -26,6 +26,10 @@ pub struct Args {
     #[arg(long)]
     full: bool,
 
+    /// Print the values of fields that are marked debug_redact
+    #[arg(long)]
+    reveal: bool,
+
     /// Stop after this many records
     #[arg(long, short = 'n', value_name = "N")]
     limit: Option<usize>,
@@ -50,6 +54,7 @@ pub fn run(args: Args) -> Result<Answer> {
     let faint = out.palette().faint;
 
     let mut options = text::Options::new().print_unknown_fields(true).short_lists(true).readable_bytes(true);
+    options = options.redact(!args.reveal).max_depth(args.format.max_depth.into());
     if !args.full {
         options = options.abbreviate_bytes(BYTES_SHOWN).abbreviate_lists(NUMBERS_SHOWN);
     }

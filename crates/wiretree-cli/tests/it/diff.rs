@@ -1,7 +1,7 @@
 use expect_test::expect;
 
 use crate::sandbox::Sandbox;
-use crate::shop::{model, orders, shop};
+use crate::shop::{model, nested, orders, shop};
 
 #[test]
 fn lists_one_line_for_each_change() {
@@ -54,6 +54,47 @@ fn aligns_the_records_of_streams() {
             record 498: added (9 B)
             --- status 1
             $ wiretree diff a.bin a.bin --framing delimited $ORDER
+        "#]],
+    );
+}
+
+#[test]
+fn an_any_goes_by_its_contents() {
+    let order = |keys: &[&str]| {
+        let labels: Vec<u8> = keys.iter().flat_map(|key| nested(5, nested(1, key))).collect();
+        nested(13, [nested(1, "x/shop.Order"), nested(2, labels)].concat())
+    };
+    let stream = |records: &[&[&str]]| {
+        let mut stream = Vec::new();
+        records.iter().for_each(|keys| wiretree::stream::write_record(&mut stream, &order(keys)).unwrap());
+        stream
+    };
+    let (ab, ba) = (&["a", "b"][..], &["b", "a"][..]);
+    let sandbox = shop();
+    sandbox.write("ab.bin", order(ab)).write("ba.bin", order(ba)).write("b.bin", order(&["b"]));
+    sandbox
+        .write("s.bin", stream(&[ab, ba]))
+        .write("t.bin", stream(&[ba, ab]))
+        .write("u.bin", stream(&[&["c"], ba]))
+        .write("v.bin", stream(&[ab]));
+    sandbox.session(
+        &[
+            "diff ab.bin ba.bin $ORDER",
+            "diff -q ab.bin ba.bin $ORDER",
+            "diff ab.bin b.bin $ORDER",
+            "diff s.bin t.bin --framing delimited $ORDER",
+            "diff v.bin u.bin --framing delimited $ORDER",
+        ],
+        expect![[r#"
+            $ wiretree diff ab.bin ba.bin $ORDER
+            $ wiretree diff -q ab.bin ba.bin $ORDER
+            $ wiretree diff ab.bin b.bin $ORDER
+            - extra.[shop.Order].labels["a"]: ""
+            --- status 1
+            $ wiretree diff s.bin t.bin --framing delimited $ORDER
+            $ wiretree diff v.bin u.bin --framing delimited $ORDER
+            record 0: added (23 B)
+            --- status 1
         "#]],
     );
 }

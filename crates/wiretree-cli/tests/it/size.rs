@@ -1,6 +1,9 @@
+use std::collections::BTreeMap;
+
 use expect_test::expect;
 
-use crate::shop::{model, orders, shop};
+use crate::sandbox::Sandbox;
+use crate::shop::{model, nested, number, orders, shop};
 
 #[test]
 fn lists_paths_and_large_elements() {
@@ -77,4 +80,52 @@ fn the_outermost_paths_add_up_to_the_file() {
     let report: serde_json::Value = sandbox.run("size order.bin --depth 1 --json $ORDER").text().parse().unwrap();
     let sum: u64 = report["paths"].as_array().unwrap().iter().map(|path| path["bytes"].as_u64().unwrap()).sum();
     assert_eq!(sum, sandbox.read("order.bin").len() as u64);
+}
+
+/// A stream of records that each wind 90 levels down through the fields 1 to 3, and the fields that each takes.
+fn winding_records(records: usize) -> (Vec<u8>, Vec<Vec<u32>>) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let paths = Vec::from_iter((0..records).map(|_| Vec::from_iter((0..90).map(|_| random.u32(1..=3)))));
+    let mut stream = Vec::new();
+    for path in &paths {
+        let record = path.iter().rev().fold(Vec::new(), |inner, field| nested(*field, inner));
+        wiretree::stream::write_record(&mut stream, &record).unwrap();
+    }
+    (stream, paths)
+}
+
+#[test]
+fn endless_paths_are_cut_short_and_the_rest_stay_exact() {
+    let (sandbox, (stream, paths)) = (Sandbox::new(), winding_records(2000));
+    sandbox.write("t.proto", "syntax = 'proto3'; message T { T f1 = 1; T f2 = 2; T f3 = 3; }").write("t.bin", stream);
+    let size = |flags: &str| -> serde_json::Value {
+        sandbox.run(&format!("size t.bin --framing delimited --proto t.proto --json {flags}")).text().parse().unwrap()
+    };
+    let all = size("");
+    let depth = all["cut_at_depth"].as_u64().unwrap() as usize;
+    assert!((10..90).contains(&depth), "{depth}");
+
+    let mut counts = BTreeMap::<String, u64>::new();
+    for path in paths {
+        let names = Vec::from_iter(path.iter().map(|field| format!("f{field}")));
+        (1..=depth).for_each(|steps| *counts.entry(names[..steps].join(".")).or_default() += 1);
+    }
+    let rows = all["paths"].as_array().unwrap().iter();
+    assert!(counts == rows.map(|row| (row["path"].as_str().unwrap().into(), row["count"].as_u64().unwrap())).collect());
+
+    let asked_for = size(&format!("--depth {depth}"));
+    assert!(asked_for["cut_at_depth"].is_null() && asked_for["paths"] == all["paths"]);
+}
+
+#[test]
+fn endless_numbers_are_counted_together() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wide.bin", (1001..=6000).flat_map(|field| number(field * 1000, 1)).collect::<Vec<_>>());
+    sandbox.run("size wide.bin --top 2").shows(expect![[r#"
+            size   share                        count  path
+        24.4 KiB  100.0%  ████████████████████      1  (the message)
+        19.5 KiB   80.0%  ████████████████       4000  (other numbers)
+             5 B    0.0%                            1  1001000
+        and 999 smaller paths; --top 0 lists all
+    "#]]);
 }

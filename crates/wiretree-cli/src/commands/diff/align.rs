@@ -2,9 +2,9 @@
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use anyhow::Result;
+use wiretree::diff;
 use wiretree::reflect::DynamicMessage;
 
 use crate::source::Source;
@@ -17,39 +17,39 @@ const WINDOW_BYTES: usize = 8 << 20;
 pub enum Pair {
     Removed(u64, DynamicMessage),
     Added(u64, DynamicMessage),
-    Changed(u64, DynamicMessage, DynamicMessage),
+    /// Versions of one record, which may be equal.
+    Both(u64, DynamicMessage, DynamicMessage),
 }
 
-pub struct Aligned {
+pub struct Aligned<'a> {
+    options: &'a diff::Options,
     before: Side,
     after: Side,
 }
 
-impl Aligned {
-    pub fn new(before: Source, after: Source) -> Self {
+impl<'a> Aligned<'a> {
+    pub fn new(before: Source, after: Source, options: &'a diff::Options) -> Self {
         let side = |source| Side { source, ahead: VecDeque::new(), bytes_ahead: 0, taken: 0 };
-        Self { before: side(before), after: side(after) }
+        Self { options, before: side(before), after: side(after) }
     }
 
-    pub fn next_difference(&mut self) -> Result<Option<Pair>> {
-        loop {
-            self.before.look_ahead(1)?;
-            self.after.look_ahead(1)?;
-            match (self.before.ahead.front(), self.after.ahead.front()) {
-                (Some(before), Some(after)) if before.message == after.message => {
-                    _ = (self.before.take(), self.after.take())
-                }
-                _ => break,
+    pub fn next_pair(&mut self) -> Result<Option<Pair>> {
+        self.before.look_ahead(1)?;
+        self.after.look_ahead(1)?;
+        let (take_before, take_after) = match (self.before.ahead.front(), self.after.ahead.front()) {
+            (Some(before), Some(after)) if before.message != after.message => {
+                self.before.look_ahead(WINDOW_RECORDS)?;
+                self.after.look_ahead(WINDOW_RECORDS)?;
+                self.nearest_match()
+                    .filter(|skips| *skips != (0, 0))
+                    .map_or((true, true), |(before, after)| (before > 0, after > 0))
             }
-        }
-        self.before.look_ahead(WINDOW_RECORDS)?;
-        self.after.look_ahead(WINDOW_RECORDS)?;
-        let (take_before, take_after) =
-            self.nearest_match().map_or((true, true), |(before, after)| (before > 0, after > 0));
+            _ => (true, true),
+        };
         let before = take_before.then(|| self.before.take()).flatten();
         let after = take_after.then(|| self.after.take()).flatten();
         Ok(match (before, after) {
-            (Some((_, before)), Some((index, after))) => Some(Pair::Changed(index, before, after)),
+            (Some((_, before)), Some((index, after))) => Some(Pair::Both(index, before, after)),
             (Some((index, before)), None) => Some(Pair::Removed(index, before)),
             (None, Some((index, after))) => Some(Pair::Added(index, after)),
             (None, None) => None,
@@ -60,11 +60,11 @@ impl Aligned {
     /// ones that change records rather than shift them.
     fn nearest_match(&self) -> Option<(usize, usize)> {
         let (before, after) = (&self.before.ahead, &self.after.ahead);
-        let candidates = (1..before.len().max(after.len()))
-            .flat_map(|far| (0..=far).rev().flat_map(move |near| [(far, near), (near, far)]));
+        let longest = Some(before.len().max(after.len())).filter(|longest| *longest > 1)?;
+        let candidates = (0..longest).flat_map(|far| (0..=far).rev().flat_map(move |near| [(far, near), (near, far)]));
         candidates
             .filter(|&(i, j)| i < before.len() && j < after.len())
-            .find(|&(i, j)| before[i].hash() == after[j].hash())
+            .find(|&(i, j)| before[i].hash(self.options) == after[j].hash(self.options))
     }
 }
 
@@ -83,8 +83,8 @@ struct Record {
 
 impl Record {
     /// A collision would only make for a longer list of differences.
-    fn hash(&self) -> u64 {
-        *self.hash.get_or_init(|| BuildHasherDefault::<DefaultHasher>::new().hash_one(&self.message))
+    fn hash(&self, options: &diff::Options) -> u64 {
+        *self.hash.get_or_init(|| diff::content_hash(&self.message, options))
     }
 }
 

@@ -1,20 +1,27 @@
 mod align;
+mod external;
 
+use std::fmt::Display;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use anstyle::Style;
 use anyhow::{Result, ensure};
 use wiretree::diff::{self, ChangeKind};
 use wiretree::reflect::DynamicMessage;
 
 use self::align::{Aligned, Pair};
+use self::external::Weights;
 use crate::commands::Answer;
+use crate::model;
 use crate::output::{Output, is_closed_pipe};
 use crate::schema::SchemaArgs;
 use crate::source::{FormatArgs, Source};
-use crate::terminal::{paint, size};
+use crate::terminal::{paint, size, warn};
 
 /// List the fields in which two files differ, and exit with 1 if there are any
+///
+/// The external data of ONNX models is compared too. If some cannot be read and nothing else differs, the status is 2.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wiretree diff model.onnx renamed.onnx
@@ -32,6 +39,14 @@ pub struct Args {
     #[arg(short, long)]
     quiet: bool,
 
+    /// Print the values of fields that are marked debug_redact
+    #[arg(long)]
+    reveal: bool,
+
+    /// Compare ONNX models without the weights that they keep in other files
+    #[arg(long)]
+    no_external_data: bool,
+
     #[command(flatten)]
     schema: SchemaArgs,
     #[command(flatten)]
@@ -44,50 +59,80 @@ pub fn run(args: Args) -> Result<Answer> {
         "only one of the files can be standard input"
     );
     let schema = args.schema.require(&[&args.before, &args.after])?;
+    let options = diff::Options::new().pool(&schema.pool).max_depth(args.format.max_depth.into()).redact(!args.reveal);
+    let has_weights = model::is_model(&schema.ty) && !args.no_external_data;
+    let mut weights = has_weights.then(|| Weights::new([&args.before, &args.after]));
     let before = Source::open(&args.before, &args.format, Some(schema.clone()))?;
     let after = Source::open(&args.after, &args.format, Some(schema))?;
     let is_stream = before.layout().is_stream() || after.layout().is_stream();
 
-    let mut pairs = Aligned::new(before, after);
-    let Some(first) = pairs.next_difference()? else { return Ok(Answer::Yes) };
-    if args.quiet {
-        return Ok(Answer::No);
-    }
-    let print_all = || {
-        let mut out = Output::stdout();
-        print(&mut out, first, is_stream)?;
-        while let Some(pair) = pairs.next_difference()? {
-            print(&mut out, pair, is_stream)?;
-        }
-        out.finish()
-    };
-    match print_all() {
-        Err(error) if !is_closed_pipe(&error) => Err(error),
-        _ => Ok(Answer::No),
-    }
-}
-
-fn print(out: &mut Output, pair: Pair, is_stream: bool) -> Result<()> {
-    let palette = out.palette();
+    let mut pairs = Aligned::new(before, after, &options);
+    let mut report = Report { out: Output::stdout(), is_quiet: args.quiet, has_lines: false };
+    let palette = report.out.palette();
     let bytes = |message: &DynamicMessage| size(message.serialized_size() as u64);
-    match pair {
-        Pair::Removed(index, message) => {
-            writeln!(out, "{}", paint(palette.bad, format_args!("record {index}: removed ({})", bytes(&message))))?;
-        }
-        Pair::Added(index, message) => {
-            writeln!(out, "{}", paint(palette.good, format_args!("record {index}: added ({})", bytes(&message))))?;
-        }
-        Pair::Changed(index, before, after) => {
-            let record = if is_stream { format!("record {index}: ") } else { String::new() };
-            for change in diff::between(&before, &after)? {
-                let style = match change.kind() {
-                    ChangeKind::Added => palette.good,
-                    ChangeKind::Removed => palette.bad,
-                    _ => palette.warning,
+    while !report.is_settled()
+        && let Some(pair) = pairs.next_pair()?
+    {
+        match pair {
+            Pair::Removed(index, message) => {
+                report.line(None, palette.bad, format_args!("record {index}: removed ({})", bytes(&message)))?;
+            }
+            Pair::Added(index, message) => {
+                report.line(None, palette.good, format_args!("record {index}: added ({})", bytes(&message)))?;
+            }
+            Pair::Both(index, before, after) => {
+                let record = is_stream.then_some(index);
+                let mut changes = diff::between_with(&before, &after, &options)?;
+                let in_weights = match &mut weights {
+                    Some(weights) if !args.quiet || changes.is_empty() => {
+                        weights.compare([&before, &after], &mut changes)?
+                    }
+                    _ => Vec::new(),
                 };
-                writeln!(out, "{record}{}", paint(style, change))?;
+                for change in changes {
+                    let style = match change.kind() {
+                        ChangeKind::Added => palette.good,
+                        ChangeKind::Removed => palette.bad,
+                        _ => palette.warning,
+                    };
+                    report.line(record, style, change)?;
+                }
+                in_weights.iter().try_for_each(|difference| report.line(record, palette.warning, difference))?;
             }
         }
     }
-    Ok(())
+    unless_closed(report.out.finish())?;
+    match weights.map_or(Ok(()), Weights::finish) {
+        // The files differ whatever that data holds.
+        Err(unread) if report.has_lines => warn(unread),
+        result => result?,
+    }
+    Ok((!report.has_lines).into())
+}
+
+/// The exit status is still wanted.
+fn unless_closed(written: Result<()>) -> Result<()> {
+    written.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
+struct Report {
+    out: Output,
+    is_quiet: bool,
+    has_lines: bool,
+}
+
+impl Report {
+    fn line(&mut self, record: Option<u64>, style: Style, text: impl Display) -> Result<()> {
+        self.has_lines = true;
+        if !self.is_settled() {
+            let record = record.map(|index| format!("record {index}: ")).unwrap_or_default();
+            unless_closed(writeln!(self.out, "{record}{}", paint(style, text)).map_err(Into::into))?;
+        }
+        Ok(())
+    }
+
+    /// Whether the answer is known and nobody reads more.
+    fn is_settled(&self) -> bool {
+        self.has_lines && self.is_quiet
+    }
 }

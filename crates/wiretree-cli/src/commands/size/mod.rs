@@ -1,3 +1,6 @@
+mod elements;
+mod external;
+mod fields;
 mod tally;
 
 use std::io::Write;
@@ -6,15 +9,19 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use self::tally::{Element, Row, Tally};
+use self::elements::Element;
+use self::tally::{Row, Tally};
 use crate::commands::Answer;
+use crate::model;
 use crate::output::Output;
 use crate::schema::SchemaArgs;
 use crate::source::{FormatArgs, Source};
 use crate::table::{Align, Table};
-use crate::terminal::{count, paint, safe, size};
+use crate::terminal::{count, paint, safe, size, warn};
 
 /// Show which fields take the space
+///
+/// The external data of an ONNX model counts as part of its tensors.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wiretree size model.onnx
@@ -35,6 +42,10 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
+    /// Also list the keys, parts and names that are in fields marked debug_redact
+    #[arg(long)]
+    reveal: bool,
+
     /// If the file is damaged, measure what comes before the damage
     #[arg(long)]
     salvage: bool,
@@ -48,14 +59,18 @@ pub struct Args {
 /// An element is listed by itself if it is this part of the whole, or more.
 const LARGE_PART: u64 = 50;
 const USUAL_TOP: usize = 20;
-const BAR_WIDTH: u64 = 20;
+const BAR_WIDTH: u128 = 20;
 
 struct Report {
     bytes: u64,
+    /// The part of `bytes` that lies in other files.
+    external_bytes: u64,
     /// `None` for a lone message.
     records: Option<u64>,
     rows: Vec<Row>,
     rows_left_out: usize,
+    /// The most steps of a path, where there was no room for longer ones.
+    cut_at: Option<usize>,
     elements: Vec<Element>,
 }
 
@@ -73,24 +88,37 @@ fn measure(args: &Args) -> Result<Report> {
     let mut source = Source::open(&args.file, &args.format, schema)?.salvage(args.salvage);
     let is_stream = source.layout().is_stream();
 
-    let (mut tally, mut bytes, mut elements) = (Tally::new(ty.clone()), 0, Vec::new());
+    let mut tally = Tally::new(ty.clone(), args.depth.unwrap_or(usize::MAX), !args.reveal);
+    let (mut own_bytes, mut external_bytes, mut elements, mut problem) = (0u64, 0u64, Vec::new(), None);
     for message in &mut source {
-        let message = message?.to_bytes();
-        bytes += message.len() as u64;
+        let message = message?;
+        let external = model::of(&message).map(|model| external::measure(&model, model::folder(&args.file)));
+        let (message, external) = (message.to_bytes(), external.unwrap_or_default());
+        own_bytes += message.len() as u64;
         tally.add(&message);
-        if let Some(ty) = ty.as_ref().filter(|_| !is_stream) {
-            elements = tally::large_elements(&message, ty, bytes.div_ceil(LARGE_PART));
+        for (path, bytes) in &external.tensors {
+            external_bytes = external_bytes.saturating_add(*bytes);
+            tally.add_external(path, *bytes);
         }
+        if let Some(ty) = ty.as_ref().filter(|_| !is_stream) {
+            let least = own_bytes.saturating_add(external_bytes).div_ceil(LARGE_PART);
+            elements = elements::largest(&message, ty, &external.tensors, least, !args.reveal);
+        }
+        problem = problem.or(external.problem);
+    }
+    if let Some(problem) = problem {
+        warn(format_args!("{}: {problem}; it is counted as the model states it", source.name()));
     }
 
-    let mut rows = tally.rows();
-    rows.retain(|row| args.depth.is_none_or(|depth| row.depth <= depth));
+    let cut_at = tally.cut_at();
+    let mut rows = tally.into_rows();
     let top =
         Some(args.top.unwrap_or(if args.json { 0 } else { USUAL_TOP })).filter(|top| *top > 0).unwrap_or(usize::MAX);
     let rows_left_out = rows.len().saturating_sub(top);
     rows.truncate(top);
     elements.truncate(top);
-    Ok(Report { bytes, records: is_stream.then(|| source.records()), rows, rows_left_out, elements })
+    let (bytes, records) = (own_bytes.saturating_add(external_bytes), is_stream.then(|| source.records()));
+    Ok(Report { bytes, external_bytes, records, rows, rows_left_out, cut_at, elements })
 }
 
 impl Report {
@@ -107,8 +135,11 @@ impl Report {
         };
 
         let mut paths = table(["size", "share", "", "count", "path"]);
-        let whole =
-            self.records.map_or_else(|| "(the message)".to_owned(), |_| "(the records, without framing)".to_owned());
+        let whole = if self.records.is_some() { "the records, without framing" } else { "the message" };
+        let whole = match self.external_bytes {
+            0 => format!("({whole})"),
+            bytes => format!("({whole}, with {} of external data)", size(bytes)),
+        };
         paths.row(cells(self.bytes, self.records.unwrap_or(1).to_string(), whole));
         for row in &self.rows {
             paths.row(cells(row.bytes, row.count.to_string(), safe(&row.path)));
@@ -117,6 +148,10 @@ impl Report {
         if self.rows_left_out > 0 {
             let more = count(self.rows_left_out as u64, "smaller path");
             writeln!(out, "{}", paint(palette.faint, format_args!("and {more}; --top 0 lists all")))?;
+        }
+        if let Some(steps) = self.cut_at {
+            let note = format_args!("there are too many paths to list those of more than {steps} steps");
+            writeln!(out, "{}", paint(palette.faint, note))?;
         }
         if self.elements.is_empty() {
             return Ok(());
@@ -137,17 +172,26 @@ impl Report {
             .elements
             .iter()
             .map(|element| json!({"path": element.path, "name": element.name, "bytes": element.bytes}));
-        json!({
+        let mut report = json!({
             "bytes": self.bytes,
             "records": self.records.unwrap_or(1),
-            "paths": paths.collect::<Vec<_>>(),
             "elements": elements.collect::<Vec<_>>(),
-        })
+        });
+        // `json!` would copy this, the largest part.
+        report["paths"] = paths.collect();
+        if self.external_bytes > 0 {
+            report["external_bytes"] = self.external_bytes.into();
+        }
+        if let Some(steps) = self.cut_at {
+            report["cut_at_depth"] = steps.into();
+        }
+        report
     }
 }
 
 /// A bar to the nearest eighth of a character.
 fn bar(part: u64, whole: u64) -> String {
+    let (part, whole) = (u128::from(part), u128::from(whole));
     let eighths = (part * BAR_WIDTH * 8 + whole / 2).checked_div(whole).unwrap_or(0) as usize;
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }

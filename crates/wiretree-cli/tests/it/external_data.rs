@@ -1,0 +1,188 @@
+//! An ONNX model's weights in other files belong to it.
+
+use expect_test::expect;
+
+use crate::sandbox::Sandbox;
+
+/// A tensor of 8 bytes.
+fn tensor(name: &str, location: &str, offset: u32) -> String {
+    format!(
+        "name: '{name}' data_type: 1 dims: 2 data_location: EXTERNAL external_data [
+           {{ key: 'location' value: '{location}' }}, {{ key: 'offset' value: '{offset}' }}, {{ key: 'length' value: '8' }}]"
+    )
+}
+
+/// A graph with an initializer at the start of `location`, and a constant after it.
+fn graph(location: &str) -> String {
+    format!(
+        "graph {{ node {{ attribute {{ t {{ {} }} }} }} initializer {{ {} }} }}",
+        tensor("c", location, 8),
+        tensor("w", location, 0)
+    )
+}
+
+fn save(sandbox: &Sandbox, name: &str, model: &str) {
+    let binary = sandbox.run_with_stdin("convert - --from text --to binary -t onnx.ModelProto", model).bytes();
+    sandbox.write(name, binary);
+}
+
+/// One model in four folders: with its data, with a copy, with other weights, and with none.
+fn models() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for folder in ["a", "same", "other", "bare"] {
+        save(&sandbox, &format!("{folder}/m.onnx"), &graph("w.bin"));
+    }
+    sandbox
+        .write("a/w.bin", "weights!constant")
+        .write("same/w.bin", "weights!constant")
+        .write("other/w.bin", "weighXX!constanX");
+    sandbox
+}
+
+#[test]
+fn check_wants_a_graph_and_all_data() {
+    let sandbox = models();
+    sandbox.write("same/w.bin", "weights!const").write("no-graph.onnx", [8, 10]);
+    sandbox.write("a/two.jsonl", "{\"graph\":{}}\n{\"irVersion\":10}\n");
+    sandbox.session(
+        &[
+            "check a/m.onnx",
+            "check same/m.onnx bare/m.onnx no-graph.onnx",
+            "check --json bare/m.onnx",
+            "check a/two.jsonl -t onnx.ModelProto",
+        ],
+        expect![[r#"
+            $ wiretree check a/m.onnx
+            a/m.onnx: ok, 1 message of onnx.ModelProto
+            $ wiretree check same/m.onnx bare/m.onnx no-graph.onnx
+            same/m.onnx: in graph.node[0].attribute[0].t: external data "w.bin": the file is too short: 13 bytes of 16
+            bare/m.onnx: in graph.initializer[0]: external data "w.bin": the file is missing
+            no-graph.onnx: the model has no graph
+            --- status 1
+            $ wiretree check --json bare/m.onnx
+            {"damage":{"cause":"external data \"w.bin\": the file is missing","column":null,"hint":null,"line":null,"missing_bytes":null,"offset":null,"path":"graph.initializer[0]","record":null},"file":"bare/m.onnx","ok":false,"records":1,"type":"onnx.ModelProto"}
+            --- status 1
+            $ wiretree check a/two.jsonl -t onnx.ModelProto
+            a/two.jsonl: record 1: the model has no graph
+            --- status 1
+        "#]],
+    );
+}
+
+#[test]
+fn diff_compares_the_weights() {
+    models().session(
+        &[
+            "diff a/m.onnx same/m.onnx",
+            "diff a/m.onnx other/m.onnx",
+            "diff -q a/m.onnx other/m.onnx",
+            "diff --no-external-data a/m.onnx other/m.onnx",
+        ],
+        expect![[r#"
+            $ wiretree diff a/m.onnx same/m.onnx
+            $ wiretree diff a/m.onnx other/m.onnx
+            ~ graph.node[0].attribute[0].t (data of "c" in w.bin): 1 of 8 bytes differs, first at 7
+            ~ graph.initializer[0] (data of "w" in w.bin): 2 of 8 bytes differ, first at 5
+            --- status 1
+            $ wiretree diff -q a/m.onnx other/m.onnx
+            --- status 1
+            $ wiretree diff --no-external-data a/m.onnx other/m.onnx
+        "#]],
+    );
+}
+
+#[test]
+fn diff_follows_weights_that_move() {
+    let sandbox = Sandbox::new();
+    sandbox.write("w.bin", "weights!").write("moved.bin", "new data..weights!");
+    let inline =
+        |data: &str| format!("graph {{ initializer {{ name: 'w' data_type: 1 dims: 2 raw_data: '{data}' }} }}");
+    save(&sandbox, "m.onnx", &format!("graph {{ initializer {{ {} }} }}", tensor("w", "w.bin", 0)));
+    let (new, moved) = (tensor("new", "moved.bin", 0), tensor("w", "moved.bin", 10));
+    save(&sandbox, "moved.onnx", &format!("graph {{ initializer {{ {new} }} initializer {{ {moved} }} }}"));
+    save(&sandbox, "inline.onnx", &inline("weights!"));
+    save(&sandbox, "edited.onnx", &inline("weights?"));
+    sandbox.session(&["diff m.onnx moved.onnx", "diff m.onnx inline.onnx", "diff edited.onnx m.onnx"], expect![[r#"
+        $ wiretree diff m.onnx moved.onnx
+        + graph.initializer[0]: { dims: [2] data_type: 1 name: "new" external_data { key: "location" value: "moved.bin" } external_data { key: "offset" value: "0" } external_data { key: "length"... } (60 bytes)
+        ~ graph.initializer[1].external_data[0].value: "w.bin" -> "moved.bin"
+        ~ graph.initializer[1].external_data[1].value: "0" -> "10"
+        --- status 1
+        $ wiretree diff m.onnx inline.onnx
+        - graph.initializer[0].external_data[0]: { key: "location" value: "w.bin" }
+        - graph.initializer[0].external_data[1]: { key: "offset" value: "0" }
+        - graph.initializer[0].external_data[2]: { key: "length" value: "8" }
+        - graph.initializer[0].data_location: EXTERNAL
+        --- status 1
+        $ wiretree diff edited.onnx m.onnx
+        + graph.initializer[0].external_data[0]: { key: "location" value: "w.bin" }
+        + graph.initializer[0].external_data[1]: { key: "offset" value: "0" }
+        + graph.initializer[0].external_data[2]: { key: "length" value: "8" }
+        + graph.initializer[0].data_location: EXTERNAL
+        ~ graph.initializer[0] (data of "w" in w.bin): 1 of 8 bytes differs, first at 7
+        --- status 1
+    "#]]);
+}
+
+#[test]
+fn data_that_cannot_be_read_is_never_equal() {
+    let sandbox = models();
+    // As for git's diff driver, which gets the old model in a temporary folder.
+    save(&sandbox, "bare/old.onnx", &(graph("w.bin") + "doc_string: 'old'"));
+    sandbox.session(
+        &["diff a/m.onnx bare/m.onnx", "diff -q bare/m.onnx bare/m.onnx", "diff bare/old.onnx a/m.onnx"],
+        expect![[r#"
+            $ wiretree diff a/m.onnx bare/m.onnx
+            --- stderr
+            error: the data of 2 tensors was not compared: bare/m.onnx: in graph.node[0].attribute[0].t: external data "w.bin": the file is missing; --no-external-data compares the models alone
+            --- status 2
+            $ wiretree diff -q bare/m.onnx bare/m.onnx
+            --- stderr
+            error: the data of 2 tensors was not compared: bare/m.onnx: in graph.node[0].attribute[0].t: external data "w.bin": the file is missing; --no-external-data compares the models alone
+            --- status 2
+            $ wiretree diff bare/old.onnx a/m.onnx
+            - doc_string: "old"
+            --- stderr
+            warning: the data of 2 tensors was not compared: bare/old.onnx: in graph.node[0].attribute[0].t: external data "w.bin": the file is missing; --no-external-data compares the models alone
+            --- status 1
+        "#]],
+    );
+
+    save(&sandbox, "m.onnx", &graph("w.bin"));
+    sandbox
+        .write("w.bin", "weights!constant")
+        .run_with_stdin("diff - m.onnx", sandbox.read("other/m.onnx"))
+        .shows(expect![[r#"
+            --- stderr
+            error: the data of 2 tensors was not compared: a model on standard input has no folder; --no-external-data compares the models alone
+            --- status 2
+        "#]]);
+}
+
+#[test]
+fn size_counts_the_weights_once() {
+    let sandbox = Sandbox::new();
+    let big = |name: &str| {
+        format!(
+            "initializer {{ name: '{name}' data_type: 2 dims: 9000 data_location: EXTERNAL external_data {{ key: 'location' value: 'w.bin' }} }}"
+        )
+    };
+    save(&sandbox, "m.onnx", &format!("graph {{ initializer {{ name: 'small' }} {} {} }}", big("w"), big("tied")));
+    sandbox.run("size m.onnx --depth 1 --json").shows(expect![[r#"
+        {"bytes":9076,"elements":[{"bytes":9031,"name":"w","path":"graph.initializer[1]"}],"external_bytes":9000,"paths":[{"bytes":9076,"count":1,"path":"graph"}],"records":1}
+        --- stderr
+        warning: m.onnx: in graph.initializer[1]: external data "w.bin": the file is missing; it is counted as the model states it
+    "#]]);
+    sandbox.write("w.bin", [0; 9000]).run("size m.onnx --top 4").shows(expect![[r#"
+           size   share                        count  path
+        8.9 KiB  100.0%  ████████████████████      1  (the message, with 8.8 KiB of external data)
+        8.9 KiB  100.0%  ████████████████████      1  graph
+        8.9 KiB  100.0%  ████████████████████      3  graph.initializer
+        8.8 KiB   99.2%  ███████████████████▉      1  graph.initializer.(external data)
+           38 B    0.4%  ▏                         2  graph.initializer.external_data
+        and 6 smaller paths; --top 0 lists all
+
+           size  share                          largest elements
+        8.8 KiB  99.5%  ███████████████████▉    graph.initializer[1]  w
+    "#]]);
+}
