@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -112,14 +113,24 @@ impl Input {
 
     /// All of the input. A large file is mapped, so only the pages that are looked at are ever read. The size of a file is
     /// limited only if `max_size` is given.
-    pub fn into_bytes(mut self, max_size: Option<u64>) -> Result<Bytes> {
+    pub fn into_bytes(self, max_size: Option<u64>) -> Result<Bytes> {
+        self.into_parsable(max_size, |all| std::iter::once(0..all.len()).collect())
+    }
+
+    /// As [`Input::into_bytes`], for a parser that trusts what it has validated. Of a large file, only the values that
+    /// `find_opaque` lists stay within other programs' reach.
+    pub fn into_parsable(
+        mut self,
+        max_size: Option<u64>,
+        find_opaque: impl FnOnce(&[u8]) -> Vec<Range<usize>>,
+    ) -> Result<Bytes> {
         let (name, len) = (self.name.clone(), self.len.unwrap_or(0));
         let too_large = |limit| OverLimit { name: name.clone(), limit };
         if let Some(limit) = max_size.filter(|limit| len > *limit) {
             bail!(too_large(limit));
         }
         if let Some(file) = self.file.clone().filter(|_| len > LARGEST_COPIED) {
-            return mapping::map(file).with_context(|| format!("cannot map {name}"));
+            return mapping::map(file, find_opaque).with_context(|| format!("cannot map {name}"));
         }
         let limit = max_size.unwrap_or(DEFAULT_MAX_SIZE);
         let mut bytes = Vec::with_capacity(len as usize);

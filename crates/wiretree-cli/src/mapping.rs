@@ -1,11 +1,13 @@
 //! Mapped files, and the `unsafe` that they need.
 //!
-//! A mapping is sound while nobody writes to its file, and no system lets a reader insist on that. So only large files
-//! are mapped, and they are watched: once one has changed, nothing more is written and the command fails.
+//! A mapping is sound while nobody writes to its file, and no system lets a reader insist on that. So the parts that are
+//! validated once and trusted afterwards, such as strings, are copied, and only opaque values stay mapped. The file is
+//! watched as well: once it has changed, nothing more is written and the command fails.
 
 #![allow(unsafe_code)]
 
 use std::io;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use bytes::Bytes;
@@ -33,7 +35,8 @@ fn mappings() -> MutexGuard<'static, Vec<Weak<Mapping>>> {
     MAPPINGS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn map(file: Arc<WatchedFile>) -> io::Result<Bytes> {
+/// `find_opaque` says where the content has values that nothing depends on, in order.
+pub fn map(file: Arc<WatchedFile>, find_opaque: impl FnOnce(&[u8]) -> Vec<Range<usize>>) -> io::Result<Bytes> {
     #[cfg(unix)]
     lost_pages::catch();
     // SAFETY: as far as it can be had; see the module's comment.
@@ -42,7 +45,47 @@ pub fn map(file: Arc<WatchedFile>) -> io::Result<Bytes> {
     divide(&pages);
     let mapping = Arc::new(Mapping { pages, file });
     mappings().push(Arc::downgrade(&mapping));
+    let opaque = find_opaque(&mapping.pages);
+    #[cfg(unix)]
+    mapping.copy_all_but(&opaque)?;
+    mapping.file.verify()?;
     Ok(Bytes::from_owner(Owner(mapping)))
+}
+
+#[cfg(unix)]
+impl Mapping {
+    /// Puts copies in place of the pages around `opaque`, unless that would take too much memory or too many regions.
+    fn copy_all_but(&self, opaque: &[Range<usize>]) -> io::Result<()> {
+        use std::os::unix::fs::FileExt;
+        const MOST_BYTES: usize = 256 << 20;
+        const MOST_GAPS: usize = 4096;
+
+        // SAFETY: asking for a setting has no conditions.
+        let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
+        let len = self.pages.len();
+        let starts = std::iter::once(0).chain(opaque.iter().map(|value| value.end));
+        let ends = opaque.iter().map(|value| value.start).chain([len]);
+        let gaps = starts.zip(ends).filter(|(start, end)| start < end);
+        let gaps = Vec::from_iter(gaps.map(|(start, end)| start / page * page..end.next_multiple_of(page).min(len)));
+        if gaps.len() > MOST_GAPS || gaps.iter().map(Range::len).sum::<usize>() > MOST_BYTES {
+            return Ok(());
+        }
+        for gap in gaps {
+            let start = self.pages[gap.clone()].as_ptr().cast_mut().cast();
+            // Shared memory, unlike private, keeps its content through `release_pages`.
+            let (access, flags) =
+                (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_FIXED | libc::MAP_SHARED | libc::MAP_ANON);
+            // SAFETY: the gap is whole pages of our mapping, to which nothing refers yet, and they become writable.
+            let copy = unsafe {
+                match libc::mmap(start, gap.len(), access, flags, -1, 0) {
+                    libc::MAP_FAILED => return Err(io::Error::last_os_error()),
+                    copy => std::slice::from_raw_parts_mut(copy.cast(), gap.len()),
+                }
+            };
+            self.file.as_file().read_exact_at(copy, gap.start as u64)?;
+        }
+        Ok(())
+    }
 }
 
 /// Reading a page that its file no longer has raises SIGBUS. The handler puts zeros in place of the mapping and marks the
@@ -104,7 +147,7 @@ pub fn release_pages() {
     mappings.retain(|mapping| mapping.strong_count() > 0);
     #[cfg(unix)]
     for mapping in mappings.iter().filter_map(Weak::upgrade) {
-        // SAFETY: the mapping is read-only, so a page that is read again comes back as it was.
+        // SAFETY: all of the mapping is shared, so a page that is read again comes back as it was.
         _ = unsafe { mapping.pages.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
     }
 }

@@ -3,6 +3,7 @@
 mod binary;
 mod damage;
 mod lookalike;
+mod opaque;
 mod parallel;
 mod records;
 mod textual;

@@ -1,11 +1,12 @@
 //! Cutting input into records and parsing each, for every format and framing.
 
 use bytes::Bytes;
-use wiretree::reflect::DynamicMessage;
+use wiretree::reflect::{DynamicMessage, MessageDescriptor};
 use wiretree::stream;
 use wiretree_mesos::recordio;
 use wiretree_tensorflow::tfrecord;
 
+use super::opaque::opaque_values;
 use super::{Damage, FormatArgs, LeftOut, binary, textual};
 use crate::format::{Format, Framing, Layout};
 use crate::grpc;
@@ -67,7 +68,7 @@ pub fn open(input: Input, schema: &Schema, layout: &mut Layout, args: &FormatArg
     if layout.format != Format::Binary {
         let parser = textual::Parser::new(layout.format, schema, args, limit, left_out);
         if !layout.is_stream() {
-            return whole(input, args, move |bytes| Ok(parser.parse_lone(bytes, may_be_stream)?));
+            return whole(input, args, None, move |bytes| Ok(parser.parse_lone(bytes, may_be_stream)?));
         }
         let mut records = textual::Records::new(layout.format, input, limit);
         return messages(move || Ok(records.read()?.map(|record| parser.parse_record(&record)).transpose()?));
@@ -75,7 +76,9 @@ pub fn open(input: Input, schema: &Schema, layout: &mut Layout, args: &FormatArg
 
     let parser = binary::Parser::new(input.name(), schema, args, limit);
     let next_frame: NextFrame = match layout.framing {
-        Framing::None => return whole(input, args, move |bytes| parser.parse_lone(bytes, may_be_stream)),
+        Framing::None => {
+            return whole(input, args, Some(schema.ty.clone()), move |bytes| parser.parse_lone(bytes, may_be_stream));
+        }
         Framing::Delimited => {
             let mut reader = stream::DelimitedReader::with_options(input.into_reader(), parser.options());
             Box::new(move || {
@@ -112,11 +115,18 @@ pub fn open(input: Input, schema: &Schema, layout: &mut Layout, args: &FormatArg
     Reader::Frames(next_frame, parser)
 }
 
-fn whole(input: Input, args: &FormatArgs, parse: impl Fn(Bytes) -> Result<DynamicMessage, Broken> + 'static) -> Reader {
+/// `binary_type` is `None` for JSON and text, of which no part is opaque.
+fn whole(
+    input: Input,
+    args: &FormatArgs,
+    binary_type: Option<MessageDescriptor>,
+    parse: impl Fn(Bytes) -> Result<DynamicMessage, Broken> + 'static,
+) -> Reader {
     let (mut input, max_size) = (Some(input), args.max_size);
     messages(move || {
         let Some(input) = input.take() else { return Ok(None) };
-        let bytes = input.into_bytes(max_size).map_err(|error| match error.downcast_ref() {
+        let find_opaque = |bytes: &[u8]| binary_type.as_ref().map_or_else(Vec::new, |ty| opaque_values(ty, bytes));
+        let bytes = input.into_parsable(max_size, find_opaque).map_err(|error| match error.downcast_ref() {
             Some(OverLimit { limit, .. }) => Damage::too_large(0, *limit),
             None => Damage::unreadable(error.root_cause()),
         })?;

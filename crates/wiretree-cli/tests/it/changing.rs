@@ -63,6 +63,27 @@ fn a_lone_message_that_changes_is_an_error() {
     }
 }
 
+/// A string is copied out of a mapped file, but long bytes are not.
+#[test]
+fn mapped_bytes_that_change_are_an_error() {
+    let sandbox = shop();
+    let message = [nested(7, "é".repeat(SIZES[1] / 2)), nested(14, "last")].concat();
+    for command in ["convert --to binary", "convert --to json", "show --full", "edit '.id = 1' -o -"] {
+        for change in [overwrite, truncate] {
+            assert_noticed(&run_while(&sandbox, &format!("{command} in.bin"), &message, change), "in.bin", command);
+        }
+    }
+}
+
+#[test]
+fn the_copied_and_the_mapped_parts_of_a_file_make_the_whole() {
+    let part = |n: u8| nested(15, [nested(7, vec![n; (1 << 20) + usize::from(n)]), nested(14, n.to_string())].concat());
+    let message = Vec::from_iter((1..=18).flat_map(part));
+    let sandbox = shop();
+    sandbox.write("in.bin", &message);
+    assert!(sandbox.run("convert in.bin --canonical $ORDER").bytes() == message);
+}
+
 #[test]
 fn a_stream_that_changes_is_an_error_and_not_damage() {
     let (sandbox, stream) = (shop(), orders(1..100_000));
