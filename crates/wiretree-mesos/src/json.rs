@@ -51,8 +51,8 @@ pub fn parse_list<M: Message>(input: impl AsRef<[u8]>) -> Result<Vec<M>, TextErr
     wiretree::json::parse_list_with(input, &options())
 }
 
-/// Reads an agent's `/monitor/statistics` reply as a snapshot. The reply tells neither allocations nor container ids,
-/// so those are empty.
+/// Reads an agent's `/monitor/statistics` or `/containers` reply as a snapshot. Neither tells allocations, and only the
+/// second tells container ids; what is not told is empty.
 ///
 /// ```
 /// let reply = r#"[{"executor_id": "cache", "statistics": {"timestamp": 1, "mem_rss_bytes": 4096}}]"#;
@@ -65,7 +65,7 @@ pub fn parse_monitor_statistics(input: impl AsRef<[u8]>) -> Result<ResourceUsage
     let mut usage = ResourceUsage::builder();
     for entry in parse_list::<ExecutorStatistics>(input)? {
         let executor = usage.executors_mut().push_default();
-        executor.container_id_mut().set_value("");
+        executor.container_id_mut().set_value(entry.container_id());
         if let Some(statistics) = entry.statistics_opt() {
             executor.set_statistics(statistics);
         }

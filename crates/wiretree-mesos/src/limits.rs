@@ -7,7 +7,10 @@ use wiretree::prelude::*;
 use crate::resource::disk_info::source;
 use crate::resource_usage::Executor;
 use crate::resources::Fixed;
-use crate::{Resource, ResourceError, ResourceUsage, Resources, TaskResourceLimitation};
+use crate::{Resource, ResourceError, ResourceStatistics, ResourceUsage, Resources, TaskResourceLimitation};
+
+/// Mesos raises a smaller limit on memory to this.
+const LEAST_MEMORY_BYTES: u64 = 32 << 20;
 
 /// What is limited.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -47,7 +50,8 @@ pub struct Gauge {
     pub subject: Subject,
     /// How much is in use.
     pub used_bytes: u64,
-    /// The limit in the statistics or, failing that, the allocation. None if there is neither.
+    /// The limit in the statistics or, failing that, the allocation; for memory, at least 32 MiB. None if there is
+    /// neither.
     pub limit_bytes: Option<u64>,
     /// The limit as resources, split over roles as the allocation is.
     pub limit: Resources,
@@ -62,18 +66,19 @@ impl Gauge {
     fn new(subject: Subject, used_bytes: u64, stated_limit_bytes: u64, allocated: Resources) -> Self {
         let name = subject.resource_name();
         let allocation = allocated.fixed(name);
-        if stated_limit_bytes == 0 {
-            return Self { subject, used_bytes, limit_bytes: allocation.map(Fixed::mib_to_bytes), limit: allocated };
-        }
-        let stated = Fixed::mib_from_bytes(stated_limit_bytes);
-        let limit = match allocation {
+        let allocated_bytes = allocation.map(Fixed::mib_to_bytes);
+        let least = if subject == Subject::Memory { LEAST_MEMORY_BYTES } else { 0 };
+        let stated = Some(stated_limit_bytes).filter(|bytes| *bytes > 0);
+        let limit_bytes = stated.or(allocated_bytes).map(|bytes| bytes.max(least));
+        let limit = match (limit_bytes.map(Fixed::mib_from_bytes), allocation) {
             // What a container may take beyond its allocation belongs to no role.
-            Some(allocation) if allocation <= stated => {
-                allocated + Resources::of_scalar(name, stated.minus(allocation))
+            (Some(limit), Some(allocation)) if allocation < limit => {
+                allocated + Resources::of_scalar(name, limit.minus(allocation))
             }
-            _ => Resources::of_scalar(name, stated),
+            (Some(limit), _) if limit_bytes != allocated_bytes => Resources::of_scalar(name, limit),
+            _ => allocated,
         };
-        Self { subject, used_bytes, limit_bytes: Some(stated_limit_bytes), limit }
+        Self { subject, used_bytes, limit_bytes, limit }
     }
 }
 
@@ -118,8 +123,8 @@ pub fn violations(usage: &ResourceUsage) -> Result<Vec<Violation>, ResourceError
 
 /// All of an executor's memory and disk use that its statistics tell of.
 ///
-/// Memory is the larger of `mem_total_bytes` and `mem_rss_bytes`. A `MOUNT` disk has no limit, because its file system
-/// is one already.
+/// Memory leaves out the page cache, which the kernel takes back before it ends a container. A `MOUNT` disk has no
+/// limit, because its file system is one already.
 ///
 /// # Errors
 ///
@@ -132,7 +137,7 @@ pub fn gauges(executor: &Executor) -> Result<Vec<Gauge>, ResourceError> {
     let statistics = executor.statistics();
     let mut gauges = Vec::new();
 
-    if let Some(used) = statistics.mem_total_bytes_opt().max(statistics.mem_rss_bytes_opt()) {
+    if let Some(used) = unreclaimable_bytes(statistics) {
         gauges.push(Gauge::new(Subject::Memory, used, statistics.mem_limit_bytes(), allocated.named("mem")));
     }
     if let Some(used) = statistics.disk_used_bytes_opt() {
@@ -151,6 +156,13 @@ pub fn gauges(executor: &Executor) -> Result<Vec<Gauge>, ResourceError> {
         gauges.push(disk_gauge(Subject::Volume(id.into()), disk.used_bytes(), disk.limit_bytes(), quota, on_mount));
     }
     Ok(gauges)
+}
+
+/// The figures overlap in ways that they do not tell, so this is the most that any one of them proves.
+fn unreclaimable_bytes(statistics: &ResourceStatistics) -> Option<u64> {
+    let cache = statistics.mem_cache_bytes_opt().unwrap_or(statistics.mem_file_bytes());
+    let without_cache = statistics.mem_total_bytes_opt().map(|total| total.saturating_sub(cache));
+    Some(without_cache.max(statistics.mem_rss_bytes_opt())?.max(statistics.mem_unevictable_bytes()))
 }
 
 /// The disk space of an allocation that is not in a persistent volume.

@@ -88,9 +88,10 @@ fn limits_reads_an_agents_reply() {
     "#]]);
     let unmeasured = r#"[{"executor_id": "new", "statistics": {"timestamp": 1, "memRssBytes": 1}}]"#;
     sandbox.run_with_stdin("mesos limits -", unmeasured).shows(expect![[r#"
-        no limit is exceeded (0 executors checked in 1 snapshot)
         --- stderr
         warning: standard input: "new" was not checked: it has no memory or disk figure with a limit
+        error: standard input: nothing was checked: no executor has a memory or disk figure with a limit
+        --- status 2
     "#]]);
 }
 
@@ -139,6 +140,29 @@ fn a_record_whose_length_looks_like_json_is_still_binary() {
 }
 
 #[test]
+fn limits_fails_when_it_checked_nothing() {
+    for input in ["", "[]", "{}\n", r#"[{"executor_id": "new"}]"#] {
+        let run = Sandbox::new().run_with_stdin("mesos limits -", input);
+        assert!(run.status == 2 && run.stdout.is_empty() && run.stderr.contains("nothing was checked"), "{run}");
+    }
+}
+
+#[test]
+fn limits_reads_replies_that_were_appended_to_one_file() {
+    let reply = |mib: u64| {
+        let statistics = format!(r#"{{"timestamp": 1, "mem_limit_bytes": 67108864, "mem_rss_bytes": {}}}"#, mib << 20);
+        format!(r#"[{{"container_id": "c-1", "statistics": {statistics}}}]"#)
+    };
+    let polls = format!("{}\n{}{}\n", reply(1), reply(2), reply(65));
+    Sandbox::new().run_with_stdin("mesos limits -", polls).shows(expect![[r#"
+        c-1 is over its limit, from record 2
+          memory: 65.0 MiB used of 64.0 MiB, 1.0 MiB over
+          limitation: mem:64
+        --- status 1
+    "#]]);
+}
+
+#[test]
 fn limits_names_a_bad_record() {
     let executor = r#""executor_info": {"executor_id": {"value": "e"}}, "container_id": {"value": "c"}"#;
     let negative = r#""allocated": [{"name": "mem", "type": "SCALAR", "scalar": {"value": -1}}]"#;
@@ -154,9 +178,9 @@ fn limits_names_a_bad_record() {
         error: standard input: record 1, at byte 1: the input ends 8 bytes early
         --- status 2
     "#]]);
-    sandbox.run_with_stdin("mesos limits -", "[{\"executor_id\": \"a\"},\n{}]").shows(expect![[r#"
+    sandbox.run_with_stdin("mesos limits -", "[{\"executor_id\": \"a\"},\n{\"statistics\": {}}]").shows(expect![[r#"
         --- stderr
-        error: standard input: line 2, column 2: [1]: missing required field `executor_id` of wiretree.mesos.ExecutorStatistics
+        error: standard input: line 2, column 17: [1].statistics: missing required field `timestamp` of mesos.ResourceStatistics
         --- status 2
     "#]]);
 }
@@ -293,8 +317,9 @@ fn one_name_cannot_gain_a_second_type() {
 #[test]
 fn usage_writes_the_format_that_the_name_promises() {
     let sandbox = Sandbox::new();
+    sandbox.write("web/memory.current", "104857600\n");
     for name in ["u.bin", "u.jsonl", "u.txtpb", "u.tfrecord.gz"] {
-        sandbox.run(&format!("mesos usage --pid {} --allocated mem:1 --json -o {name}", std::process::id())).bytes();
+        sandbox.run(&format!("mesos usage --cgroup web --allocated mem:64 --json -o {name}")).bytes();
         assert_eq!(sandbox.run(&format!("mesos limits {name}")).status, 1, "{name}");
     }
 }

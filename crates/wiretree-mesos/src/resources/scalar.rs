@@ -25,8 +25,9 @@ impl Fixed {
         Self((i128::from(bytes) * 1000 + BYTES_PER_MIB / 2) / BYTES_PER_MIB)
     }
 
+    /// Mesos drops the fraction of a MiB.
     pub(crate) fn mib_to_bytes(self) -> u64 {
-        u64::try_from(self.0.saturating_mul(BYTES_PER_MIB) / 1000).unwrap_or(u64::MAX)
+        u64::try_from((self.0 / 1000).saturating_mul(BYTES_PER_MIB)).unwrap_or(u64::MAX)
     }
 
     pub(crate) fn plus(self, other: Self) -> Self {

@@ -79,7 +79,8 @@ impl Workload {
         self
     }
 
-    /// Also measures the space that this folder takes, as `du` does, against the allocated `disk`.
+    /// Also measures the space that this folder takes, as `du` does, against the allocated `disk`. Persistent volumes
+    /// that are mounted in it are measured apart.
     pub fn sandbox(mut self, folder: impl Into<PathBuf>) -> Self {
         self.sandbox = Some(folder.into());
         self
@@ -145,25 +146,52 @@ impl Sampler {
         Ok(())
     }
 
-    /// Measures every executor. One whose process or cgroup has gone is listed without statistics.
+    /// Measures every executor. One whose processes have all ended is listed without statistics.
     ///
     /// # Errors
     ///
     /// If a file that is there cannot be read or understood. On a system other than Linux, always.
     pub fn snapshot(&self) -> io::Result<ResourceUsage> {
-        let readings = system::measure(self.watched.iter().map(|(_, probe)| probe))?;
+        self.sample().map(|sample| sample.usage)
+    }
+
+    /// As [`snapshot`](Self::snapshot), with what it takes to work out rates of CPU use.
+    pub fn sample(&self) -> io::Result<Sample> {
+        let readings = system::measure(&self.watched)?;
+        let cpu_secs = readings.iter().map(|reading| reading.as_ref()?.cpu_secs()).collect();
         let timestamp = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64();
 
         let mut usage = ResourceUsage::builder();
         for ((workload, probe), reading) in self.watched.iter().zip(readings) {
             let mut executor = workload.describe(probe).to_builder();
-            if let Some(Reading { mut statistics, has_cpu_quota }) = reading {
+            if let Some(Reading { mut statistics, has_cpu_quota, .. }) = reading {
                 workload.state_limits(has_cpu_quota, &mut statistics)?;
                 executor.set_statistics(statistics.set_timestamp(timestamp));
             }
             usage.add_executors(executor);
         }
-        Ok(usage.add_all_total(self.total.to_messages()).build_partial())
+        Ok(Sample { usage: usage.add_all_total(self.total.to_messages()).build_partial(), timestamp, cpu_secs })
+    }
+}
+
+/// A snapshot, and all the CPU time that its executors have taken.
+///
+/// Mesos's statistics of a process tree forget a child's time when it exits, so a rate cannot be had from them.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    /// The snapshot.
+    pub usage: ResourceUsage,
+    timestamp: f64,
+    cpu_secs: Vec<Option<f64>>,
+}
+
+impl Sample {
+    /// How many CPUs the executor at `index` kept busy, on average, since an `earlier` sample of the same sampler.
+    pub fn cpus_used_since(&self, earlier: &Self, index: usize) -> Option<f64> {
+        // A tree's total falls when one of its processes is orphaned.
+        let spent = ((*self.cpu_secs.get(index)?)? - (*earlier.cpu_secs.get(index)?)?).max(0.0);
+        let elapsed = self.timestamp - earlier.timestamp;
+        (elapsed > 0.0).then(|| spent / elapsed)
     }
 }
 
@@ -189,4 +217,14 @@ pub fn host_resources() -> io::Result<Resources> {
 struct Reading {
     statistics: ResourceStatisticsBuilder,
     has_cpu_quota: bool,
+    /// The time of children that have exited, where the statistics lack it.
+    reaped_cpu_secs: f64,
+}
+
+impl Reading {
+    fn cpu_secs(&self) -> Option<f64> {
+        Some(
+            self.statistics.cpus_user_time_secs_opt()? + self.statistics.cpus_system_time_secs() + self.reaped_cpu_secs,
+        )
+    }
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::{Reading, Source};
+use super::{Reading, Source, Workload};
 
 pub(super) enum Probe {}
 
@@ -17,7 +17,7 @@ impl Probe {
     }
 }
 
-pub(super) fn measure<'a>(_: impl Iterator<Item = &'a Probe>) -> io::Result<Vec<Option<Reading>>> {
+pub(super) fn measure(_: &[(Workload, Probe)]) -> io::Result<Vec<Option<Reading>>> {
     needs_linux()
 }
 

@@ -55,6 +55,13 @@ fn a_monitor_reply_becomes_a_snapshot_and_back() {
 }
 
 #[test]
+fn a_containers_reply_keeps_its_container_ids() {
+    let reply = r#"[{"container_id": "c", "executor_id": "e", "status": {"executor_pid": 7}}, {"container_id": "n"}]"#;
+    let usage = json::parse_monitor_statistics(reply).unwrap();
+    assert_eq!(Vec::from_iter(usage.executors().iter().map(|executor| executor.container_id().value())), ["c", "n"]);
+}
+
+#[test]
 fn a_bad_entry_of_a_reply_is_named() {
     let reply = r#"[{"executor_id": "a"}, {"executor_id": "b", "statistics": {"timestamp": 1, "mem_rss_bytes": -1}}]"#;
     assert_eq!(json::parse_monitor_statistics(reply).unwrap_err().path(), "[1].statistics.mem_rss_bytes");

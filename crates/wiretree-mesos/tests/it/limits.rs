@@ -33,17 +33,39 @@ fn the_sample_breaks_a_limit_that_spans_two_roles() {
 
 #[test]
 fn reaching_the_limit_is_allowed() {
-    let allocated = parse("cpus:1;mem(*):1;mem(role):2");
-    assert_eq!(violation(&allocated, &format!("mem_rss_bytes: {}", 3 * MIB)), None);
-    assert_eq!(exceeded(&allocated, &format!("mem_rss_bytes: {}", 3 * MIB + 1)), parse("mem(*):1;mem(role):2"));
+    let allocated = parse("cpus:1;mem(*):16;mem(role):32");
+    assert_eq!(violation(&allocated, &format!("mem_rss_bytes: {}", 48 * MIB)), None);
+    assert_eq!(exceeded(&allocated, &format!("mem_rss_bytes: {}", 48 * MIB + 1)), parse("mem(*):16;mem(role):32"));
 }
 
 #[test]
-fn a_cgroups_total_counts_before_its_resident_memory() {
-    let violation = violation(&parse("mem:2"), &format!("mem_rss_bytes: {MIB} mem_total_bytes: {}", 3 * MIB)).unwrap();
-    let gauge = &violation.exceeded[0];
-    assert_eq!((gauge.used_bytes, gauge.limit_bytes), (3 * MIB, Some(2 * MIB)));
-    assert_eq!(gauge.subject.reason(), "REASON_CONTAINER_LIMITATION_MEMORY");
+fn a_cgroups_total_counts_without_its_page_cache() {
+    let used = |figures: &[(&str, u64)]| {
+        let statistics =
+            String::from_iter(figures.iter().map(|(name, mib)| format!("mem_{name}_bytes: {} ", mib * MIB)));
+        limits::gauges(&snapshot(&[], &statistics).executors()[0]).unwrap()[0].used_bytes / MIB
+    };
+    assert_eq!(used(&[("rss", 10), ("total", 70)]), 70);
+    assert_eq!(used(&[("rss", 10), ("total", 512), ("cache", 500)]), 12);
+    assert_eq!(used(&[("rss", 10), ("total", 512), ("file", 500)]), 12);
+    assert_eq!(used(&[("rss", 10), ("total", 400), ("cache", 500)]), 10);
+    assert_eq!(used(&[("rss", 10), ("total", 512), ("cache", 500), ("unevictable", 90)]), 90);
+}
+
+#[test]
+fn no_limit_on_memory_is_below_32_mib() {
+    for (allocated, stated, limit) in [("mem(r):8", 0, "mem(r):8;mem:24"), ("", 16 * MIB, "mem:32")] {
+        let using = |bytes| format!("mem_rss_bytes: {bytes} mem_limit_bytes: {stated}");
+        assert_eq!(violation(&parse(allocated), &using(32 * MIB)), None);
+        assert_eq!(exceeded(&parse(allocated), &using(32 * MIB + 1)), parse(limit));
+    }
+}
+
+#[test]
+fn the_fraction_of_a_mib_is_dropped() {
+    let violation = violation(&parse("mem(r):64.5"), &format!("mem_rss_bytes: {}", 64 * MIB + 1)).unwrap();
+    assert_eq!((violation.exceeded[0].limit_bytes, violation.resources()), (Some(64 * MIB), parse("mem(r):64.5")));
+    assert_eq!(violation.exceeded[0].subject.reason(), "REASON_CONTAINER_LIMITATION_MEMORY");
 }
 
 #[test]
@@ -53,7 +75,6 @@ fn a_stated_limit_overrules_the_allocation() {
     assert_eq!(exceeded(&parse("mem(r):64"), &using(200, 100)), parse("mem(r):64;mem:36"));
     assert_eq!(exceeded(&parse("mem(r):64"), &using(40, 32)), parse("mem:32"));
     assert_eq!(exceeded(&parse(""), &using(40, 32)), parse("mem:32"));
-    assert_eq!(exceeded(&parse("mem(r):0.001"), "mem_rss_bytes: 2000 mem_limit_bytes: 1048"), parse("mem(r):0.001"));
 }
 
 #[test]
@@ -64,9 +85,9 @@ fn without_a_figure_or_a_limit_there_is_no_violation() {
 
 #[test]
 fn memory_and_disk_share_one_limitation() {
-    let allocated = parse("cpus:1;mem:1;disk:1;disk(r):1");
-    let both = exceeded(&allocated, &format!("mem_rss_bytes: {0} disk_used_bytes: {0}", 3 * MIB));
-    assert_eq!(both, parse("mem:1;disk:1;disk(r):1"));
+    let allocated = parse("cpus:1;mem:32;disk:1;disk(r):1");
+    let both = exceeded(&allocated, &format!("mem_rss_bytes: {0} disk_used_bytes: {0}", 33 * MIB));
+    assert_eq!(both, parse("mem:32;disk:1;disk(r):1"));
 }
 
 #[test]

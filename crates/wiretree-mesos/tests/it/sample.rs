@@ -11,7 +11,7 @@ use wiretree::prelude::*;
 use wiretree_mesos::sample::{self, Sampler, Source, Workload};
 use wiretree_mesos::{ResourceStatistics, Resources, limits};
 
-use crate::parse;
+use crate::{all, disk, parse};
 
 const MIB: u64 = 1 << 20;
 
@@ -63,25 +63,25 @@ fn cgroup(folder: &Path, allocated: &str) -> Workload {
 
 #[test]
 fn a_grandchilds_memory_and_time_count() {
-    let grandchild = r"held=$(head -c 24000000 /dev/zero | tr \\0 x); echo ready; read line";
+    let grandchild = r"held=$(head -c 40000000 /dev/zero | tr \\0 x); echo ready; read line";
     let tree = Shell::start(&format!("( ( {grandchild} ); true ); true"));
     let idle = Shell::start("echo ready; read line");
-    let mut sampler = sampler(tree.workload("cpus:0.5;mem(*):8;mem(web):8").id("tree")).unwrap();
+    let mut sampler = sampler(tree.workload("cpus:0.5;mem(*):16;mem(web):16").id("tree")).unwrap();
     sampler.add(idle.workload("mem:16")).unwrap();
 
     let usage = sampler.snapshot().unwrap();
     assert!(usage.is_initialized());
     assert_eq!(Resources::from_messages(usage.total()), Ok(parse("cpus:4;mem:1024")));
     let statistics = usage.executors()[0].statistics();
-    assert!(statistics.mem_rss_bytes() > 24_000_000);
+    assert!(statistics.mem_rss_bytes() > 40_000_000);
     assert!(statistics.cpus_user_time_secs() + statistics.cpus_system_time_secs() > 0.0);
-    assert_eq!((statistics.cpus_soft_limit(), statistics.mem_limit_bytes()), (0.5, 16 * MIB));
+    assert_eq!((statistics.cpus_soft_limit(), statistics.mem_limit_bytes()), (0.5, 32 * MIB));
     assert_eq!(usage.executors()[1].executor_info().executor_id().value(), format!("pid-{}", idle.0.id()));
 
     let violations = limits::violations(&usage).unwrap();
     assert_eq!(violations.len(), 1);
     assert_eq!(violations[0].executor.executor_info().executor_id().value(), "tree");
-    assert_eq!(violations[0].resources(), parse("mem(*):8;mem(web):8"));
+    assert_eq!(violations[0].resources(), parse("mem(*):16;mem(web):16"));
 }
 
 #[test]
@@ -198,4 +198,51 @@ fn a_sandbox_is_measured_as_du_measures_it() {
     let used = usage.executors()[0].statistics().disk_used_bytes();
     assert!((2 * MIB..4 * MIB).contains(&used), "{used}");
     assert_eq!(limits::violations(&usage).unwrap()[0].resources(), parse("disk(r):1"));
+}
+
+#[test]
+fn a_persistent_volume_counts_against_its_own_size_and_not_the_sandbox() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let noise = String::from_iter((0..3 * MIB).map(|_| rng.alphanumeric()));
+    let (group, sandbox) = (folder(&[("cpu.stat", "")]), folder(&[("db/data/blob", &noise)]));
+    let mount = "role: 'r' disk { persistence { id: 'v' } volume { container_path: './db/data/' mode: RW } }";
+    for (mib, is_over) in [(100, false), (1, true)] {
+        let volume = all(&[&disk(mib, mount)]);
+        let workload = Workload::new(Source::Cgroup(group.path().into()), parse("disk:1") + &volume);
+        let usage = sampler(workload.sandbox(sandbox.path())).unwrap().snapshot().unwrap();
+        let exceeded = limits::violations(&usage).unwrap().pop().map(|violation| violation.resources());
+        assert_eq!(exceeded, is_over.then_some(volume));
+    }
+}
+
+#[test]
+fn an_emptied_cgroup_has_ended() {
+    let folder = folder(&[("cpu.stat", "user_usec 1\n"), ("cgroup.events", "populated 1\nfrozen 0\n")]);
+    let sampler = sampler(cgroup(folder.path(), "mem:64")).unwrap();
+    assert!(statistics(&sampler).is_some());
+    fs::write(folder.path().join("cgroup.events"), "populated 0\nfrozen 0\n").unwrap();
+    assert_eq!(statistics(&sampler), None);
+}
+
+#[test]
+fn shared_memory_is_no_cache() {
+    for (shmem, violations) in [(0, 0), (100 * MIB, 1)] {
+        let stat = format!("anon 0\nfile {}\nshmem {shmem}\n", 500 * MIB);
+        let folder = folder(&[("memory.stat", &stat), ("memory.current", &(500 * MIB).to_string())]);
+        let usage = sampler(cgroup(folder.path(), "mem:64")).unwrap().snapshot().unwrap();
+        assert_eq!(limits::violations(&usage).unwrap().len(), violations);
+    }
+}
+
+#[test]
+fn the_rate_of_cpu_use_counts_children_that_have_exited() {
+    let busy = "(i=0; while [ $i -lt 100000 ]; do i=$((i+1)); done)";
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("read line; {busy}; echo done; read line")]);
+    let mut shell = Shell(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+    let sampler = sampler(shell.workload("cpus:1")).unwrap();
+    let before = sampler.sample().unwrap();
+    io::Write::write_all(shell.0.stdin.as_mut().unwrap(), b"\n").unwrap();
+    BufReader::new(shell.0.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+    assert!(sampler.sample().unwrap().cpus_used_since(&before, 0) > Some(0.0));
 }

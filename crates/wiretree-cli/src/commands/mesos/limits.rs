@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::io::{Read, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use wiretree::prelude::*;
 use wiretree_mesos::ResourceUsage;
@@ -24,13 +24,13 @@ const LONE_SNAPSHOT: u8 = 0x0a;
 /// Report a TaskResourceLimitation for each executor that is over its memory or disk limit
 #[derive(clap::Args)]
 #[command(after_help = "\
-The exit status is 1 if any executor is over a limit.
+The exit status is 1 if any executor is over a limit, and 2 if none could be checked.
 
 Examples:
   wiretree mesos limits usage.bin
   curl -s \"$AGENT/monitor/statistics\" | wiretree mesos limits - --json")]
 pub struct Args {
-    /// Snapshots from `wiretree mesos usage`, or an agent's /monitor/statistics reply
+    /// Snapshots from `wiretree mesos usage`, or an agent's /monitor/statistics or /containers replies
     file: PathBuf,
 
     /// Print one JSON object for each such executor
@@ -48,10 +48,14 @@ pub fn run(args: Args) -> Result<Answer> {
     let mut review = Review::new(args.json);
 
     if opening == Opening::JsonArray && args.format.from.is_none_or(|format| format == Format::Json) {
-        let mut reply = Vec::new();
-        decode_text(&input.into_bytes(args.format.max_size)?[..]).read_to_end(&mut reply)?;
-        let usage = wiretree_mesos::json::parse_monitor_statistics(reply).context(name.clone())?;
-        review.snapshot(&usage).context(name.clone())?;
+        let mut replies = Vec::new();
+        decode_text(&input.into_bytes(args.format.max_size)?[..]).read_to_end(&mut replies)?;
+        for (index, reply) in json_values(&replies).enumerate() {
+            let place = || if index == 0 { name.clone() } else { format!("{name}: record {index}") };
+            review
+                .snapshot(&wiretree_mesos::json::parse_monitor_statistics(reply).with_context(place)?)
+                .with_context(place)?;
+        }
     } else {
         let mut layout = opening.layout();
         if opening == Opening::Binary && input.head()?.first() == Some(&LONE_SNAPSHOT) {
@@ -66,12 +70,28 @@ pub fn run(args: Args) -> Result<Answer> {
     review.finish(&name)
 }
 
+/// The values that polls have appended to one file. From a malformed one on, all that is left is the last.
+fn json_values(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let mut values = serde_json::Deserializer::from_slice(rest).into_iter::<serde_json::Value>();
+        let end = values.next()?.map_or(rest.len(), |_| values.byte_offset());
+        let (value, after) = rest.split_at(end);
+        rest = after.trim_ascii_start();
+        Some(value)
+    })
+}
+
 /// The ids of an executor's framework, itself and its container.
 type Identity = [String; 3];
 
 fn identity(executor: &Executor) -> Identity {
     let framework_id = executor.executor_info().framework_id().value();
     [framework_id, executor_id(executor), executor.container_id().value()].map(str::to_owned)
+}
+
+/// A nested or standalone container has no executor.
+fn label([_, executor, container]: &Identity) -> &str {
+    if executor.is_empty() { container } else { executor }
 }
 
 struct Review {
@@ -105,8 +125,9 @@ impl Review {
 
     fn write_text(&mut self, violation: &Violation) -> Result<()> {
         let palette = self.out.palette();
-        let [framework, id, _] = identity(&violation.executor);
-        let framework = if framework.is_empty() { framework } else { format!(" of {}", safe(framework)) };
+        let identity = identity(&violation.executor);
+        let (framework, id) = (&identity[0], label(&identity));
+        let framework = if framework.is_empty() { String::new() } else { format!(" of {}", safe(framework)) };
         let since = if self.snapshots > 0 { format!(", from record {}", self.snapshots) } else { String::new() };
         writeln!(self.out, "{}{framework} is over its limit{since}", paint(palette.name, safe(id)))?;
         for gauge in &violation.exceeded {
@@ -138,14 +159,16 @@ impl Review {
 
     fn finish(mut self, name: &str) -> Result<Answer> {
         let checked = self.executors.values().filter(|&&checked| checked).count();
+        for (identity, _) in self.executors.iter().filter(|&(_, &checked)| !checked) {
+            let id = label(identity);
+            warn(format_args!("{name}: {id:?} was not checked: it has no memory or disk figure with a limit"));
+        }
+        ensure!(checked > 0, "{name}: nothing was checked: no executor has a memory or disk figure with a limit");
         if self.reported.is_empty() && !self.json {
             let (executors, snapshots) = (count(checked as u64, "executor"), count(self.snapshots, "snapshot"));
             writeln!(self.out, "no limit is exceeded ({executors} checked in {snapshots})")?;
         }
         self.out.finish()?;
-        for ([_, id, _], _) in self.executors.iter().filter(|&(_, &checked)| !checked) {
-            warn(format_args!("{name}: {id:?} was not checked: it has no memory or disk figure with a limit"));
-        }
         Ok(self.reported.is_empty().into())
     }
 }

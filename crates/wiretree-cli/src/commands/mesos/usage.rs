@@ -92,33 +92,34 @@ pub fn run(args: Args) -> Result<Answer> {
     let mut previous = None;
     let shows_table = !args.json && !streams_to_stdout;
     if shows_table {
-        previous = Some(sampler.snapshot()?);
+        previous = Some(sampler.sample()?);
         thread::sleep(LEAD_TIME);
     }
 
     let mut ended = HashSet::new();
     for taken in 1.. {
         let began = Instant::now();
-        let usage = sampler.snapshot()?;
+        let sample = sampler.sample()?;
+        let usage = &sample.usage;
         if let Some(stream) = &mut stream {
             stream.write(usage.as_dynamic())?;
             stream.flush()?;
         }
         if args.json {
-            writeln!(out, "{}", safe_lines(wiretree::json::to_string(&usage)?))?;
+            writeln!(out, "{}", safe_lines(wiretree::json::to_string(usage)?))?;
         } else if shows_table {
             if taken > 1 {
                 writeln!(out)?;
             }
-            usage_table::write(&usage, previous.as_ref().unwrap_or(&usage), &mut out)?;
+            usage_table::write(&sample, previous.as_ref().unwrap_or(&sample), &mut out)?;
         }
         out.flush()?;
 
-        note_ended(&usage, &mut ended);
+        note_ended(usage, &mut ended);
         if snapshots.map_or(ended.len() == usage.executors().len(), |snapshots| taken == snapshots) {
             break;
         }
-        previous = Some(usage);
+        previous = Some(sample);
         thread::sleep(args.every.unwrap_or(Duration::from_secs(1)).saturating_sub(began.elapsed()));
     }
     if let Some(stream) = stream {

@@ -1,8 +1,9 @@
 //! Use beside allocation, one row for each resource of each executor.
 
 use anyhow::Result;
+use wiretree_mesos::Resources;
 use wiretree_mesos::limits::{self, Gauge};
-use wiretree_mesos::{ResourceStatistics, ResourceUsage, Resources};
+use wiretree_mesos::sample::Sample;
 
 use super::executor_id;
 use crate::output::Output;
@@ -12,22 +13,22 @@ use crate::terminal::{paint, safe, size};
 
 const UNKNOWN: &str = "-";
 
-/// `earlier` is a snapshot of the same executors, from which their rate of CPU use follows.
-pub fn write(usage: &ResourceUsage, earlier: &ResourceUsage, out: &mut Output) -> Result<()> {
+/// `earlier` is a sample of the same executors, from which their rate of CPU use follows.
+pub fn write(sample: &Sample, earlier: &Sample, out: &mut Output) -> Result<()> {
     let palette = out.palette();
     let mut table = Table::new([Left, Left, Left, Right, Right, Right, Left]);
     table.row(
         ["EXECUTOR", "NAME", "RESOURCE", "USED", "ALLOCATED", "SHARE", ""].map(|title| paint(palette.heading, title)),
     );
 
-    for (executor, earlier) in usage.executors().iter().zip(earlier.executors()) {
+    for (index, executor) in sample.usage.executors().iter().enumerate() {
         let allocated = Resources::from_messages(executor.allocated())?;
         let gauges = limits::gauges(executor)?;
         let mut who = [safe(executor_id(executor)), safe(executor.executor_info().name())];
         for resource in ["cpus", "mem", "disk"] {
             let gauge = gauges.iter().find(|gauge| gauge.subject.resource_name() == resource);
             let (used, held, show): (_, _, fn(f64) -> String) = match resource {
-                "cpus" => (cpus_used(executor.statistics(), earlier.statistics()), allocated.scalar("cpus"), cpus),
+                "cpus" => (sample.cpus_used_since(earlier, index), allocated.scalar("cpus"), cpus),
                 _ => (gauge.map(|gauge| gauge.used_bytes as f64), allocated.scalar(resource).map(mib_to_bytes), bytes),
             };
             if resource == "disk" && used.is_none() && held.is_none() {
@@ -46,14 +47,6 @@ pub fn write(usage: &ResourceUsage, earlier: &ResourceUsage, out: &mut Output) -
         }
     }
     Ok(table.write(out)?)
-}
-
-fn cpus_used(now: &ResourceStatistics, earlier: &ResourceStatistics) -> Option<f64> {
-    let cpu_time = |at: &ResourceStatistics| Some(at.cpus_user_time_secs_opt()? + at.cpus_system_time_secs());
-    // A tree's total falls when one of its processes exits.
-    let spent = (cpu_time(now)? - cpu_time(earlier)?).max(0.0);
-    let elapsed = now.timestamp() - earlier.timestamp();
-    (elapsed > 0.0).then(|| spent / elapsed)
 }
 
 fn mib_to_bytes(mib: f64) -> f64 {

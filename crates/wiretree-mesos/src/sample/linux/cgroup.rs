@@ -20,9 +20,14 @@ const CPU_STAT: [(&str, Setter); 5] = [
     ("nr_throttled", |s, count| s.set_cpus_nr_throttled(narrow(count))),
 ];
 
-const MEMORY_STAT: [(&str, Setter); 4] = [
+const MEMORY_STAT: [(&str, Setter); 5] = [
     ("anon", |s, bytes| s.set_mem_anon_bytes(bytes).set_mem_rss_bytes(bytes)),
     ("file", |s, bytes| s.set_mem_file_bytes(bytes).set_mem_cache_bytes(bytes)),
+    // The kernel counts tmpfs and shared memory under `file`, but cannot drop them as it drops a cache.
+    ("shmem", |s, bytes| {
+        let cache = s.mem_cache_bytes().saturating_sub(bytes);
+        s.set_mem_cache_bytes(cache)
+    }),
     ("file_mapped", Statistics::set_mem_mapped_file_bytes),
     ("unevictable", Statistics::set_mem_unevictable_bytes),
 ];
@@ -40,7 +45,7 @@ pub(super) fn check(folder: &Path) -> io::Result<()> {
     Err(io::Error::new(io::ErrorKind::InvalidInput, format!("{} {fault}", folder.display())))
 }
 
-/// The fields of a controller that is not enabled stay unset.
+/// None once the cgroup is gone or has no process left. The fields of a controller that is not enabled stay unset.
 pub(super) fn measure(folder: &Path) -> io::Result<Option<Reading>> {
     let mut statistics = ResourceStatistics::builder();
     for (file, setters) in [("cpu.stat", &CPU_STAT[..]), ("memory.stat", &MEMORY_STAT[..])] {
@@ -64,13 +69,17 @@ pub(super) fn measure(folder: &Path) -> io::Result<Option<Reading>> {
     let has_cpu_quota = read(&folder.join("cpu.max"))?.is_some_and(|text| !text.starts_with("max"));
 
     // Asked last, so that a removal midway does not pass for missing controllers.
-    Ok(folder.exists().then_some(Reading { statistics, has_cpu_quota }))
+    let is_empty = match read_counters(&folder.join("cgroup.events"))?.get("populated") {
+        Some(&populated) => populated == 0,
+        None => statistics.processes_opt() == Some(0),
+    };
+    Ok((folder.exists() && !is_empty).then_some(Reading { statistics, has_cpu_quota, reaped_cpu_secs: 0.0 }))
 }
 
 /// Counts the ids that `file` lists in the cgroup and all below it.
 fn count_members(folder: &Path, file: &str) -> io::Result<Option<u64>> {
     let mut count = None;
-    for entry in super::walk(folder) {
+    for entry in super::walk(folder, |_| true) {
         let (path, _) = entry?;
         if path.ends_with(file)
             && let Some(ids) = read(&path)?

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use procfs::{CpuInfo, Current, Meminfo};
 
 use self::process::{Processes, Root};
-use super::{Reading, Source};
+use super::{Reading, Source, Workload};
 
 /// A source that was found to exist.
 pub(super) struct Probe {
@@ -43,23 +43,22 @@ impl Probe {
     }
 }
 
-/// One reading for each probe; none where its source has gone.
-pub(super) fn measure<'a>(probes: impl Iterator<Item = &'a Probe>) -> io::Result<Vec<Option<Reading>>> {
-    let probes = Vec::from_iter(probes);
-    let has_trees = probes.iter().any(|probe| matches!(probe.target, Target::Tree(_)));
+/// One reading for each workload; none where it has ended.
+pub(super) fn measure(watched: &[(Workload, Probe)]) -> io::Result<Vec<Option<Reading>>> {
+    let has_trees = watched.iter().any(|(_, probe)| matches!(probe.target, Target::Tree(_)));
     let processes = if has_trees { Processes::list()? } else { Processes::default() };
 
-    let measure_one = |probe: &Probe| {
+    let measure_one = |(workload, probe): &(Workload, Probe)| {
         let mut reading = match &probe.target {
             Target::Tree(root) => processes.measure(root),
             Target::Cgroup(folder) => cgroup::measure(folder)?,
         };
         if let (Some(reading), Some(sandbox)) = (&mut reading, &probe.sandbox) {
-            reading.statistics.set_disk_used_bytes(disk::used_bytes(sandbox)?);
+            disk::measure(sandbox, &workload.allocated, &mut reading.statistics)?;
         }
         Ok(reading)
     };
-    probes.into_iter().map(measure_one).collect()
+    watched.iter().map(measure_one).collect()
 }
 
 pub(super) fn cpus_and_memory() -> io::Result<(usize, u64)> {
@@ -75,9 +74,12 @@ fn cannot_read(path: &Path, error: &io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot read {}: {error}", path.display()))
 }
 
-/// Everything under a folder, itself included, less what vanishes on the way. Links are not followed.
-fn walk(folder: &Path) -> impl Iterator<Item = io::Result<(PathBuf, std::fs::Metadata)>> {
-    walkdir::WalkDir::new(folder).into_iter().filter_map(|entry| {
+/// Everything under a folder that is `wanted`, itself included, less what vanishes on the way. Links are not followed.
+fn walk(
+    folder: &Path,
+    wanted: impl Fn(&Path) -> bool,
+) -> impl Iterator<Item = io::Result<(PathBuf, std::fs::Metadata)>> {
+    walkdir::WalkDir::new(folder).into_iter().filter_entry(move |entry| wanted(entry.path())).filter_map(|entry| {
         match entry.and_then(|entry| Ok((entry.path().to_owned(), entry.metadata()?))) {
             Err(error) if error.io_error().is_some_and(|cause| cause.kind() == io::ErrorKind::NotFound) => None,
             other => Some(other.map_err(io::Error::from)),

@@ -47,7 +47,7 @@ impl Processes {
     pub(super) fn list() -> io::Result<Self> {
         let mut processes = Self::default();
         for process in procfs::process::all_processes().map_err(io::Error::other)? {
-            match process.and_then(|process| process.stat()) {
+            match process.and_then(|process| stat_with_memory(&process)) {
                 Ok(stat) => {
                     processes.children.entry(stat.ppid).or_default().push(stat.pid);
                     processes.by_pid.insert(stat.pid, stat);
@@ -71,7 +71,8 @@ impl Processes {
             .set_cpus_user_time_secs(seconds(sum(|stat| stat.utime)))
             .set_cpus_system_time_secs(seconds(sum(|stat| stat.stime)))
             .set_mem_rss_bytes(sum(|stat| stat.rss) * procfs::page_size());
-        Some(Reading { statistics, has_cpu_quota: false })
+        let reaped_cpu_secs = seconds(sum(|stat| u64::try_from(stat.cutime + stat.cstime).unwrap_or(0)));
+        Some(Reading { statistics, has_cpu_quota: false, reaped_cpu_secs })
     }
 
     fn tree(&self, root: i32) -> Vec<&Stat> {
@@ -83,6 +84,16 @@ impl Processes {
         }
         seen.iter().map(|pid| &self.by_pid[pid]).collect()
     }
+}
+
+/// Once its first thread has ended, a process shows its memory only under the other threads.
+fn stat_with_memory(process: &Process) -> Result<Stat, ProcError> {
+    let mut stat = process.stat()?;
+    if stat.rss == 0 && stat.num_threads > 1 {
+        let threads = process.tasks()?.filter_map(|thread| thread.ok()?.stat().ok());
+        stat.rss = threads.map(|thread| thread.rss).find(|&rss| rss > 0).unwrap_or(0);
+    }
+    Ok(stat)
 }
 
 /// A process whose first thread has ended shows as a zombie while its other threads still run.
