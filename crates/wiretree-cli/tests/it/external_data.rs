@@ -125,6 +125,28 @@ fn diff_follows_weights_that_move() {
 }
 
 #[test]
+fn diff_compares_other_places_in_one_file() {
+    let sandbox = Sandbox::new();
+    for offset in [0, 8] {
+        save(
+            &sandbox,
+            &format!("{offset}.onnx"),
+            &format!("graph {{ initializer {{ {} }} }}", tensor("w", "w.bin", offset)),
+        );
+    }
+    sandbox.write("w.bin", "weights!weights?").session(
+        &["diff 0.onnx ./0.onnx", "diff 0.onnx 8.onnx"],
+        expect![[r#"
+        $ wiretree diff 0.onnx ./0.onnx
+        $ wiretree diff 0.onnx 8.onnx
+        ~ graph.initializer[0].external_data[1].value: "0" -> "8"
+        ~ graph.initializer[0] (data of "w" in w.bin): 1 of 8 bytes differs, first at 7
+        --- status 1
+    "#]],
+    );
+}
+
+#[test]
 fn data_that_cannot_be_read_is_never_equal() {
     let sandbox = models();
     // As for git's diff driver, which gets the old model in a temporary folder.

@@ -5,15 +5,16 @@
 
 use std::collections::HashSet;
 use std::fmt;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use wiretree::diff::{self, Change, Counterparts, Summary};
 use wiretree::prelude::*;
 use wiretree::reflect::DynamicMessage;
-use wiretree_onnx::TensorProto;
+use wiretree_onnx::{Extent, TensorProto};
 
+use crate::input::Input;
 use crate::model;
 use crate::terminal::{count, safe};
 
@@ -56,10 +57,11 @@ impl<'a> Weights<'a> {
             if !tensors.iter().all(|tensor| tensor.external().is_some() || tensor.has_raw_data()) {
                 continue;
             }
-            let open = |side: usize| open(&tensors[side], &path, self.files[side]);
-            let (before, after) = match open(0).and_then(|before| Ok((before, open(1)?))) {
-                Ok(both) => both,
-                Err(obstacle) => {
+            let extents = [0, 1].map(|side| locate(&tensors[side], &path, self.files[side]));
+            let (before, after) = match extents {
+                [Ok(Some(before)), Ok(Some(after))] if is_same(&before, &after) => continue,
+                [Ok(before), Ok(after)] => (open(&tensors[0], before)?, open(&tensors[1], after)?),
+                [Err(obstacle), _] | [_, Err(obstacle)] => {
                     self.not_compared += 1;
                     self.first_obstacle.get_or_insert(obstacle);
                     continue;
@@ -89,16 +91,27 @@ impl<'a> Weights<'a> {
     }
 }
 
-/// The elements of the tensor at `path` of the model in `file`.
-fn open<'a>(tensor: &'a TensorProto, path: &str, file: &Path) -> Result<Box<dyn BufRead + 'a>> {
-    let Some(external) = tensor.external() else { return Ok(Box::new(tensor.raw_data())) };
+/// Where the data of the tensor at `path` of the model in `file` is; `None` if it is inline.
+fn locate(tensor: &TensorProto, path: &str, file: &Path) -> Result<Option<Extent>> {
+    let Some(external) = tensor.external() else { return Ok(None) };
     // The current folder is likely to be the other model's, whose weights would then be compared with themselves.
     ensure!(file != Path::new("-"), "a model on standard input has no folder");
-    let extent = external.locate(model::folder(file));
-    let extent =
-        extent.map_err(|error| model::damage(path, external, &error)).with_context(|| file.display().to_string())?;
-    let data = extent.open().with_context(|| format!("cannot open {}", extent.path.display()))?;
-    Ok(Box::new(BufReader::with_capacity(BUFFER, data)))
+    let extent = external.locate(model::folder(file)).map_err(|error| model::damage(path, external, &error));
+    extent.map(Some).with_context(|| file.display().to_string())
+}
+
+/// An edited model usually lies beside its original and shares its data, which then need not be read.
+fn is_same(a: &Extent, b: &Extent) -> bool {
+    (a.offset, a.length) == (b.offset, b.length) && same_file::is_same_file(&a.path, &b.path).unwrap_or(false)
+}
+
+fn open(tensor: &TensorProto, extent: Option<Extent>) -> Result<Box<dyn BufRead + '_>> {
+    let Some(extent) = extent else { return Ok(Box::new(tensor.raw_data())) };
+    // As an `Input`, the file is watched for changes like the models.
+    let data = Input::open(&extent.path)?;
+    let file = data.file().with_context(|| format!("{} is no longer a file", data.name()))?;
+    file.as_file().seek(SeekFrom::Start(extent.offset))?;
+    Ok(Box::new(BufReader::with_capacity(BUFFER, data.take(extent.length))))
 }
 
 impl fmt::Display for Difference {
