@@ -74,6 +74,10 @@ def write_dumps(folder):
         tf.debugging.experimental.enable_dump_debug_info(str(folder / mode), mode, circular_buffer_size=-1)
         faults.run()
         tf.debugging.experimental.disable_dump_debug_info()
+    for size in (3, 10, 20, 45):
+        tf.debugging.experimental.enable_dump_debug_info(str(folder / f"last{size}"), "FULL_HEALTH", size)
+        faults.run()
+        tf.debugging.experimental.disable_dump_debug_info()
     (folder / "FULL_HEALTH.txt").write_text("\n".join(describe(folder / "FULL_HEALTH")))
 
 

@@ -34,7 +34,7 @@ use wiretree::reflect::FileDescriptor;
 
 pub use error::{Error, ErrorKind};
 pub use generated::tensorflow::*;
-pub use source::{Freshness, Source};
+pub use source::{Extractor, Freshness, Source};
 
 /// The files of this crate's schema, imports first.
 pub fn file_descriptors() -> Vec<FileDescriptor> {

@@ -140,6 +140,15 @@ fn we_decode_the_summary_of_each_mode() -> Result<()> {
 }
 
 #[test]
+fn we_see_whether_a_circular_buffer_dropped_events() -> Result<()> {
+    for dump in ["FULL_HEALTH", "FULL_TENSOR", "last3", "last10", "last20", "last45"] {
+        let report = Dump::open(WRITTEN.join(dump))?.find_non_finite()?;
+        assert_eq!(report.may_have_wrapped, dump.starts_with("last"), "{dump}");
+    }
+    Ok(())
+}
+
+#[test]
 fn we_point_at_each_guilty_line_and_no_other() -> Result<()> {
     let program = fs::read_to_string(peer("faults.py"))?;
     for mode in ["CURT_HEALTH", "CONCISE_HEALTH", "FULL_HEALTH", "FULL_TENSOR"] {

@@ -74,7 +74,7 @@ fn nan_does_not_clear_a_damaged_dump() {
         traces[..1000].to_vec()
     });
     sandbox.run("tfdbg nan dump").shows(expect![[r#"
-        Checked 4 tensors: all finite.
+        Checked 4 tensors: none of those held NaN or infinity, but others are missing.
         --- stderr
         warning: dump/run.graph_execution_traces: record 4 at byte 891: the input is cut short by 110 bytes
         error: part of the dump could not be checked
@@ -88,6 +88,39 @@ fn nan_clears_a_finite_run() {
     let first_records = sandbox.read("dump/run.graph_execution_traces")[..891].to_vec();
     sandbox.write("dump/run.execution", "").write("dump/run.graph_execution_traces", first_records);
     assert_eq!(sandbox.run("tfdbg nan dump").text(), "Checked 4 tensors: all finite.\n");
+}
+
+#[test]
+fn nan_does_not_clear_a_dump_that_has_dropped_events() {
+    let sandbox = with_dump();
+    // The second execution is finite. The frames of the first are still there.
+    let second = sandbox.run(
+        "edit 'select(.execution.op_type == \"AssignVariableOp\")' dump/run.execution -o - \
+        --framing tfrecord -t tensorflow.DebugEvent",
+    );
+    let first_records = sandbox.read("dump/run.graph_execution_traces")[..891].to_vec();
+    sandbox.write("dump/run.execution", second.stdout).write("dump/run.graph_execution_traces", first_records);
+    sandbox.run("tfdbg nan dump").shows(expect![[r#"
+        Checked 4 tensors: none of those held NaN or infinity, but others are missing.
+        --- stderr
+        warning: TensorFlow's circular buffer has dropped operations; record with circular_buffer_size=-1
+        error: part of the dump could not be checked
+        --- status 2
+    "#]]);
+}
+
+#[test]
+fn versions_of_one_path_are_each_extracted_once() {
+    let sandbox = Sandbox::new();
+    let files =
+        ["a", "b", "a", "there", "c", "b"].map(|line| serde_json::json!({"filePath": "/x.py", "lines": [line]}));
+    sandbox.write("s.json", serde_json::json!({"sourceFiles": files}).to_string());
+    sandbox.write("out/x.2.py", "there\n").write("out/x.3.py/in-the-way", "");
+    for _ in 0..2 {
+        let listing = sandbox.run("tfdbg sources s.json --extract out").text();
+        let names = Vec::from_iter(listing.lines().map(|line| line.rsplit(['/', '\\']).next().unwrap()));
+        assert_eq!(names, ["x.py", "x.4.py", "x.py", "x.2.py", "x.5.py", "x.4.py"]);
+    }
 }
 
 #[test]

@@ -61,8 +61,12 @@ impl FileSet {
         self.start.debug_metadata()
     }
 
+    pub(super) fn path(&self, part: Part) -> PathBuf {
+        self.metadata_path.with_extension(part.extension())
+    }
+
     pub(super) fn events(&self, part: Part) -> Result<impl Iterator<Item = Result<DebugEvent, Error>> + use<>, Error> {
-        read_events(self.metadata_path.with_extension(part.extension()))
+        read_events(self.path(part))
     }
 
     fn is_same_run(&self, other: &Self) -> bool {

@@ -15,6 +15,7 @@
 mod files;
 mod frame;
 mod full_tensor;
+mod gaps;
 mod graph;
 mod non_finite;
 mod origin;
@@ -42,14 +43,31 @@ pub struct Dump {
     /// Oldest first. Later sets come from other hosts and add only traces.
     file_sets: Vec<FileSet>,
     sources: Vec<Source>,
-    frames: HashMap<String, FileLineCol>,
+    frames: HashMap<String, RecordedFrame>,
     graphs: Vec<Graph>,
     graph_indexes: HashMap<String, usize>,
     devices: HashMap<i32, String>,
     damage: Vec<Error>,
 }
 
+#[derive(Debug)]
+struct RecordedFrame {
+    place: FileLineCol,
+    wall_time: f64,
+}
+
 impl Dump {
+    /// The files that [`open`](Self::open) and the other methods would read for `path`.
+    ///
+    /// # Errors
+    ///
+    /// If there is no dump, or a folder holds several runs.
+    pub fn files(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
+        let sets = files::find_run(path.as_ref())?;
+        let first = sets.iter().take(1).flat_map(|set| Part::ALL.map(|part| set.path(part)));
+        Ok(first.chain(sets.iter().skip(1).map(|set| set.path(Part::GraphExecutionTraces))).collect())
+    }
+
     /// Opens the dump in a folder, or the one that a file belongs to.
     ///
     /// A program that is killed leaves files cut short, so damaged records are no error here. The dump holds what
@@ -88,7 +106,8 @@ impl Dump {
         match event.what() {
             Some(What::SourceFile(file)) => self.sources.push(file.clone().into()),
             Some(What::StackFrameWithId(frame)) => {
-                self.frames.insert(frame.id().to_owned(), frame.file_line_col().clone());
+                let recorded = RecordedFrame { place: frame.file_line_col().clone(), wall_time: event.wall_time() };
+                self.frames.insert(frame.id().to_owned(), recorded);
             }
             Some(What::DebuggedGraph(graph)) => self.graph_mut(graph.graph_id()).describe(graph),
             Some(What::GraphOpCreation(op)) => self.graph_mut(op.graph_id()).add(op),
@@ -125,7 +144,7 @@ impl Dump {
     /// The frames of a stack, outermost first. Frames that were lost to damage are left out.
     pub fn stack(&self, location: &CodeLocation) -> Vec<Frame> {
         let frame = |id: &str| {
-            let place = self.frames.get(id)?;
+            let place = &self.frames.get(id)?.place;
             let source = self.sources.get(usize::try_from(place.file_index()).ok()?)?;
             Some(Frame::new(source.clone(), place.clone()))
         };

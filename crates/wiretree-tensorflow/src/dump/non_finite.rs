@@ -3,12 +3,10 @@
 use std::collections::HashMap;
 
 use super::files::time_of;
+use super::gaps::Gaps;
 use super::origin::{Origin, Tracker};
 use super::{Dump, Frame, Summary};
 use crate::{CodeLocation, Error, ErrorKind, Execution, GraphExecutionTrace, TensorDebugMode, TensorProto};
-
-/// How many executions, and how many traces, TensorFlow keeps between flushes unless told otherwise.
-const DEFAULT_CIRCULAR_BUFFER_SIZE: u64 = 1000;
 
 /// The result of [`Dump::find_non_finite`].
 #[derive(Debug, Default)]
@@ -20,7 +18,7 @@ pub struct Report {
     pub checked: u64,
     /// How many of those hold NaN or infinity.
     pub non_finite: u64,
-    /// Whether the number of events is that of a full circular buffer, in which case earlier ones were dropped.
+    /// Whether the dump shows signs that a circular buffer dropped events. If so, no findings prove nothing.
     pub may_have_wrapped: bool,
     /// The damaged records among executions and traces. The rest of a damaged file could not be checked.
     pub damage: Vec<Error>,
@@ -95,8 +93,7 @@ struct Search<'a> {
     report: Report,
     finding_indexes: HashMap<Place, usize>,
     mode: Option<TensorDebugMode>,
-    executions: u64,
-    traces: u64,
+    gaps: Gaps<'a>,
 }
 
 impl<'a> Search<'a> {
@@ -107,15 +104,14 @@ impl<'a> Search<'a> {
             report: Report::default(),
             finding_indexes: HashMap::new(),
             mode: None,
-            executions: 0,
-            traces: 0,
+            gaps: Gaps::new(dump),
         }
     }
 
     fn execution(&mut self, wall_time: f64, execution: &Execution) {
-        self.executions += 1;
         let (mode, tensors) = (execution.tensor_debug_mode(), execution.tensor_protos());
-        let outputs = tensors.iter().map(|tensor| self.check(mode, tensor)).collect();
+        let outputs = Vec::from_iter(tensors.iter().map(|tensor| self.check(mode, tensor)));
+        self.gaps.execution(wall_time, execution, outputs.iter().any(Option::is_some));
         self.mode = Some(mode);
         for origin in self.tracker.execution(execution, outputs) {
             let (op_type, stack) = (execution.op_type(), execution.code_location());
@@ -125,7 +121,7 @@ impl<'a> Search<'a> {
     }
 
     fn trace(&mut self, wall_time: f64, trace: &GraphExecutionTrace, next_execution: Option<&Execution>) {
-        self.traces += 1;
+        self.gaps.trace(trace);
         let mode = trace.tensor_debug_mode();
         let output = self.check(mode, trace.tensor_proto());
         self.mode = Some(mode);
@@ -179,8 +175,7 @@ impl<'a> Search<'a> {
         if self.report.checked == 0 && !mode_can_tell && !lost_to_damage {
             return Err(Error::new(&self.dump.path, ErrorKind::NoSummaries(self.mode)));
         }
-        let is_full = |events: u64| events > 0 && events.is_multiple_of(DEFAULT_CIRCULAR_BUFFER_SIZE);
-        self.report.may_have_wrapped = is_full(self.executions) || is_full(self.traces);
+        self.report.may_have_wrapped = self.gaps.are_seen();
         Ok(self.report)
     }
 }

@@ -216,6 +216,6 @@ impl<'a> Tracker<'a> {
 }
 
 /// Splits `name:slot`.
-fn split_tensor_name(tensor: &str) -> (&str, usize) {
+pub(super) fn split_tensor_name(tensor: &str) -> (&str, usize) {
     tensor.rsplit_once(':').and_then(|(name, slot)| Some((name, slot.parse().ok()?))).unwrap_or((tensor, 0))
 }

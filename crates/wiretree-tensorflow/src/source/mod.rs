@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
+pub use self::extract::Extractor;
 use crate::{DebuggedSourceFile, Error, SourceFile};
 use capture::split_lines;
 

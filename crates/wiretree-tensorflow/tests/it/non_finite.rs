@@ -38,6 +38,7 @@ impl Run {
 
     /// Adds operations to a graph, each written `name = Type input input`.
     fn graph(&mut self, id: &str, ops: &[&str]) -> &mut Self {
+        self.event(|event| _ = event.debugged_graph_mut().set_graph_id(id).set_graph_name(id));
         for op in ops {
             let words: Vec<_> = op.split(' ').collect();
             self.event(|event| {
@@ -64,6 +65,17 @@ impl Run {
             execution.set_graph_id(op_type.strip_prefix("__inference_").unwrap_or_default());
             execution.add_all_input_tensor_ids(inputs.iter().copied()).add_output_tensor_ids(output);
             execution.add_all_tensor_protos(holds.map(summary));
+        })
+    }
+
+    fn frame(&mut self, id: &str) -> &mut Self {
+        self.event(|event| _ = event.stack_frame_with_id_mut().set_id(id))
+    }
+
+    fn eager_at(&mut self, frame: &str) -> &mut Self {
+        let mode = self.mode;
+        self.event(|event| {
+            event.execution_mut().set_tensor_debug_mode(mode).code_location_mut().add_stack_frame_ids(frame);
         })
     }
 
@@ -158,6 +170,38 @@ fn repeats_are_counted_and_a_full_buffer_is_noticed() {
         let report = run.report().unwrap();
         assert_eq!((report.findings.len(), report.findings[0].count), (1, events as u64));
         assert_eq!(report.may_have_wrapped, wrapped);
+    }
+}
+
+fn has_gaps(record: impl FnOnce(&mut Run) -> &mut Run) -> bool {
+    let mut run = Run::new();
+    record(&mut run);
+    run.report().unwrap().may_have_wrapped
+}
+
+#[test]
+fn frames_tell_of_dropped_executions() {
+    assert!(!has_gaps(|run| run.frame("a").eager_at("a").frame("b").eager_at("b").eager_at("a")));
+    assert!(has_gaps(|run| run.frame("a").frame("b").eager_at("a").eager_at("b")));
+    assert!(has_gaps(|run| run.frame("a").eager_at("a").frame("b").eager_at("a")));
+}
+
+#[test]
+fn graphs_tell_of_dropped_traces() {
+    // A letter is the trace of that operation, and `.` the end of a call of `f`.
+    let cases =
+        [("abc.abc.z", false), ("abc.ab", false), ("c.abc.", true), (".abc.", true), ("bc.", true), (".z", true)];
+    for (events, expected) in cases {
+        let found = has_gaps(|run| {
+            run.graph("f", &["x = Placeholder", "a = Log x", "b = Neg a", "c = Log b"])
+                .graph("g", &["z = Placeholder"]);
+            events.chars().fold(run, |run, event| match event {
+                '.' => run.eager("__inference_f", &[], 1, Some(Finite)),
+                'z' => run.trace("g", "z", Finite),
+                op => run.trace("f", &op.to_string(), Finite),
+            })
+        });
+        assert_eq!(found, expected, "{events}");
     }
 }
 

@@ -13,7 +13,7 @@ use crate::terminal::{count, paint, safe, warn};
 
 /// Find the operations that first produced NaN or infinity, and the lines that wrote them
 ///
-/// Exits with 1 if there are any. Record the dump by starting the program with
+/// Exits with 1 if there are any, and with 2 if the dump cannot tell. Record the dump by starting the program with
 /// tf.debugging.experimental.enable_dump_debug_info(DIR, tensor_debug_mode="FULL_HEALTH", circular_buffer_size=-1)
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -37,9 +37,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    let dump = Dump::open(&args.dump)?;
+    let (dump, _watched) = super::open_dump(&args.dump)?;
     let report = dump.find_non_finite()?;
-    let is_whole = report.damage.is_empty();
+    let is_whole = report.damage.is_empty() && !report.may_have_wrapped;
     let name = args.dump.display();
     ensure!(
         report.checked > 0 || !is_whole,
@@ -61,14 +61,12 @@ pub fn run(args: Args) -> Result<Answer> {
             print_finding(&mut out, &dump, finding)?;
             print_stack(&mut out, &finding.stack, args.all_frames)?;
         }
-        print_totals(&mut out, &report, shown.len())?;
+        print_totals(&mut out, &report, shown.len(), is_whole)?;
     }
     out.finish()?;
 
     if report.may_have_wrapped {
-        warn(
-            "TensorFlow's circular buffer was full, so earlier operations are missing; record with circular_buffer_size=-1",
-        );
+        warn("TensorFlow's circular buffer has dropped operations; record with circular_buffer_size=-1");
     }
     dump.damage().iter().chain(&report.damage).for_each(warn);
     ensure!(!report.findings.is_empty() || is_whole, "part of the dump could not be checked");
@@ -127,10 +125,12 @@ fn print_stack(out: &mut Output, stack: &[Frame], all_frames: bool) -> Result<()
     Ok(writeln!(out)?)
 }
 
-fn print_totals(out: &mut Output, report: &Report, shown: usize) -> Result<()> {
+fn print_totals(out: &mut Output, report: &Report, shown: usize, is_whole: bool) -> Result<()> {
     let (checked, found) = (count(report.checked, "tensor"), report.findings.len());
     if found == 0 {
-        return Ok(writeln!(out, "Checked {checked}: all finite.")?);
+        let verdict =
+            if is_whole { "all finite" } else { "none of those held NaN or infinity, but others are missing" };
+        return Ok(writeln!(out, "Checked {checked}: {verdict}.")?);
     }
     let more = if shown < found { format!("; --limit {found} shows all") } else { String::new() };
     let origins = count(found as u64, "operation");

@@ -3,8 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 use wiretree::prelude::*;
-use wiretree_tensorflow::dump::Dump;
-use wiretree_tensorflow::{DebuggedSourceFiles, Error, ErrorKind, Freshness, Source};
+use wiretree_tensorflow::{DebuggedSourceFiles, Error, ErrorKind, Extractor, Freshness, Source};
 
 use crate::commands::Answer;
 use crate::format::Framing;
@@ -50,8 +49,9 @@ struct Row {
 pub fn run(args: Args) -> Result<Answer> {
     let (sources, mut troubles) = read(&args)?;
     let mut rows = Vec::new();
+    let mut extractor = args.extract.as_ref().map(Extractor::new);
     for source in sources {
-        match process(source, &args) {
+        match process(source, &args, extractor.as_mut()) {
             Ok(row) => rows.extend(row),
             Err(error) => troubles.push(error.into()),
         }
@@ -80,8 +80,8 @@ pub fn run(args: Args) -> Result<Answer> {
 /// The sources, and any damage that hid further ones.
 fn read(args: &Args) -> Result<(Vec<Source>, Vec<anyhow::Error>)> {
     if args.path != Path::new("-") {
-        match Dump::open(&args.path) {
-            Ok(dump) => {
+        match super::open_dump(&args.path) {
+            Ok((dump, _watched)) => {
                 let damage = dump.damage().iter().map(|error| anyhow::anyhow!("{error}"));
                 return Ok((dump.sources().to_vec(), damage.collect()));
             }
@@ -106,14 +106,14 @@ fn read(args: &Args) -> Result<(Vec<Source>, Vec<anyhow::Error>)> {
     Ok((sources, Vec::new()))
 }
 
-fn process(source: Source, args: &Args) -> Result<Option<Row>, Error> {
+fn process(source: Source, args: &Args, extractor: Option<&mut Extractor>) -> Result<Option<Row>, Error> {
     let state = match args.stale.then(|| source.freshness()).transpose()? {
         None => None,
         Some(Freshness::Changed) => Some("changed"),
         Some(Freshness::Missing) => Some("missing"),
         Some(_) => return Ok(None),
     };
-    let extracted = args.extract.as_ref().map_or(Ok(None), |folder| source.extract(folder))?;
+    let extracted = extractor.map_or(Ok(None), |extractor| extractor.extract(&source))?;
     Ok(Some(Row { source, state, extracted }))
 }
 
