@@ -1,5 +1,6 @@
 //! How messages are laid out in a file, and what a file's name says about that.
 
+use std::fmt;
 use std::path::Path;
 
 use clap::ValueEnum;
@@ -39,6 +40,20 @@ impl Layout {
     pub fn is_stream(self) -> bool {
         self.framing != Framing::None
     }
+
+    pub fn is_tfrecord(self) -> bool {
+        (self.format, self.framing) == (Format::Binary, Framing::Tfrecord)
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Binary => "binary",
+            Self::Json => "JSON",
+            Self::Text => "the text format",
+        })
+    }
 }
 
 /// The parts of a file's name between its dots, in lower case.
@@ -71,23 +86,35 @@ impl FileName {
 
     /// The format and the framing, as far as the last extension that means anything tells them.
     pub fn layout(&self) -> (Option<Format>, Option<Framing>) {
-        let by_extension = self.extensions().rev().find_map(|extension| match extension {
-            "json" => Some((Some(Format::Json), None)),
-            "jsonl" | "ndjson" => Some((Some(Format::Json), Some(Framing::Delimited))),
-            "txtpb" | "pbtxt" | "textproto" | "textpb" | "prototxt" => Some((Some(Format::Text), None)),
-            "binpb" | "pb" | "bin" => Some((Some(Format::Binary), None)),
-            "onnx" => Some((Some(Format::Binary), Some(Framing::None))),
-            _ => is_tfrecord(extension).then_some((Some(Format::Binary), Some(Framing::Tfrecord))),
-        });
+        let by_extension = self.extensions().rev().find_map(layout_of);
         by_extension
             .or(self.is_debugger_dump().then_some((Some(Format::Binary), Some(Framing::Tfrecord))))
             .unwrap_or_default()
     }
 
+    /// `layout`, with the format and the framing that the name tells instead.
+    pub fn applied_to(&self, layout: Layout) -> Layout {
+        let (format, framing) = self.layout();
+        Layout { format: format.unwrap_or(layout.format), framing: framing.unwrap_or(layout.framing), ..layout }
+    }
+
+    /// The last extension that means anything, if it promises a format that wiretree does not write.
+    pub fn foreign_extension(&self) -> Option<&str> {
+        let mut last_ones = self.extensions().rev().take_while(|extension| layout_of(extension).is_none());
+        last_ones.find(|extension| FOREIGN_EXTENSIONS.split(' ').any(|foreign| foreign == without_shard(extension)))
+    }
+
+    /// Whether the name suits one binary message that is not compressed.
+    pub fn allows_plain_binary(&self) -> bool {
+        matches!(self.layout(), (None | Some(Format::Binary), None | Some(Framing::None)))
+            && self.foreign_extension().is_none()
+            && self.compression() == Compression::None
+    }
+
     /// Any extension counts, so that `model.onnx.json` needs no flags either.
     pub fn message_type(&self) -> Option<&'static str> {
         let by_extension = self.extensions().rev().find_map(|extension| match extension {
-            "onnx" => Some("onnx.ModelProto"),
+            "onnx" | "onnxjson" => Some("onnx.ModelProto"),
             _ => is_tfrecord(extension).then_some("tensorflow.Example"),
         });
         self.is_debugger_dump().then_some("tensorflow.DebugEvent").or(by_extension)
@@ -98,7 +125,31 @@ impl FileName {
     }
 }
 
-/// Shards are named like `train.tfrecord-00003-of-00016`.
+fn layout_of(extension: &str) -> Option<(Option<Format>, Option<Framing>)> {
+    match extension {
+        "json" => Some((Some(Format::Json), None)),
+        "jsonl" | "ndjson" => Some((Some(Format::Json), Some(Framing::Delimited))),
+        "txtpb" | "pbtxt" | "textproto" | "textpb" | "prototxt" => Some((Some(Format::Text), None)),
+        "binpb" | "pb" | "bin" | "desc" | "protoset" => Some((Some(Format::Binary), None)),
+        "onnx" => Some((Some(Format::Binary), Some(Framing::None))),
+        "onnxjson" => Some((Some(Format::Json), Some(Framing::None))),
+        _ => is_tfrecord(extension).then_some((Some(Format::Binary), Some(Framing::Tfrecord))),
+    }
+}
+
+/// Text, tables, other encodings, models and tensors, and archives.
+const FOREIGN_EXTENSIONS: &str = "\
+    txt text yaml yml toml xml html md proto \
+    csv tsv parquet avro orc arrow feather xlsx sqlite \
+    base64 b64 hex cbor msgpack bson riegeli \
+    onnxtxt onnxtext ort tflite gguf safetensors npy npz h5 hdf5 pt pth pkl \
+    zst zstd bz2 xz lz4 br sz snappy zip tar tgz 7z";
+
 fn is_tfrecord(extension: &str) -> bool {
-    matches!(extension.split('-').next(), Some("tfrecord" | "tfrecords" | "tfrec"))
+    matches!(without_shard(extension), "tfrecord" | "tfrecords" | "tfrec")
+}
+
+/// Shards are named like `train.tfrecord-00003-of-00016`.
+fn without_shard(extension: &str) -> &str {
+    extension.split_once('-').map_or(extension, |(extension, _)| extension)
 }

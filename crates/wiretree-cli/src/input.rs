@@ -61,10 +61,6 @@ impl Input {
         let handle = Arc::new(handle.with_context(|| format!("cannot open {name}"))?);
         let metadata = handle.as_file().metadata().with_context(|| format!("cannot read {name}"))?;
         ensure!(!metadata.is_dir(), "{name} is a folder, not a file");
-        ensure!(
-            !metadata.is_file() || !Handle::stdout().is_ok_and(|stdout| stdout == *handle),
-            "{name} is both the input and standard output; write to another file"
-        );
         let file = metadata.is_file().then(|| WatchedFile::new(name.clone(), handle.clone(), &metadata));
         // Files under /proc claim to be regular and empty, and a part of standard input may have been read already.
         let len = Some(metadata.len()).filter(|len| metadata.is_file() && *len > 0 && !is_stdin);

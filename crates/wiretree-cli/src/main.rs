@@ -9,7 +9,9 @@ mod mapping;
 mod model;
 mod output;
 mod progress;
+mod protected;
 mod schema;
+mod signals;
 mod source;
 mod table;
 mod target;
@@ -17,11 +19,12 @@ mod terminal;
 mod unknown;
 mod watch;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::{panic, thread};
 
-use anyhow::Context;
-use clap::Parser;
+use anyhow::Result;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::{Answer, Command};
 
@@ -45,20 +48,42 @@ The exit status is 0 on success, 1 when the answer is \"no\", and 2 on trouble."
 const STACK_SIZE: usize = 256 << 20;
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    terminal::choose_color(cli.color);
-    let worker = thread::Builder::new().stack_size(STACK_SIZE).spawn(|| watch::guard(|| cli.command.run()));
-    match worker
-        .context("cannot start")
-        .and_then(|worker| worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
-    {
-        Ok(Answer::Yes) => ExitCode::SUCCESS,
-        Ok(Answer::No) => ExitCode::from(1),
-        Ok(Answer::Trouble) => ExitCode::from(2),
-        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+    let matches = Cli::command().get_matches();
+    signals::watch();
+    let outcome = thread::scope(|scope| {
+        match thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, || run(&matches)) {
+            Ok(worker) => worker.join(),
+            // As under `ulimit -v`. This thread's stack does for all but the deepest input.
+            Err(_) => panic::catch_unwind(panic::AssertUnwindSafe(|| run(&matches))),
+        }
+    });
+    drop(output::provisional::withdraw());
+    let status = match outcome.unwrap_or_else(|panic| panic::resume_unwind(panic)) {
+        Ok(Answer::Yes) => 0,
+        Ok(Answer::No) => 1,
+        Ok(Answer::Trouble) => 2,
+        Err(error) if output::is_closed_pipe(&error) => 0,
         Err(error) => {
             terminal::report(&error);
-            ExitCode::from(2)
+            2
         }
-    }
+    };
+    signals::raise_deferred();
+    ExitCode::from(status)
+}
+
+fn run(matches: &ArgMatches) -> Result<Answer> {
+    let cli = Cli::from_arg_matches(matches)?;
+    terminal::choose_color(cli.color);
+    protect_inputs(matches)?;
+    watch::guard(|| cli.command.run())
+}
+
+/// Every file on the command line but `--output` is an input. All are protected before any is read, since output may
+/// begin before the last is opened.
+fn protect_inputs(matches: &ArgMatches) -> Result<()> {
+    let inputs = matches.ids().filter(|id| *id != "output");
+    let mut paths = inputs.filter_map(|id| matches.try_get_many::<PathBuf>(id.as_str()).ok()?).flatten();
+    paths.try_for_each(|path| protected::add(path))?;
+    matches.subcommand().map_or(Ok(()), |(_, matches)| protect_inputs(matches))
 }

@@ -11,7 +11,7 @@ use wiretree_jq::suggest;
 
 use crate::format::FileName;
 use crate::input::Input;
-use crate::terminal;
+use crate::{protected, terminal};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Schema")]
@@ -87,7 +87,7 @@ impl SchemaArgs {
         if !self.proto.is_empty() {
             let compiler = self.include.iter().fold(Compiler::new(), Compiler::include);
             let compilation = compiler.include_imports(true).compile(&self.proto)?;
-            compiler_warnings(&compilation);
+            accept(&compilation)?;
             sets.push(compilation.into_descriptor_set());
         }
         for path in &self.descriptor_set {
@@ -110,10 +110,12 @@ impl SchemaArgs {
 pub const NO_SCHEMA: &str = "the type of the message is not known; name it with --type, and give its schema with --proto \
     or --descriptor-set unless it is built in";
 
-pub fn compiler_warnings(compilation: &Compilation) {
+/// Prints the compiler's warnings, and protects the files that it read from the output.
+pub fn accept(compilation: &Compilation) -> Result<()> {
     for warning in compilation.warnings() {
         terminal::write_stderr(format_args!("{}\n", warning.render(terminal::stderr_is_colored()).trim_end()));
     }
+    compilation.files_read().iter().try_for_each(|path| protected::add(path))
 }
 
 /// Each pool is built when the iterator reaches it.

@@ -102,6 +102,10 @@ pub fn count(n: u64, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
 }
 
+pub fn note(message: impl Display) {
+    tell(Palette::new(stderr_is_colored()).heading, "note", message);
+}
+
 pub fn warn(message: impl Display) {
     tell(Palette::new(stderr_is_colored()).warning, "warning", message);
 }

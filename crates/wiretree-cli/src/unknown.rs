@@ -16,7 +16,8 @@ pub fn bytes_in(message: &DynamicMessage, most: usize) -> u64 {
     bytes
 }
 
-fn messages_in(value: Value<'_>) -> impl Iterator<Item = &DynamicMessage> {
+/// The messages that a field holds: itself, its elements or its values.
+pub fn messages_in(value: Value<'_>) -> impl Iterator<Item = &DynamicMessage> {
     let elements = value.as_list().into_iter().flatten();
     let entries = value.as_map().into_iter().flatten().map(|(_, value)| value);
     value.as_message().into_iter().chain(elements.chain(entries).map_while(|value| value.as_message()))

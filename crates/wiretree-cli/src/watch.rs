@@ -10,7 +10,6 @@
 use std::fs::{File, Metadata};
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
@@ -42,20 +41,6 @@ impl WatchedFile {
         self.handle.as_file()
     }
 
-    /// Whether `path` leads to this very file.
-    #[allow(dead_code)]
-    pub fn is_at(&self, path: &Path) -> bool {
-        // Opening a FIFO would wait for its writer.
-        path.is_file() && Handle::from_path(path).is_ok_and(|there| there == *self.handle)
-    }
-
-    /// For replacing the file: fails if it has changed, or if `path` no longer leads to it.
-    #[allow(dead_code)]
-    pub fn verify_at(&self, path: &Path) -> io::Result<()> {
-        self.named(self.verify())?;
-        if self.is_at(path) { Ok(()) } else { self.named(Err(io::Error::other(REPLACED))) }
-    }
-
     /// Fails if the file has changed. The caller reports that, with the file's name.
     pub fn verify(&self) -> io::Result<()> {
         self.compare().inspect_err(|_| self.is_reported.store(true, Relaxed))
@@ -84,8 +69,6 @@ impl WatchedFile {
         result.map_err(|error| io::Error::other(format!("{}: {error}", self.name)))
     }
 }
-
-const REPLACED: &str = "the file was replaced or removed while it was being read";
 
 fn watched_files() -> MutexGuard<'static, Vec<Arc<WatchedFile>>> {
     static FILES: Mutex<Vec<Arc<WatchedFile>>> = Mutex::new(Vec::new());

@@ -7,7 +7,7 @@ use wiretree_onnx::{ExternalDataError, ModelProto};
 
 use crate::commands::Answer;
 use crate::model;
-use crate::output::{Output, is_closed_pipe};
+use crate::output::Output;
 use crate::schema::SchemaArgs;
 use crate::source::{Damage, FormatArgs, Partial, Printed, Source};
 use crate::terminal::{self, count, paint, safe};
@@ -58,11 +58,8 @@ pub fn run(args: Args) -> Result<Answer> {
         };
         all_whole &= damage.is_none();
         let report = if args.json { report_json } else { report };
-        match report(&mut out, &source, damage.as_ref()).and_then(|()| Ok(out.flush()?)) {
-            // The exit status is still wanted.
-            Err(error) if is_closed_pipe(&error) => {}
-            reported => reported?,
-        }
+        report(&mut out, &source, damage.as_ref())?;
+        out.flush()?;
     }
     Ok(if all_read { all_whole.into() } else { Answer::Trouble })
 }

@@ -1,11 +1,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use wiretree::prelude::*;
 use wiretree_compiler::{Compilation, Compiler};
 
 use crate::commands::Answer;
+use crate::format::FileName;
 use crate::output::Output;
 use crate::schema;
 
@@ -47,14 +48,21 @@ pub fn run(args: Args) -> Result<Answer> {
         .retain_options(args.retain_options);
     let compilation = compile(compiler, &args.includes, &args.files)?;
     let mut out = Output::binary(args.output.as_deref())?;
+    if let Some(path) = &args.output {
+        let name = path.display();
+        ensure!(
+            FileName::of(path).allows_plain_binary(),
+            "compile writes binary, but the name {name} promises something else; name it .binpb, and convert that"
+        );
+    }
     out.write_all(&compilation.descriptor_set().to_vec())?;
     out.finish()?;
     Ok(Answer::Yes)
 }
 
-/// Runs the compiler and prints its warnings.
+/// Runs the compiler, as every command does.
 pub fn compile(compiler: Compiler, includes: &[PathBuf], files: &[PathBuf]) -> Result<Compilation> {
     let compilation = includes.iter().fold(compiler, Compiler::include).compile(files)?;
-    schema::compiler_warnings(&compilation);
+    schema::accept(&compilation)?;
     Ok(compilation)
 }

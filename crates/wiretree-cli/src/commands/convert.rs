@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use crate::commands::Answer;
 use crate::schema::SchemaArgs;
 use crate::source::{FormatArgs, Partial, Source};
-use crate::target::{Target, TargetArgs};
+use crate::target::{Origin, Purpose, Target, TargetArgs};
 
 /// Convert between binary, JSON and text, and between framings
 #[derive(clap::Args)]
@@ -40,10 +40,11 @@ pub fn run(args: Args) -> Result<Answer> {
     let source = Source::open(&args.file, &args.format, args.schema.resolve(&files)?)?;
     let mut source =
         source.salvage(args.salvage).partial(if *allow_partial { Partial::Allow } else { Partial::Refuse });
-    let mut target = Target::create(&args.target, &source)?;
+    let origin = Origin { path: &args.file, args: &args.format, source: &source };
+    let mut target = Target::create(output.as_deref(), &args.target, origin, Purpose::Convert)?;
     while let Some(message) = source.next() {
         target.write(&message?).with_context(|| source.last_place())?;
     }
-    target.close()?.finish()?;
+    target.finish_with(&source)?;
     Ok(Answer::Yes)
 }

@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::ArgGroup;
@@ -7,15 +7,10 @@ use wiretree_jq::Edited;
 
 use crate::commands::Answer;
 use crate::filter::{self, Variables};
-use crate::format::Format;
 use crate::schema::SchemaArgs;
 use crate::source::{FormatArgs, Partial, Source};
-use crate::target::{Target, TargetArgs};
-use crate::terminal::warn;
-use crate::unknown;
-
-const UNKNOWN_FIELDS_LOST: &str =
-    "unknown fields are lost with a message that the filter deleted, or rebuilt as an object";
+use crate::target::{Loss, Origin, Purpose, Target, TargetArgs};
+use crate::{output, unknown};
 
 /// Change a message with a jq filter; the messages that it does not touch keep their bytes
 #[derive(clap::Args)]
@@ -50,18 +45,21 @@ pub fn run(args: Args) -> Result<Answer> {
     let filter = filter::compile(&args.filter, &args.variables, &schema)?;
     // The filter may be there to supply what is missing, so it is the result that is checked.
     let mut source = Source::open(&args.file, &args.format, Some(schema.clone()))?.partial(Partial::Allow);
-    let mut target = if args.in_place {
-        ensure!(args.file != Path::new("-") && args.file.is_file(), "--in-place needs a regular file; use -o");
-        Target::in_place(&args.file, &args.target, &source)?
+    let output = if args.in_place {
+        ensure!(output::would_replace(&args.file, &args.file), "--in-place needs a regular file; use -o");
+        Some(args.file.as_path())
     } else {
-        Target::create(&args.target, &source)?
+        args.target.output.as_deref()
     };
+    let origin = Origin { path: &args.file, args: &args.format, source: &source };
+    let mut target = Target::create(output, &args.target, origin, Purpose::Edit)?;
 
     let is_stream = source.layout().is_stream();
-    let mut has_warned_of_loss = false;
+    let mut kept = 0;
     while let Some(message) = source.next() {
         let message = message?;
-        let unknown_before = if has_warned_of_loss { 0 } else { unknown::bytes_in(&message, usize::MAX) };
+        target.note_original(&message)?;
+        let unknown_before = unknown::bytes_in(&message, usize::MAX);
         let mut outputs = 0;
         let ran = filter.edit(message, |Edited { message: edited, .. }| {
             outputs += 1;
@@ -69,23 +67,18 @@ pub fn run(args: Args) -> Result<Answer> {
             if !args.target.allow_partial && !edited.is_initialized() {
                 edited.to_builder().try_build().context("without --allow-partial, the result cannot be written")?;
             }
-            if unknown_before > 0 && !has_warned_of_loss && unknown::bytes_in(&edited, usize::MAX) < unknown_before {
-                has_warned_of_loss = true;
-                warn(format_args!("{}: {UNKNOWN_FIELDS_LOST}", source.last_place()));
+            if unknown_before > 0 && unknown::bytes_in(&edited, usize::MAX) < unknown_before {
+                target.lose(Loss::Rebuilt { place: source.last_place(), path: String::new() })?;
             }
             target.write(&edited)
         });
         ran.with_context(|| source.last_place())?;
         ensure!(is_stream || outputs > 0, "the filter gave no message, so nothing was written");
+        kept += u64::from(outputs > 0);
     }
-
-    let output = target.close()?;
-    if !args.in_place {
-        return output.finish().map(|()| Answer::Yes);
+    if kept < source.records() {
+        target.lose(Loss::Records { kept, read: source.records() }).with_context(|| source.name().to_owned())?;
     }
-    output.finish_durably()?;
-    if source.layout().format == Format::Text {
-        warn(format_args!("{}: the text was printed afresh, without any comments that it had", source.name()));
-    }
+    target.finish_with(&source)?;
     Ok(Answer::Yes)
 }

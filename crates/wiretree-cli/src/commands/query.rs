@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Result<Answer> {
     let rest = || std::iter::from_fn(|| records.borrow_mut().next());
     let next = || rest().next().transpose().map_err(anyhow::Error::msg);
 
-    let mut out = Output::stdout();
+    let mut out = if args.exit_status { Output::stdout() } else { Output::listing() };
     let style = Style::new(&args, &out);
     let mut last_was_true = false;
     let mut run = |input, out: &mut Output| {

@@ -50,7 +50,7 @@ const NUMBERS_SHOWN: usize = 16;
 pub fn run(args: Args) -> Result<Answer> {
     let schema = args.schema.resolve(&[&args.file])?;
     let source = Source::open(&args.file, &args.format, schema.clone())?.salvage(args.salvage);
-    let mut out = Output::stdout();
+    let mut out = Output::listing();
     let faint = out.palette().faint;
 
     let mut options = text::Options::new().print_unknown_fields(true).short_lists(true).readable_bytes(true);

@@ -1,24 +1,30 @@
-//! Where results go: standard output, or a file that appears whole or not at all.
+//! Where results go: a stream such as standard output, or a file that appears whole or not at all.
 
+mod access;
+mod destination;
+pub mod provisional;
+mod sink;
 mod staged;
 
 use std::cell::RefCell;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::rc::{Rc, Weak};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use self::destination::Destination;
+pub use self::destination::folder_of;
+use self::sink::{Device, Role, Sink};
 use self::staged::StagedFile;
+pub use self::staged::copy_provisionally;
+use crate::protected;
 use crate::terminal::{Palette, safe_lines};
-use crate::{mapping, progress};
 
 const BUFFER: usize = 128 << 10;
-/// After so many bytes of output, the pages of mapped input that went into them are let go.
-const STRIDE: usize = 4 << 20;
 
-type Writer = RefCell<BufWriter<Metered>>;
+type Writer = RefCell<BufWriter<Sink>>;
 
 thread_local!(static STDOUT: RefCell<Weak<Writer>> = const { RefCell::new(Weak::new()) });
 
@@ -34,22 +40,36 @@ pub fn flush_stdout() {
 pub struct Output {
     writer: Rc<Writer>,
     palette: Palette,
+    replaces_input: bool,
 }
 
 impl Output {
     /// Standard output, for a report to people. Whatever comes from a file must go through `terminal::safe` first.
+    ///
+    /// Once nobody reads it, the rest is discarded, so the command still comes to its answer and finishes its files.
     pub fn stdout() -> Self {
-        Self::new(Sink::stdout(false), Palette::for_stdout())
+        Self::new(Device::stdout(false), Role::Report, Palette::for_stdout())
     }
 
-    /// A file, or standard output for `None` and `-`, for text that must be exact, such as JSON. It has no colour, and
-    /// control characters are escaped on the way to a terminal.
+    /// As [`Output::stdout`], for a command that has nothing to give but this. A closed pipe ends it, with status 0.
+    pub fn listing() -> Self {
+        Self::new(Device::stdout(false), Role::Listing, Palette::for_stdout())
+    }
+
+    /// A file, or a listing for `None` and `-`, for text that must be exact, such as JSON. It has no colour, and control
+    /// characters are escaped on the way to a terminal. An input of this run is refused.
     pub fn text(path: Option<&Path>) -> Result<Self> {
-        let sink = match path.filter(|path| *path != Path::new("-")) {
-            Some(path) => Sink::create(path).with_context(|| format!("cannot write {}", path.display()))?,
-            None => Sink::stdout(true),
+        let path = path.unwrap_or(Path::new("-"));
+        if path != Path::new("-") {
+            protected::ensure_not_among(path)?;
+        }
+        let device = match Destination::of(path).with_context(|| cannot_write(path))? {
+            Destination::Stdout => return Ok(Self::new(Device::stdout(true), Role::Listing, Palette::default())),
+            Destination::Descriptor(number) => destination::duplicate(number).and_then(Device::stream),
+            Destination::Special => File::options().append(true).open(path).and_then(Device::stream),
+            Destination::File(target) => StagedFile::new(target).map(Device::Staged),
         };
-        Ok(Self::new(sink, Palette::default()))
+        Self::named(path, device)
     }
 
     /// As [`Output::text`], but a terminal is refused.
@@ -59,13 +79,26 @@ impl Output {
         Ok(output)
     }
 
-    fn new(sink: Sink, palette: Palette) -> Self {
-        let is_staged = matches!(sink, Sink::Staged(_));
-        let writer = Rc::new(RefCell::new(BufWriter::with_capacity(BUFFER, Metered { sink, until_release: STRIDE })));
-        if !is_staged {
-            STDOUT.set(Rc::downgrade(&writer));
+    /// Replaces an input, which may be the only copy of its data: the new file is on disk before the old one goes.
+    pub fn replacing(path: &Path) -> Result<Self> {
+        let Ok(Destination::File(target)) = Destination::of(path) else {
+            bail!("{} is no longer a regular file", path.display());
+        };
+        protected::add(path)?;
+        Ok(Self { replaces_input: true, ..Self::named(path, StagedFile::new(target).map(Device::Staged))? })
+    }
+
+    fn named(path: &Path, device: io::Result<Device>) -> Result<Self> {
+        Ok(Self::new(device.with_context(|| cannot_write(path))?, Role::Named(path.to_owned()), Palette::default()))
+    }
+
+    fn new(device: Device, role: Role, palette: Palette) -> Self {
+        let writer = Rc::new(RefCell::new(BufWriter::with_capacity(BUFFER, Sink::new(device, role))));
+        let output = Self { writer, palette, replaces_input: false };
+        if !output.is_staged() {
+            STDOUT.set(Rc::downgrade(&output.writer));
         }
-        Self { writer, palette }
+        output
     }
 
     pub fn palette(&self) -> Palette {
@@ -73,7 +106,27 @@ impl Output {
     }
 
     pub fn is_terminal(&self) -> bool {
-        matches!(self.writer.borrow().get_ref().sink, Sink::Terminal { .. })
+        matches!(self.writer.borrow().get_ref().device, Device::Terminal(_))
+    }
+
+    /// Whether this is a file that appears only when it is finished.
+    pub fn is_staged(&self) -> bool {
+        matches!(self.writer.borrow().get_ref().device, Device::Staged(_))
+    }
+
+    /// Whether this takes the place of an input.
+    pub fn replaces_input(&self) -> bool {
+        self.replaces_input
+    }
+
+    /// Whether this ends up in a regular file, be it through a redirection.
+    pub fn is_file(&self) -> bool {
+        matches!(self.writer.borrow().get_ref().device, Device::Staged(_) | Device::Stream { is_file: true, .. })
+    }
+
+    /// Whether the reader of a report has gone, so that a command that knows its answer may as well stop.
+    pub fn is_closed(&self) -> bool {
+        self.writer.borrow().get_ref().is_closed
     }
 
     /// Writes `value` as JSON on a line of its own.
@@ -82,23 +135,19 @@ impl Output {
     }
 
     /// Flushes, and puts a file in its place.
-    pub fn finish(self) -> Result<()> {
-        self.close(false)
-    }
-
-    /// As [`Output::finish`], for a file that replaces the only copy of its data: it is on disk before the old one goes.
-    pub fn finish_durably(self) -> Result<()> {
-        self.close(true)
-    }
-
-    fn close(mut self, durably: bool) -> Result<()> {
-        self.flush()?;
-        let writer = Rc::into_inner(self.writer).expect("other references are weak").into_inner();
-        if let Sink::Staged(staged) = writer.into_parts().0.sink {
-            let target = staged.target.clone();
-            staged.commit(durably).with_context(|| format!("cannot write {}", target.display()))?;
+    pub fn finish(mut self) -> Result<()> {
+        match self.flush() {
+            // The command has done its work, and its answer stands.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
+            flushed => flushed?,
         }
-        Ok(())
+        let writer = Rc::into_inner(self.writer).expect("other references are weak").into_inner();
+        match writer.into_parts().0 {
+            Sink { device: Device::Staged(staged), role: Role::Named(path), .. } => {
+                staged.commit(self.replaces_input).with_context(|| cannot_write(&path))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -118,96 +167,21 @@ impl Write for Output {
     }
 }
 
-/// Whether the reader of our output has gone, as `head` does once it has enough.
+/// Whether `path` is `-` or another name for standard output.
+pub fn is_stdout(path: &Path) -> bool {
+    matches!(Destination::of(path), Ok(Destination::Stdout))
+}
+
+/// Whether writing to `path` would replace the file `input`.
+pub fn would_replace(path: &Path, input: &Path) -> bool {
+    matches!(Destination::of(path), Ok(Destination::File(_))) && protected::is_same_file(path, input)
+}
+
+/// Whether the reader of a listing has gone, as `head` does once it has enough.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|io| io.kind() == io::ErrorKind::BrokenPipe)
 }
 
-struct Metered {
-    sink: Sink,
-    until_release: usize,
-}
-
-impl Write for Metered {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        // The bytes may lie in a mapped file. Only a copy of them can be known to be from before any change.
-        let part = bytes[..bytes.len().min(self.until_release).min(BUFFER)].to_vec();
-        crate::watch::verify_unchanged()?;
-        let written = self.sink.write(&part)?;
-        // A write can wait for long, and the printer must not go on with bytes that changed meanwhile.
-        crate::watch::verify_unchanged()?;
-        self.until_release -= written;
-        if self.until_release == 0 {
-            self.until_release = STRIDE;
-            mapping::release_pages();
-        }
-        Ok(written)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.sink.flush()
-    }
-}
-
-enum Sink {
-    /// Takes whole lines, so that neither an escape nor a progress bar splits a character.
-    Terminal {
-        escape: bool,
-        line: Vec<u8>,
-    },
-    Stream(Box<dyn Write>),
-    Staged(StagedFile),
-}
-
-impl Sink {
-    fn stdout(escape: bool) -> Self {
-        match io::stdout() {
-            stdout if stdout.is_terminal() => Self::Terminal { escape, line: Vec::new() },
-            stdout => Self::Stream(Box::new(stdout)),
-        }
-    }
-
-    fn create(path: &Path) -> io::Result<Self> {
-        match fs::metadata(path) {
-            // The link stays a link; the file that it points to is replaced.
-            Ok(old) if old.is_file() => StagedFile::new(fs::canonicalize(path)?, Some(old)).map(Self::Staged),
-            // A device or a named pipe cannot be replaced, only written to.
-            Ok(_) => Ok(Self::Stream(Box::new(File::options().write(true).open(path)?))),
-            Err(_) => StagedFile::new(std::path::absolute(path)?, None).map(Self::Staged),
-        }
-    }
-}
-
-impl Write for Sink {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self {
-            Self::Terminal { line, .. } => {
-                let line_end = bytes.iter().rposition(|&byte| byte == b'\n').map(|at| at + 1);
-                let taken = line_end.unwrap_or(bytes.len());
-                line.extend_from_slice(&bytes[..taken]);
-                if line_end.is_some() {
-                    self.flush()?;
-                }
-                Ok(taken)
-            }
-            Self::Stream(stream) => stream.write(bytes),
-            Self::Staged(staged) => staged.write(bytes),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        match self {
-            Self::Terminal { escape, line } => {
-                let mut text = String::from_utf8_lossy(line).into_owned();
-                line.clear();
-                if *escape {
-                    text = safe_lines(text);
-                }
-                let mut terminal = anstream::stdout();
-                progress::suspend(|| terminal.write_all(text.as_bytes()).and_then(|()| terminal.flush()))
-            }
-            Self::Stream(stream) => stream.flush(),
-            Self::Staged(_) => Ok(()),
-        }
-    }
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }

@@ -1,91 +1,168 @@
-//! A file that is written beside its target and then renamed over it.
+//! A file that is written out of sight, in its target's folder, and then put in place in one step.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::thread;
+use std::time::Duration;
 
+use anyhow::Result;
 use tempfile::TempPath;
 
+use super::{folder_of, provisional};
 use crate::progress::Progress;
+use crate::{protected, watch};
 
-/// Dropping it, or an interrupt, removes it.
 pub struct StagedFile {
     file: File,
-    path: TempPath,
-    pub target: PathBuf,
+    /// Where the system allows, the file has no name while it is written, so not even a crash can leave it behind.
+    hidden: Option<PathBuf>,
+    target: PathBuf,
     progress: Progress,
 }
 
 impl StagedFile {
-    pub fn new(target: PathBuf, old: Option<fs::Metadata>) -> io::Result<Self> {
-        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        let mut staged_paths = staged_paths();
-        let create = |path: &Path| {
-            let mut options = File::options();
+    pub fn new(target: PathBuf) -> io::Result<Self> {
+        match fs::metadata(&target) {
+            Ok(old) if old.permissions().readonly() => {
+                Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"))
+            }
             // Until it has the old file's permissions, nobody else may open it.
-            #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, if old.is_some() { 0o600 } else { 0o666 });
-            options.write(true).create_new(true).open(path)
-        };
-        let folder = target.parent().unwrap_or(&target);
-        let (file, path) = tempfile::Builder::new().prefix(".wiretree-").make_in(folder, create)?.into_parts();
-        staged_paths.push(path.to_path_buf());
-        if let Some(old) = old {
-            #[cfg(unix)]
-            keep_owner(&file, &old);
-            file.set_permissions(old.permissions())?;
+            Ok(_) => Self::with_mode(target, 0o600),
+            Err(_) => Self::with_mode(target, 0o666),
         }
-        Ok(Self { file, path, target, progress: Progress::new("writing", None) })
     }
 
-    pub fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let name =
-            |error: io::Error| io::Error::new(error.kind(), format!("cannot write {}: {error}", self.target.display()));
-        let written = self.file.write(bytes).map_err(name)?;
-        self.progress.advance(written);
-        Ok(written)
+    fn with_mode(target: PathBuf, mode: u32) -> io::Result<Self> {
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
+        let (file, hidden) = match nameless::create(folder_of(&target), mode) {
+            Some(file) => (file, None),
+            None => {
+                let (file, hidden) = hide_beside(&target, |path| options.write(true).create_new(true).open(path))?;
+                (file, Some(hidden))
+            }
+        };
+        Ok(Self { file, hidden, target, progress: Progress::new("writing", None) })
     }
 
-    pub fn commit(self, durably: bool) -> io::Result<()> {
+    /// Puts the file in place, unless an input has changed since the run began.
+    pub fn commit(self, durably: bool) -> Result<()> {
         if durably {
             self.file.sync_all()?;
         }
-        drop(self.file);
-        Ok(self.path.persist(&self.target)?)
-    }
-}
-
-/// Only root may give a file away, and only members may give it to a group, so each is as far as we are allowed.
-#[cfg(unix)]
-fn keep_owner(file: &File, old: &fs::Metadata) {
-    use std::os::unix::fs::{MetadataExt, fchown};
-    _ = fchown(file, None, Some(old.gid()));
-    _ = fchown(file, Some(old.uid()), None);
-}
-
-/// The files to remove if a signal ends the program, which runs no destructors.
-fn staged_paths() -> MutexGuard<'static, Vec<PathBuf>> {
-    static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    static HANDLER: Once = Once::new();
-    HANDLER.call_once(|| {
-        // This fails where a signal is being ignored, as under nohup or after a script's `&`. `kill` still comes.
-        if ctrlc::try_set_handler(|| clean_up_and_exit()).is_err() {
-            #[cfg(unix)]
-            if let Ok(mut signals) = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM]) {
-                std::thread::spawn(move || signals.forever().next().inspect(|_| clean_up_and_exit()));
-            }
+        let _turn = take_turn(&self.target);
+        watch::verify_unchanged()?;
+        protected::ensure_unchanged()?;
+        if let Ok(old) = fs::metadata(&self.target) {
+            self.inherit_access(&old)?;
         }
-    });
-    PATHS.lock().unwrap_or_else(PoisonError::into_inner)
+        let hidden = self.named()?;
+        Ok(provisional::settle(|| fs::rename(hidden, &self.target))?)
+    }
+
+    #[cfg(unix)]
+    fn inherit_access(&self, old: &Metadata) -> io::Result<()> {
+        super::access::copy(&self.target, old, &self.file)
+    }
+
+    #[cfg(not(unix))]
+    fn inherit_access(&self, old: &Metadata) -> io::Result<()> {
+        self.file.set_permissions(old.permissions())
+    }
+
+    fn named(&self) -> io::Result<PathBuf> {
+        match &self.hidden {
+            Some(hidden) => Ok(hidden.clone()),
+            None => Ok(hide_beside(&self.target, |path| nameless::link(&self.file, path))?.1),
+        }
+    }
 }
 
-fn clean_up_and_exit() -> ! {
-    let paths = staged_paths();
-    for path in paths.iter() {
-        _ = fs::remove_file(path);
+impl Write for StagedFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes).inspect(|written| self.progress.advance(*written))
     }
-    std::process::exit(130);
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Copies `original` to `target`, where there must be no file yet. The copy stays only if an output is then committed.
+pub fn copy_provisionally(original: &Path, target: &Path) -> io::Result<()> {
+    let mut original = File::open(original)?;
+    #[cfg(unix)]
+    let mode = std::os::unix::fs::MetadataExt::mode(&original.metadata()?) & 0o777;
+    #[cfg(not(unix))]
+    let mode = 0;
+    let mut copy = StagedFile::with_mode(target.to_owned(), mode)?;
+    io::copy(&mut original, &mut copy.file)?;
+    let hidden = TempPath::try_from_path(copy.named()?)?;
+    provisional::add(|| Ok(hidden.persist_noclobber(target).map(|()| target.to_owned())?)).map(drop)
+}
+
+/// Has `create` make a provisional file with a hidden name of its own.
+fn hide_beside<T>(target: &Path, create: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, PathBuf)> {
+    let mut made = None;
+    let path = provisional::add(|| {
+        let (value, path) =
+            tempfile::Builder::new().prefix(".wiretree-").make_in(folder_of(target), create)?.into_parts();
+        made = Some(value);
+        Ok(path.keep()?)
+    })?;
+    Ok((made.expect("it is set on success"), path))
+}
+
+/// Locks the file that is about to be replaced. Of two runs that both read it, the second then finds it changed.
+fn take_turn(target: &Path) -> Option<File> {
+    let file = File::open(target).ok()?;
+    // We hold the lock for an instant. One that lasts is the caller's own, as in `flock FILE wiretree ...`.
+    for _ in 0..200 {
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(10)),
+            _ => break,
+        }
+    }
+    Some(file)
+}
+
+#[cfg(target_os = "linux")]
+mod nameless {
+    use std::fs::File;
+    use std::io;
+    use std::os::fd::AsRawFd;
+    use std::path::{Path, PathBuf};
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+
+    /// Some file systems cannot, and without /proc the file could never be given a name.
+    pub fn create(folder: &Path, mode: u32) -> Option<File> {
+        let file = open(folder, OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC, Mode::from_raw_mode(mode)).ok()?;
+        Some(file.into()).filter(|file| in_proc(file).exists())
+    }
+
+    pub fn link(file: &File, path: &Path) -> io::Result<()> {
+        Ok(linkat(CWD, in_proc(file), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    fn in_proc(file: &File) -> PathBuf {
+        format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod nameless {
+    use std::fs::File;
+    use std::io;
+    use std::path::Path;
+
+    pub fn create(_: &Path, _: u32) -> Option<File> {
+        None
+    }
+
+    pub fn link(_: &File, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 }

@@ -31,6 +31,7 @@ use crate::terminal::warn;
 use crate::unknown;
 use crate::watch::WatchedFile;
 
+pub const DEFAULT_MAX_DEPTH: u16 = 100;
 /// The largest `--max-depth`, for which the stack is sized.
 const DEEPEST: i64 = 10_000;
 
@@ -51,7 +52,8 @@ pub struct FormatArgs {
     pub max_size: Option<u64>,
 
     /// Refuse messages that nest deeper
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u16).range(..=DEEPEST))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_DEPTH)]
+    #[arg(value_parser = clap::value_parser!(u16).range(..=DEEPEST))]
     pub max_depth: u16,
 
     /// Skip names in JSON and text that the schema lacks
@@ -165,14 +167,7 @@ impl Source {
         self.layout
     }
 
-    /// The regular file that this reads, also if that is standard input.
-    #[allow(dead_code)]
-    pub fn file(&self) -> Option<&Arc<WatchedFile>> {
-        self.file.as_ref()
-    }
-
     /// What the input has been seen to hold that is in none of its messages, and would be lost with it.
-    #[allow(dead_code)]
     pub fn left_out(&self) -> Option<&'static str> {
         self.left_out.get()
     }

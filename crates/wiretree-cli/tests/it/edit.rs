@@ -77,17 +77,6 @@ fn numbers_and_paths_keep_their_meaning() {
 }
 
 #[test]
-fn says_once_that_unknown_fields_were_lost() {
-    let record = [number(1, 1), nested(14, "a note"), number(99, 1)].concat();
-    let stream = [&[record.len() as u8], &record[..]].concat().repeat(2);
-    let run = shop().run_with_stdin("edit '{id}' - -o out.bin --framing delimited $ORDER", stream);
-    run.shows(expect![[r#"
-        --- stderr
-        warning: standard input: record 0: unknown fields are lost with a message that the filter deleted, or rebuilt as an object
-    "#]]);
-}
-
-#[test]
 fn deletes_what_the_paths_meant_before_any_was_deleted() {
     assert_edits(&[
         ("del(.items[0, 1])", "[.items[].count]", "[5]"),
@@ -220,25 +209,6 @@ fn a_failed_edit_leaves_the_original_whole_and_nothing_else() {
         sandbox.run("edit 'if .id == 29000 then error(\"late\") end' s.bin --in-place --framing delimited $ORDER");
     assert_eq!(run.stderr, "error: s.bin: record 28999: late\n");
     assert!(sandbox.read("s.bin") == stream && files_in(&sandbox) == before);
-}
-
-#[cfg(unix)]
-#[test]
-fn an_interrupted_edit_leaves_the_original_whole_and_nothing_else() {
-    let sandbox = Sandbox::new();
-    sandbox.write("m.onnx", model());
-    for ignoring in ["", "trap '' INT;", "trap '' HUP;"] {
-        let script = format!("{ignoring} exec \"$0\" edit 'until(false; .)' m.onnx --in-place");
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_wiretree")]).current_dir(sandbox.path(""));
-        let mut child = shell.spawn().unwrap();
-        while files_in(&sandbox) == 1 && child.try_wait().unwrap().is_none() {
-            std::thread::yield_now();
-        }
-        rustix::process::kill_process(rustix::process::Pid::from_child(&child), rustix::process::Signal::TERM).unwrap();
-        assert_eq!(child.wait().unwrap().code(), Some(130), "{script}");
-        assert!(sandbox.read("m.onnx") == model() && files_in(&sandbox) == 1, "{script}");
-    }
 }
 
 #[cfg(unix)]

@@ -277,7 +277,6 @@ mod usage {
             "--cgroup web --sandbox absent",
             "--cgroup web --allocated mem:2",
             "--cgroup web --limits disk:1",
-            "--cgroup web --every 1s",
         ]
         .map(|arguments| sandbox.run(&format!("mesos usage --allocated mem:1 -o out {arguments}")).to_string());
         expect![[r#"
@@ -295,9 +294,6 @@ mod usage {
             --- status 2
             --- stderr
             error: --limits takes cpus and mem, not disk:1
-            --- status 2
-            --- stderr
-            error: the output file appears only at the end, so --every needs --count; for an open end, use -o - and redirect it
             --- status 2
         "#]].assert_eq(&refusals.concat());
         assert!(!sandbox.path("out").exists());

@@ -220,7 +220,7 @@ fn a_failed_capture_writes_nothing() {
     assert!(!sandbox.path("s.binpb").exists());
     sandbox.run("tfdbg capture good.py -o ./good.py").shows(expect![[r#"
         --- stderr
-        error: the output would replace good.py
+        error: the output would overwrite good.py, which is an input
         --- status 2
     "#]]);
 }

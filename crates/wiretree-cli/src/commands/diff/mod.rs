@@ -14,7 +14,7 @@ use self::align::{Aligned, Pair};
 use self::external::Weights;
 use crate::commands::Answer;
 use crate::model;
-use crate::output::{Output, is_closed_pipe};
+use crate::output::Output;
 use crate::schema::SchemaArgs;
 use crate::source::{FormatArgs, Source};
 use crate::terminal::{paint, size, warn};
@@ -101,18 +101,13 @@ pub fn run(args: Args) -> Result<Answer> {
             }
         }
     }
-    unless_closed(report.out.finish())?;
+    report.out.finish()?;
     match weights.map_or(Ok(()), Weights::finish) {
         // The files differ whatever that data holds.
         Err(unread) if report.has_lines => warn(unread),
         result => result?,
     }
     Ok((!report.has_lines).into())
-}
-
-/// The exit status is still wanted.
-fn unless_closed(written: Result<()>) -> Result<()> {
-    written.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
 }
 
 struct Report {
@@ -126,13 +121,13 @@ impl Report {
         self.has_lines = true;
         if !self.is_settled() {
             let record = record.map(|index| format!("record {index}: ")).unwrap_or_default();
-            unless_closed(writeln!(self.out, "{record}{}", paint(style, text)).map_err(Into::into))?;
+            writeln!(self.out, "{record}{}", paint(style, text))?;
         }
         Ok(())
     }
 
     /// Whether the answer is known and nobody reads more.
     fn is_settled(&self) -> bool {
-        self.has_lines && self.is_quiet
+        self.has_lines && (self.is_quiet || self.out.is_closed())
     }
 }

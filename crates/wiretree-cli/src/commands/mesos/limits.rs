@@ -65,6 +65,10 @@ pub fn run(args: Args) -> Result<Answer> {
         let mut source = source.partial(Partial::Refuse);
         while let Some(record) = source.next() {
             review.snapshot(&record?.to_message()?).with_context(|| source.last_place())?;
+            // A live stream has no end, and by now the answer is known.
+            if review.out.is_closed() && !review.reported.is_empty() {
+                break;
+            }
         }
     }
     review.finish(&name)

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,8 @@ use super::order::Order;
 use super::{parse_resources, usage_table};
 use crate::commands::Answer;
 use crate::format::{Format, Framing, Layout};
-use crate::output::Output;
+use crate::output::{self, Output};
+use crate::signals::Interrupt;
 use crate::target::Target;
 use crate::terminal::{self, count, safe_lines};
 
@@ -66,7 +67,8 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     count: Option<u64>,
 
-    /// Write the snapshots as a length-delimited stream or in the format that the extension names, such as .jsonl
+    /// Write the snapshots as a length-delimited stream or in the format that the extension names, such as .jsonl.
+    /// Ctrl-C keeps those taken so far
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 
@@ -76,13 +78,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    let streams_to_stdout = args.output.as_deref() == Some(Path::new("-"));
+    let streams_to_stdout = args.output.as_deref().is_some_and(output::is_stdout);
     let snapshots = args.count.or(args.every.is_none().then_some(1));
     ensure!(!(streams_to_stdout && args.json), "--json and -o - cannot share standard output");
-    ensure!(
-        snapshots.is_some() || args.output.is_none() || streams_to_stdout,
-        "the output file appears only at the end, so --every needs --count; for an open end, use -o - and redirect it"
-    );
 
     let sampler = sampler(&args)?;
     let delimited = Layout::new(Format::Binary, Framing::Delimited);
@@ -96,6 +94,8 @@ pub fn run(args: Args) -> Result<Answer> {
         thread::sleep(LEAD_TIME);
     }
 
+    // A file appears only at the end, so Ctrl-C must wait for that.
+    let interrupt = stream.as_ref().is_some_and(Target::is_staged).then(Interrupt::defer);
     let mut ended = HashSet::new();
     for taken in 1.. {
         let began = Instant::now();
@@ -116,14 +116,20 @@ pub fn run(args: Args) -> Result<Answer> {
         out.flush()?;
 
         note_ended(usage, &mut ended);
-        if snapshots.map_or(ended.len() == usage.executors().len(), |snapshots| taken == snapshots) {
+        let is_wanted = stream.is_some() || !out.is_closed();
+        if !is_wanted || snapshots.map_or(ended.len() == usage.executors().len(), |snapshots| taken == snapshots) {
             break;
         }
         previous = Some(sample);
-        thread::sleep(args.every.unwrap_or(Duration::from_secs(1)).saturating_sub(began.elapsed()));
+        let pause = args.every.unwrap_or(Duration::from_secs(1)).saturating_sub(began.elapsed());
+        match &interrupt {
+            Some(interrupt) if interrupt.sleep(pause) => break,
+            Some(_) => {}
+            None => thread::sleep(pause),
+        }
     }
     if let Some(stream) = stream {
-        stream.close()?.finish()?;
+        stream.finish()?;
     }
     out.finish()?;
     Ok(Answer::Yes)

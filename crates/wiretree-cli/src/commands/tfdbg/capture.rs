@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use wiretree::prelude::*;
 use wiretree_tensorflow::{DebuggedSourceFile, DebuggedSourceFiles};
 
@@ -28,16 +28,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    let target = args.output.as_ref().and_then(|path| path.canonicalize().ok());
     let mut sources = DebuggedSourceFiles::builder();
     for file in &args.files {
         sources.add_source_files(DebuggedSourceFile::capture(file)?);
-        ensure!(target != Some(file.canonicalize()?), "the output would replace {}", file.display());
     }
 
     let (format, default) = (args.json.then_some(Format::Json), Layout::new(Format::Binary, Framing::None));
     let mut target = Target::of_type(DebuggedSourceFiles::descriptor(), args.output.as_deref(), format, default)?;
     target.write(sources.build_partial().as_dynamic())?;
-    target.close()?.finish()?;
+    target.finish()?;
     Ok(Answer::Yes)
 }
