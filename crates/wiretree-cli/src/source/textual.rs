@@ -56,7 +56,10 @@ impl Parser {
         }
         let text = record.text.trim_ascii_end();
         let (blank_lines, line) = text.split_at(text.rfind_byte(b'\n').map_or(0, |end| end + 1));
-        self.parse(line, record.lines_before + count_lines(blank_lines))
+        self.parse(line, record.lines_before + count_lines(blank_lines)).map_err(|damage| match line.find(b"}\r{") {
+            Some(_) => damage.hint("the lines end in CR alone; save them with LF"),
+            None => damage,
+        })
     }
 
     fn parse(&self, text: &[u8], lines_before: u64) -> Result<DynamicMessage, Damage> {
@@ -138,11 +141,12 @@ pub fn begins_with_marker(input: impl Read) -> io::Result<bool> {
 enum Line {
     /// `# record 3`, with any spacing, and perhaps a comment of its own after it.
     Marker(Label),
-    /// A comment that goes on after the number, such as `# record 3 is wrong`.
+    /// A comment that only resembles one, such as `# record 3 is wrong` or `# Record #3`.
     Remark(Label),
     /// Any other comment, or nothing.
     Empty,
-    Fields,
+    /// With the label of a marker after them, as when two lines were joined.
+    Fields(Option<Label>),
 }
 
 #[derive(Clone, Copy)]
@@ -155,16 +159,27 @@ impl Line {
     fn of(line: &[u8]) -> Self {
         let line = line.strip_prefix(BOM).unwrap_or(line);
         let content = line.trim_ascii_start();
-        let Some(comment) = content.strip_prefix(b"#") else {
-            return if content.is_empty() { Self::Empty } else { Self::Fields };
-        };
-        let labelled = comment.trim_start().strip_prefix(b"record").and_then(|rest| {
-            let number = Some(rest.trim_start()).filter(|number| number.len() < rest.len())?;
-            let (digits, rest) = number.split_at(number.iter().take_while(|byte| byte.is_ascii_digit()).count());
-            let label = Label { number: digits.to_str().ok()?.parse().ok()?, indent: line.len() - content.len() };
-            Some(if matches!(rest.trim_start(), [] | [b'#', ..]) { Self::Marker(label) } else { Self::Remark(label) })
-        });
-        labelled.unwrap_or(Self::Empty)
+        let indent = line.len() - content.len();
+        match content {
+            [] => Self::Empty,
+            [b'#', comment @ ..] => Self::of_comment(comment, indent).unwrap_or(Self::Empty),
+            _ => match content.rsplit_once_str("#").and_then(|(_, comment)| Self::of_comment(comment, indent)) {
+                Some(Self::Marker(label)) => Self::Fields(Some(label)),
+                _ => Self::Fields(None),
+            },
+        }
+    }
+
+    fn of_comment(comment: &[u8], indent: usize) -> Option<Self> {
+        const WORD: &[u8] = b"record";
+        let (word, rest) = comment.trim_start().split_at_checked(WORD.len())?;
+        let rest = word.eq_ignore_ascii_case(WORD).then_some(rest)?;
+        let (gap, rest) = rest.split_at(rest.len() - rest.trim_start_with(|c| !c.is_alphanumeric()).len());
+        let (digits, rest) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
+        let label = Label { number: digits.to_str().ok()?.parse().ok()?, indent };
+        let is_spaced = !gap.is_empty() && gap.trim().is_empty();
+        let is_marker = word == WORD && is_spaced && matches!(rest.trim_start(), [] | [b'#', ..]);
+        Some(if is_marker { Self::Marker(label) } else { Self::Remark(label) })
     }
 }
 
@@ -238,7 +253,10 @@ impl<'a> Records<'a> {
                 Line::Marker(label) | Line::Remark(label) if self.is_due(label) => {
                     _ = suspect.get_or_insert((start, false))
                 }
-                Line::Fields => (has_begun, suspect) = (true, suspect.map(|(start, _)| (start, true))),
+                Line::Fields(label) => {
+                    let joined = label.filter(|label| self.is_due(*label)).map(|_| (start, false));
+                    (has_begun, suspect) = (true, suspect.map(|(start, _)| (start, true)).or(joined));
+                }
                 _ => {}
             }
         };

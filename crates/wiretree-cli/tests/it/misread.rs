@@ -70,6 +70,29 @@ fn markers_that_are_in_doubt_are_refused() {
 }
 
 #[test]
+fn a_mangled_marker_does_not_merge_two_records() {
+    let sandbox = shop();
+    for marker in ["# Record 1", "# record: 1", "# record #1", "# record1", "weights: 2 # record 1"] {
+        let run = sandbox.write("s.txtpb", format!("# record 0\nweights: 1\n{marker}\nweights: 3\n"));
+        let verdict = run.run("check s.txtpb $ORDER").to_string();
+        assert!(
+            verdict.contains("line 3, column 1: this comment may or may not begin a record"),
+            "{marker}: {verdict}"
+        );
+    }
+    sandbox.write("s.txtpb", "# record 0\nnote: \"# record 1\"\nid: 1 # record 0\nweights: 3\n");
+    assert_eq!(sandbox.run("check s.txtpb $ORDER").text(), "s.txtpb: ok, 1 record of shop.Order\n");
+}
+
+#[test]
+fn json_lines_that_end_in_cr_are_named_as_such() {
+    shop().write("s.jsonl", "{}\r{}\r").run("check s.jsonl $ORDER").shows(expect![[r#"
+        s.jsonl: record 0, line 1, column 4: expected the end of the input, found `{`; the lines end in CR alone; save them with LF
+        --- status 1
+    "#]]);
+}
+
+#[test]
 fn a_stream_is_not_taken_for_one_message() {
     let sandbox = shop();
     // The length of each record is also the tag of `full_name`.
