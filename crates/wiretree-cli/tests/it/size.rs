@@ -118,6 +118,17 @@ fn endless_paths_are_cut_short_and_the_rest_stay_exact() {
 }
 
 #[test]
+fn elements_are_listed_only_so_deep() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.proto", "syntax = 'proto3'; message T { repeated T kids = 1; }");
+    sandbox.write("t.bin", (0..500).fold(Vec::new(), |inner, _| nested(1, inner)));
+    let report: serde_json::Value =
+        sandbox.run("size t.bin --proto t.proto --max-depth 500 --json").text().parse().unwrap();
+    let elements = report["elements"].as_array().unwrap();
+    assert_eq!((elements.len(), &elements[99]["path"]), (100, &["kids[0]"; 100].join(".").into()));
+}
+
+#[test]
 fn endless_numbers_are_counted_together() {
     let sandbox = Sandbox::new();
     sandbox.write("wide.bin", (1001..=6000).flat_map(|field| number(field * 1000, 1)).collect::<Vec<_>>());

@@ -7,6 +7,9 @@ use wiretree::reflect::{FieldDescriptor, Kind, MessageDescriptor};
 
 use super::fields::{body, fields, find_field, join, name_of};
 
+/// Each path repeats those above it, so where `--max-depth` is raised their text would grow with the square of the depth.
+const MOST_STEPS: usize = 100;
+
 /// One element of a repeated message field.
 pub struct Element {
     pub path: String,
@@ -15,7 +18,7 @@ pub struct Element {
     pub bytes: u64,
 }
 
-/// The elements of at least `least` bytes anywhere in `message`, largest first. `external` has the bytes in other files
+/// The elements of at least `least` bytes in `message`, largest first. `external` has the bytes in other files
 /// that belong to the messages at some paths.
 pub fn largest(
     message: &[u8],
@@ -27,8 +30,8 @@ pub fn largest(
     let external = by_ancestor(external);
     let is_shown = |field: &FieldDescriptor| !(redacts && field.is_redacted());
     let mut found = Vec::new();
-    let mut pending = vec![(String::new(), ty.clone(), message)];
-    while let Some((path, ty, message)) = pending.pop() {
+    let mut pending = vec![(String::new(), 1, ty.clone(), message)];
+    while let Some((path, steps, ty, message)) = pending.pop() {
         let mut seen = BTreeMap::<u32, usize>::new();
         for (number, value, bytes) in fields(message) {
             let Some(message) = body(value) else { continue };
@@ -49,7 +52,9 @@ pub fn largest(
                 let name = ty.field_by_name("name").filter(is_shown).and_then(|name| text_of(&name, message));
                 found.push(Element { path: path.clone(), name, bytes });
             }
-            pending.push((path, ty, message));
+            if steps < MOST_STEPS {
+                pending.push((path, steps + 1, ty, message));
+            }
         }
     }
     found.sort_by_key(|element| std::cmp::Reverse(element.bytes));
