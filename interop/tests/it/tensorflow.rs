@@ -141,9 +141,12 @@ fn we_decode_the_summary_of_each_mode() -> Result<()> {
 
 #[test]
 fn we_see_whether_a_circular_buffer_dropped_events() -> Result<()> {
-    for dump in ["FULL_HEALTH", "FULL_TENSOR", "last3", "last10", "last20", "last45"] {
-        let report = Dump::open(WRITTEN.join(dump))?.find_non_finite()?;
-        assert_eq!(report.may_have_wrapped, dump.starts_with("last"), "{dump}");
+    let events = |dump: &Dump| anyhow::Ok(dump.executions()?.count() + dump.traces()?.count());
+    let all = events(&Dump::open(WRITTEN.join("FULL_HEALTH"))?)?;
+    assert!(all > 2 * 10, "the smaller buffers must overflow");
+    for name in ["FULL_HEALTH", "FULL_TENSOR", "last3", "last10", "last20", "last45"] {
+        let dump = Dump::open(WRITTEN.join(name))?;
+        assert_eq!(dump.find_non_finite()?.may_have_wrapped, events(&dump)? < all, "{name}");
     }
     Ok(())
 }

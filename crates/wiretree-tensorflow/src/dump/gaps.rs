@@ -36,8 +36,8 @@ pub(super) struct Gaps<'a> {
 #[derive(Default)]
 struct Runs<'a> {
     calls: u64,
-    /// How many traces had come when a call first returned a recorded tensor.
-    traces_before_result: Option<u64>,
+    /// How many traces of other graphs had come, if a call returned a recorded tensor before any of this graph.
+    untraced_result: Option<u64>,
     /// By operation name and slot.
     traces: HashMap<(&'a str, i32), u64>,
 }
@@ -74,7 +74,9 @@ impl<'a> Gaps<'a> {
         if let Some(graph) = self.dump.graph(execution.graph_id()) {
             let runs = self.runs.entry(graph.id()).or_default();
             runs.calls += 1;
-            runs.traces_before_result = runs.traces_before_result.or(has_recorded_output.then_some(self.traces));
+            if has_recorded_output && runs.traces.is_empty() {
+                runs.untraced_result.get_or_insert(self.traces);
+            }
         }
     }
 
@@ -105,11 +107,11 @@ impl<'a> Gaps<'a> {
         self.unused_frames.values().any(|written| *written < self.last_execution_time)
     }
 
-    /// Each run of a function traces the same tensors, once each.
+    /// Each run of a function traces the same tensors, once each, before its call returns.
     fn lacks_traces(&self, graph: &Graph, runs: &Runs<'_>) -> bool {
         let Some(&most) = runs.traces.values().max() else {
             let computes = graph.ops().iter().any(|op| TYPE_KEEPING.contains(&op.op_type()));
-            return computes && runs.traces_before_result.is_some_and(|traces| traces < self.traces);
+            return computes && runs.untraced_result.is_some_and(|traces| traces < self.traces);
         };
         let lacks_an_input = |op: &GraphOpCreation, count: u64| {
             op.input_names().iter().map(|input| split_tensor_name(input)).any(|(name, slot)| {
@@ -123,6 +125,7 @@ impl<'a> Gaps<'a> {
             })
         };
         runs.calls > most
+            || runs.untraced_result.is_some()
             || runs.traces.iter().any(|(&(name, _), &count)| graph.op(name).is_some_and(|op| lacks_an_input(op, count)))
     }
 }

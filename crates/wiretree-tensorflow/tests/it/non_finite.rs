@@ -1,7 +1,9 @@
+use std::fs::{self, File};
+
 use tempfile::{TempDir, tempdir};
 use wiretree::prelude::*;
 use wiretree_tensorflow::dump::{Dump, Report, Writer};
-use wiretree_tensorflow::{DebugEvent, DebugEventBuilder, Error, TensorDebugMode, TensorProto};
+use wiretree_tensorflow::{DebugEvent, DebugEventBuilder, Error, TensorDebugMode, TensorProto, tfrecord};
 
 use self::Holds::*;
 use crate::summary::slots;
@@ -189,8 +191,15 @@ fn frames_tell_of_dropped_executions() {
 #[test]
 fn graphs_tell_of_dropped_traces() {
     // A letter is the trace of that operation, and `.` the end of a call of `f`.
-    let cases =
-        [("abc.abc.z", false), ("abc.ab", false), ("c.abc.", true), (".abc.", true), ("bc.", true), (".z", true)];
+    let cases = [
+        ("abc.abc.z", false),
+        ("abc.ab", false),
+        ("c.abc.", true),
+        (".abc.", true),
+        (".abcabc.", true),
+        ("bc.", true),
+        (".z", true),
+    ];
     for (events, expected) in cases {
         let found = has_gaps(|run| {
             run.graph("f", &["x = Placeholder", "a = Log x", "b = Neg a", "c = Log b"])
@@ -202,6 +211,28 @@ fn graphs_tell_of_dropped_traces() {
             })
         });
         assert_eq!(found, expected, "{events}");
+    }
+}
+
+#[test]
+fn a_buffer_of_any_size_is_noticed_in_the_sample() {
+    const TRACES: usize = 60;
+    let folder = tempdir().unwrap();
+    for size in 1..=TRACES {
+        for file in fs::read_dir("samples/dump").unwrap().map(Result::unwrap) {
+            let path = file.path();
+            let copy = folder.path().join(file.file_name());
+            if path.extension().is_some_and(|part| part == "execution" || part == "graph_execution_traces") {
+                let records = Vec::from_iter(tfrecord::Reader::new(File::open(&path).unwrap()).map(Result::unwrap));
+                let mut last = tfrecord::Writer::new(Vec::new());
+                records.iter().rev().take(size).rev().for_each(|record| last.write_record(record).unwrap());
+                fs::write(copy, last.finish().unwrap()).unwrap();
+            } else {
+                fs::copy(path, copy).unwrap();
+            }
+        }
+        let report = Dump::open(folder.path()).unwrap().find_non_finite().unwrap();
+        assert_eq!(report.may_have_wrapped, size < TRACES, "{size}");
     }
 }
 
