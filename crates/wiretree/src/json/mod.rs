@@ -11,6 +11,7 @@
 //!
 //! With the feature `serde`, generated messages implement `Serialize` and `Deserialize` in this form.
 
+mod edit;
 mod form;
 mod lines;
 mod number;
@@ -24,12 +25,14 @@ mod well_known;
 
 use std::io::Write;
 
+pub use edit::Editor;
 pub use lines::Lines;
 pub use options::Options;
 pub(crate) use parse::Index;
 pub(crate) use print::Plan;
 
 use crate::reflect::{DynamicMessage, FieldDescriptor, MessageDescriptor, Reflect, Value};
+pub use crate::textual::edit::Edited;
 use crate::textual::{self, Output};
 use crate::{Message, TextError};
 

@@ -7,18 +7,24 @@ pub(super) struct Lexer<'a> {
     input: &'a [u8],
     /// Always at the start of a token or the end of the input.
     offset: usize,
+    token_end: usize,
     pairs: SurrogatePairs,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(input: &'a [u8], pairs: SurrogatePairs) -> Self {
-        let mut lexer = Self { input, offset: 0, pairs };
+        let mut lexer = Self { input, offset: 0, token_end: 0, pairs };
         lexer.advance(0);
         lexer
     }
 
     pub fn offset(&self) -> usize {
         self.offset
+    }
+
+    /// Where the last token that was taken ends.
+    pub fn token_end(&self) -> usize {
+        self.token_end
     }
 
     pub fn peek(&self) -> Option<u8> {
@@ -32,6 +38,7 @@ impl<'a> Lexer<'a> {
     /// Moves past `length` bytes and the white space and comments after them.
     fn advance(&mut self, length: usize) {
         self.offset += length;
+        self.token_end = self.offset;
         loop {
             match self.peek() {
                 Some(b' ' | b'\t'..=b'\r') => self.offset += 1,
@@ -48,6 +55,11 @@ impl<'a> Lexer<'a> {
             self.advance(1);
         }
         found
+    }
+
+    /// Takes the comma or semicolon that may follow a field.
+    pub fn separator(&mut self) {
+        let _ = self.eat(b',') || self.eat(b';');
     }
 
     pub fn expect(&mut self, symbol: u8) -> Outcome {
@@ -76,33 +88,56 @@ impl<'a> Lexer<'a> {
         str::from_utf8(&rest[..length]).unwrap_or_default()
     }
 
+    pub fn field_name(&mut self) -> Outcome<&'a str> {
+        Some(self.word()).filter(|name| !name.is_empty()).ok_or_else(|| self.expected("the name of a field"))
+    }
+
+    /// Passes over the name of a field, which may be in brackets.
+    pub fn skip_name(&mut self) -> Outcome {
+        if self.eat(b'[') { self.bracketed_name().map(drop) } else { self.field_name().map(drop) }
+    }
+
+    /// Passes over a value of any type but a message.
+    pub fn skip_scalar(&mut self) -> Outcome {
+        if self.at_string() {
+            return self.string().map(drop);
+        }
+        self.eat(b'-');
+        if self.word().is_empty() { Err(self.expected("a value")) } else { Ok(()) }
+    }
+
     pub fn at_string(&self) -> bool {
         matches!(self.peek(), Some(b'"' | b'\''))
     }
 
     /// Takes one or more string literals and joins them.
     pub fn string(&mut self) -> Outcome<Vec<u8>> {
-        if !self.at_string() {
-            return Err(self.expected("a string in quotes"));
-        }
         let mut bytes = Vec::new();
-        while let [quote @ (b'"' | b'\''), body @ ..] = self.rest() {
-            let mut length = 0;
-            loop {
-                match body.get(length) {
-                    None | Some(b'\n') => {
-                        return Err(Fault::at(self.offset, "expected this string to be closed on the same line"));
-                    }
-                    Some(byte) if byte == quote => break,
-                    Some(b'\\') => length += 2,
-                    Some(_) => length += 1,
-                }
-            }
-            literal::unescape_with(&body[..length], self.pairs, &mut bytes)
-                .map_err(|bad| Fault::at(self.offset + 1 + bad.offset, bad.reason))?;
-            self.advance(length + 2);
+        self.string_literal(&mut bytes)?;
+        while self.at_string() {
+            self.string_literal(&mut bytes)?;
         }
         Ok(bytes)
+    }
+
+    /// Takes one string literal and appends what it stands for.
+    pub fn string_literal(&mut self, bytes: &mut Vec<u8>) -> Outcome {
+        let [quote @ (b'"' | b'\''), body @ ..] = self.rest() else { return Err(self.expected("a string in quotes")) };
+        let mut length = 0;
+        loop {
+            match body.get(length) {
+                None | Some(b'\n') => {
+                    return Err(Fault::at(self.offset, "expected this string to be closed on the same line"));
+                }
+                Some(byte) if byte == quote => break,
+                Some(b'\\') => length += 2,
+                Some(_) => length += 1,
+            }
+        }
+        literal::unescape_with(&body[..length], self.pairs, bytes)
+            .map_err(|bad| Fault::at(self.offset + 1 + bad.offset, bad.reason))?;
+        self.advance(length + 2);
+        Ok(())
     }
 
     /// Takes an extension's name or a type URL, and the `]` after it. White space and comments may stand anywhere.

@@ -12,6 +12,7 @@
 //! `Debug` prints messages in this format, on one line for `{:?}` and indented for `{:#?}`. It shows unknown fields,
 //! and hides the values of fields that have the option `debug_redact`.
 
+mod edit;
 mod layout;
 mod lexer;
 #[doc(hidden)]
@@ -19,14 +20,17 @@ pub mod literal;
 mod options;
 mod parse;
 mod print;
+mod scalar;
 mod unknown;
 
 use std::fmt;
 use std::io::Write;
 
+pub use edit::Editor;
 pub use options::{Options, Token};
 
 use crate::reflect::{DynamicMessage, FieldDescriptor, FieldRef, Kind, MessageDescriptor, MessageRef, Reflect};
+pub use crate::textual::edit::Edited;
 use crate::textual::{self, Output};
 use crate::{Message, TextError};
 

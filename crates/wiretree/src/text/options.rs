@@ -1,6 +1,6 @@
 //! The settings of the text format.
 
-use crate::reflect::{DescriptorPool, DynamicMessage};
+use crate::reflect::DynamicMessage;
 use crate::textual::{Scope, Shared, shared_setters};
 
 /// How text format is printed and read.
@@ -27,8 +27,6 @@ pub struct Options {
     pub(super) most_bytes: usize,
     pub(super) most_numbers: usize,
     pub(super) highlight: Option<Highlight>,
-    /// The pool of the outermost message, when only a part of that is printed.
-    outer_pool: Option<DescriptorPool>,
 }
 
 type Highlight = fn(Token) -> (&'static str, &'static str);
@@ -64,7 +62,6 @@ impl Options {
             most_bytes: usize::MAX,
             most_numbers: usize::MAX,
             highlight: None,
-            outer_pool: None,
         }
     }
 
@@ -135,14 +132,13 @@ impl Options {
     /// Prints the parts of `message` as they would be printed within it.
     #[cfg(feature = "diff")]
     pub(crate) fn for_parts_of(mut self, message: &DynamicMessage) -> Self {
-        self.outer_pool = Some(message.descriptor().pool().clone());
+        self.shared = self.shared.for_parts_of(message.message_ref());
         self
     }
 
     /// Where the types in `message` are looked up.
     pub(crate) fn scope<'a>(&'a self, message: &'a DynamicMessage) -> Scope<'a> {
-        let own = self.outer_pool.as_ref().map_or_else(|| message.message_ref().pool(), DescriptorPool::borrowed);
-        Scope::new(&self.shared, own)
+        Scope::new(&self.shared, message.message_ref().pool())
     }
 }
 

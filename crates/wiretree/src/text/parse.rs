@@ -2,8 +2,10 @@
 
 use super::lexer::Lexer;
 use super::literal::SurrogatePairs;
-use super::{Finder, Options, group_name, is_any, literal};
-use crate::reflect::{DynamicBuilder, DynamicMessage, FieldDescriptor, FieldRef, Kind, MessageDescriptor, Value};
+use super::{Finder, Options, group_name, is_any};
+use crate::reflect::{
+    DynamicBuilder, DynamicMessage, FieldDescriptor, FieldRef, Kind, MessageDescriptor, MessageRef, Value,
+};
 use crate::stack::Depth;
 use crate::textual::{self, Fault, Outcome, Scope, Shared, quote};
 use crate::{ReflectError, TextError};
@@ -56,21 +58,17 @@ impl Parser<'_> {
                 return Err(Fault::at(start, message));
             }
         } else {
-            let name = self.field_name()?;
-            if let Some(field) = field_named(ty, name) {
-                self.values(builder, &field, start)?;
+            let name = self.lexer.field_name()?;
+            if let Some(field) = field_named(ty.borrowed(), name) {
+                self.values(builder, &field.to_descriptor(), start)?;
             } else if self.settings.ignore_unknown_fields || ty.proto().reserved_name().iter().any(|old| old == name) {
                 self.skip_values()?;
             } else {
                 return Err(textual::unknown_field(ty.borrowed(), name, start));
             }
         }
-        self.separator();
+        self.lexer.separator();
         Ok(())
-    }
-
-    fn separator(&mut self) {
-        let _ = self.lexer.eat(b',') || self.lexer.eat(b';');
     }
 
     fn extension(&self, ty: &MessageDescriptor, name: &str, start: usize) -> Outcome<Option<FieldDescriptor>> {
@@ -141,7 +139,7 @@ impl Parser<'_> {
             return self.message(child.map_err(refused)?, &ty);
         }
         let mut text = Vec::new();
-        let Some(value) = self.scalar(field.borrowed(), &mut text)? else {
+        let Some(value) = self.lexer.scalar(field.borrowed(), self.settings.ignore_unknown_fields, &mut text)? else {
             self.last_ignored = Some(start);
             return Ok(());
         };
@@ -198,7 +196,7 @@ impl Parser<'_> {
     }
 
     /// Reads `{`, fields and `}`, or the same in angle brackets, and returns the offset of the closing one.
-    fn block(&mut self, mut field: impl FnMut(&mut Self) -> Outcome + Send) -> Outcome<usize> {
+    fn block(&mut self, mut field: impl FnMut(&mut Self) -> Outcome) -> Outcome<usize> {
         self.settings.check_depth(self.depth.next(), self.lexer.offset())?;
         let close = if self.lexer.eat(b'<') { b'>' } else { self.lexer.expect(b'{').map(|()| b'}')? };
         let outer = self.depth;
@@ -214,59 +212,10 @@ impl Parser<'_> {
         self.lexer.expect(close).map(|()| end)
     }
 
-    /// Reads a value that is not a message. Strings are kept in `text`. An ignored enum name gives `None`.
-    fn scalar<'t>(&mut self, field: FieldRef<'_>, text: &'t mut Vec<u8>) -> Outcome<Option<Value<'t>>> {
-        let start = self.lexer.offset();
-        if matches!(field.kind, Kind::String | Kind::Bytes) {
-            *text = self.lexer.string()?;
-            let string = (field.kind == Kind::String).then(|| str::from_utf8(text).ok()).flatten();
-            if string.is_none() && field.kind == Kind::String && field.verifies_utf8 {
-                return Err(Fault::at(start, "expected a string, found bytes that are not UTF-8"));
-            }
-            return Ok(Some(string.map_or(Value::Bytes(text), Value::String)));
-        }
-        let negative = self.lexer.eat(b'-');
-        let word = self.lexer.word();
-        let is_name = !negative && word.starts_with(|first: char| first.is_alphabetic() || first == '_');
-        let integer = literal::parse_integer(word)
-            .map(|magnitude| if negative { -i128::from(magnitude) } else { magnitude.into() })
-            .filter(|integer| textual::integer_range(field.kind).contains(integer))
-            .filter(|_| !negative || *textual::integer_range(field.kind).start() < 0);
-        let float = || literal::parse_float(word).map(|x| if negative { -x } else { x });
-        let value = match (field.kind, field.enum_type()) {
-            (_, Some(ty)) if is_name => match ty.number_of(word) {
-                None if self.settings.ignore_unknown_fields => return Ok(None),
-                number => number.map(Value::Enum),
-            },
-            (_, Some(ty)) => {
-                let number = integer.map(|integer| integer as i32);
-                number.filter(|&number| !ty.is_closed || ty.name_of(number).is_some()).map(Value::Enum)
-            }
-            (Kind::Bool, _) => match (word, integer) {
-                _ if negative => None,
-                ("true" | "True" | "t", _) | (_, Some(1)) => Some(Value::Bool(true)),
-                ("false" | "False" | "f", _) | (_, Some(0)) => Some(Value::Bool(false)),
-                _ => None,
-            },
-            // protoc goes through a double too, and an option's bytes must be the same as its.
-            (Kind::Float, _) => float().map(|x| Value::F32(x as f32)),
-            (Kind::Double, _) => float().map(Value::F64),
-            (Kind::Int64 | Kind::Sint64 | Kind::Sfixed64, _) => integer.map(|integer| Value::I64(integer as i64)),
-            (Kind::Uint64 | Kind::Fixed64, _) => integer.map(|integer| Value::U64(integer as u64)),
-            (Kind::Uint32 | Kind::Fixed32, _) => integer.map(|integer| Value::U32(integer as u32)),
-            _ => integer.map(|integer| Value::I32(integer as i32)),
-        };
-        value.map(Some).ok_or_else(|| self.lexer.expected_at(start, &textual::a_value_of(field)))
-    }
-
     fn skip_field(&mut self) -> Outcome {
-        if self.lexer.eat(b'[') {
-            self.lexer.bracketed_name()?;
-        } else {
-            self.field_name()?;
-        }
+        self.lexer.skip_name()?;
         self.skip_values()?;
-        self.separator();
+        self.lexer.separator();
         Ok(())
     }
 
@@ -278,25 +227,13 @@ impl Parser<'_> {
     fn skip_value(&mut self, after_colon: bool) -> Outcome {
         if !after_colon || matches!(self.lexer.peek(), Some(b'{' | b'<')) {
             return self.block(Self::skip_field).map(drop);
-        } else if self.lexer.at_string() {
-            return self.lexer.string().map(drop);
         }
-        self.lexer.eat(b'-');
-        if self.lexer.word().is_empty() { Err(self.lexer.expected("a value")) } else { Ok(()) }
+        self.lexer.skip_scalar()
     }
 }
 
-impl<'a> Parser<'a> {
-    fn field_name(&mut self) -> Outcome<&'a str> {
-        Some(self.lexer.word())
-            .filter(|name| !name.is_empty())
-            .ok_or_else(|| self.lexer.expected("the name of a field"))
-    }
-}
-
-fn field_named(ty: &MessageDescriptor, name: &str) -> Option<FieldDescriptor> {
-    let group =
-        || ty.field_by_name(&name.to_ascii_lowercase()).filter(|field| group_name(field.borrowed()) == Some(name));
+pub(super) fn field_named<'a>(ty: MessageRef<'a>, name: &str) -> Option<FieldRef<'a>> {
+    let group = || ty.field_by_name(&name.to_ascii_lowercase()).filter(|&field| group_name(field) == Some(name));
     ty.field_by_name(name).or_else(group)
 }
 

@@ -105,7 +105,7 @@ impl Printer<'_, '_> {
         })
     }
 
-    fn scalar(&mut self, field: FieldRef<'_>, value: Value<'_>) -> Outcome {
+    pub(super) fn scalar(&mut self, field: FieldRef<'_>, value: Value<'_>) -> Outcome {
         let mut digits = itoa::Buffer::new();
         match value {
             Value::String(text) => return self.string(text),
@@ -127,7 +127,7 @@ impl Printer<'_, '_> {
     }
 }
 
-fn name_of(field: FieldRef<'_>) -> Cow<'_, str> {
+pub(super) fn name_of(field: FieldRef<'_>) -> Cow<'_, str> {
     if !field.is_extension {
         return group_name(field).unwrap_or(field.name()).into();
     }

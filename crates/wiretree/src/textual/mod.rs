@@ -1,5 +1,6 @@
 //! What JSON and the text format have in common: errors, output, limits, and finding types by name.
 
+pub(crate) mod edit;
 mod error;
 mod output;
 mod scope;
@@ -18,6 +19,8 @@ use crate::stack::Depth;
 #[derive(Clone, Debug)]
 pub(crate) struct Shared {
     pub pool: Option<DescriptorPool>,
+    /// The pool of the outermost message, when only a part of that is printed.
+    outer_pool: Option<DescriptorPool>,
     pub ignore_unknown_fields: bool,
     pub allow_partial: bool,
     pub max_depth: usize,
@@ -25,8 +28,19 @@ pub(crate) struct Shared {
 }
 
 impl Shared {
-    pub const DEFAULT: Self =
-        Self { pool: None, ignore_unknown_fields: false, allow_partial: false, max_depth: 100, max_size: 1 << 31 };
+    pub const DEFAULT: Self = Self {
+        pool: None,
+        outer_pool: None,
+        ignore_unknown_fields: false,
+        allow_partial: false,
+        max_depth: 100,
+        max_size: 1 << 31,
+    };
+
+    /// The same for printing parts of a message of type `ty`, which may need types that only its pool has.
+    pub fn for_parts_of(&self, ty: MessageRef<'_>) -> Self {
+        Self { outer_pool: Some(ty.to_descriptor().pool().clone()), ..self.clone() }
+    }
 
     /// Runs a parser on the input without its byte order mark, and gives its error a line and a column.
     pub fn read<'a, T>(&self, input: &'a [u8], parse: impl FnOnce(&'a [u8]) -> Outcome<T>) -> Result<T, TextError> {

@@ -17,9 +17,13 @@ pub(crate) struct Output<'w> {
 
 impl Output<'_> {
     pub fn collect(print: impl FnOnce(&mut Output<'_>) -> Outcome) -> Result<String, TextError> {
+        Ok(String::from_utf8(Self::bytes(print)?).expect("the printers write only UTF-8"))
+    }
+
+    pub fn bytes(print: impl FnOnce(&mut Output<'_>) -> Outcome) -> Outcome<Vec<u8>> {
         let mut output = Output { buffer: Vec::with_capacity(512), writer: None, spill_at: usize::MAX };
         print(&mut output)?;
-        Ok(String::from_utf8(output.buffer).expect("the printers write only UTF-8"))
+        Ok(output.buffer)
     }
 
     pub fn stream(writer: &mut dyn Write, print: impl FnOnce(&mut Output<'_>) -> Outcome) -> Outcome {

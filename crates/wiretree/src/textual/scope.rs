@@ -17,7 +17,11 @@ pub(crate) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(settings: &'a Shared, own: PoolRef<'a>) -> Self {
-        Self { settings, own }
+        Self { settings, own: settings.outer_pool.as_ref().map_or(own, DescriptorPool::borrowed) }
+    }
+
+    pub fn settings(self) -> &'a Shared {
+        self.settings
     }
 
     fn pools(self) -> impl Iterator<Item = PoolRef<'a>> {

@@ -38,10 +38,7 @@ impl<'a> Parser<'a> {
                 self.wire.delimited(name.as_bytes());
                 entry.text = self.wire.len() - name.len()..self.wire.len();
             } else {
-                let number = match key.kind {
-                    Kind::Bool => name.parse::<bool>().ok().map(i128::from),
-                    kind => scalar::integer(kind, name),
-                };
+                let number = scalar::numeric_key(key.kind, name);
                 entry.number =
                     number.ok_or_else(|| self.json.expected_at(self.json.token_at(offset), a_value_of(key)))?;
                 scalar::write_integer(&mut self.wire, key.kind, entry.number);

@@ -4,6 +4,7 @@
 
 mod index;
 mod map;
+pub(super) mod outline;
 mod scalar;
 mod special;
 mod tokens;

@@ -71,8 +71,14 @@ impl Parser<'_> {
     }
 }
 
+/// The key of a map whose keys are numbers or bools.
 #[inline]
-pub(super) fn integer(kind: Kind, text: &str) -> Option<i128> {
+pub(super) fn numeric_key(kind: Kind, text: &str) -> Option<i128> {
+    if kind == Kind::Bool { text.parse::<bool>().ok().map(i128::from) } else { integer(kind, text) }
+}
+
+#[inline]
+fn integer(kind: Kind, text: &str) -> Option<i128> {
     number::integer(text).filter(|value| integer_range(kind).contains(value))
 }
 

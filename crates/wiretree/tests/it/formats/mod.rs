@@ -1,6 +1,7 @@
 //! JSON and the text format.
 
 mod both;
+mod edit;
 mod json;
 #[cfg(feature = "serde")]
 mod serde;

@@ -1,0 +1,73 @@
+//! Editing the text format without printing it afresh.
+
+mod outline;
+mod spelling;
+mod syntax;
+
+use self::outline::outline;
+use self::spelling::Habits;
+use self::syntax::Text;
+use super::Options;
+use crate::TextError;
+use crate::reflect::{MessageDescriptor, Reflect};
+use crate::textual::edit::{self, Document, Edited, Style};
+
+/// Writes an edited message into the text that it was read from. What did not change keeps its bytes, comments stay
+/// with their fields, and what is new is laid out and spelled like the rest.
+///
+/// ```
+/// use wiretree::{descriptor::FieldDescriptorProto, prelude::*, text};
+///
+/// let original = "number: 0x10  # never reuse\nname: 'id'\n";
+/// let mut field = text::parse::<FieldDescriptorProto>(original)?.to_builder();
+/// field.set_number(17).set_type_name(".Id");
+/// let edited = text::Editor::new(&text::Options::new()).edit(original, &field)?;
+/// assert_eq!(edited.text, b"number: 0x11  # never reuse\nname: 'id'\ntype_name: '.Id'\n");
+/// # Ok::<(), wiretree::TextError>(())
+/// ```
+///
+/// Use one editor for all the records of a stream: where a record does not show a habit, earlier ones decide.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Editor {
+    options: Options,
+    keeps_zeros: bool,
+    style: Style,
+    habits: Habits,
+}
+
+impl Editor {
+    /// Reads as the options say. `single_line`, `short_lists` and `expand_any` hold where the text shows no habit of
+    /// its own, and the other options for printing are not used.
+    pub fn new(options: &Options) -> Self {
+        let (style, habits) = (Style::new(!options.single_line), Habits::of(options));
+        let options = Options { shared: edit::lenient(&options.shared), ..options.clone() };
+        Self { options, keeps_zeros: false, style, habits }
+    }
+
+    /// When a field without presence becomes zero or empty, spells that out instead of removing it with its comments.
+    pub fn keep_zeros(mut self, keep: bool) -> Self {
+        self.keeps_zeros = keep;
+        self
+    }
+
+    /// Gives `original`, which holds a message of the same type, with `edited` in place of that.
+    ///
+    /// # Errors
+    ///
+    /// If `original` does not parse, or the result would not read back as `edited`, as when that has unknown fields.
+    pub fn edit(&mut self, original: impl AsRef<[u8]>, edited: &impl Reflect) -> Result<Edited, TextError> {
+        let ty = edited.as_dynamic().descriptor();
+        let document = self.read(&ty, original.as_ref())?;
+        let syntax = Text::new(ty.borrowed(), &self.options, self.habits);
+        document.edit(&syntax, self.style, self.keeps_zeros, edited.as_dynamic())
+    }
+
+    fn read<'t>(&mut self, ty: &MessageDescriptor, text: &'t [u8]) -> Result<Document<'t>, TextError> {
+        let message = super::parse_dynamic_with(ty, text, &self.options)?;
+        let document = Document::new(text, message, |text| outline(text, true))?;
+        let root = document.outline.root();
+        (self.style, self.habits) = (self.style.learn(root), self.habits.learn(root));
+        Ok(document)
+    }
+}

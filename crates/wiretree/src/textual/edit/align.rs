@@ -1,0 +1,161 @@
+//! Works out where each element of an edited list came from.
+//!
+//! Unlike a diff, this follows elements that have moved, since their comments must go with them. A wrong guess could
+//! only misplace a comment: whatever is paired is compared in full afterwards.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use crate::reflect::Value;
+
+/// How many fields in turn may serve to recognise a message that has changed.
+const IDENTIFYING_ROUNDS: usize = 3;
+
+/// One element of the new list.
+#[derive(Clone, Copy)]
+pub(super) struct Placed {
+    /// The old element that it is a version of.
+    pub origin: Option<usize>,
+    /// The old element at or after whose place it goes. These ascend.
+    pub place: usize,
+}
+
+pub(super) fn align(old: &[Value<'_>], new: &[Value<'_>]) -> Vec<Placed> {
+    let mut pairs = Pairs { old, new, origins: vec![None; new.len()], is_taken: vec![false; old.len()] };
+    pairs.match_in_place();
+    let in_place = pairs.clone();
+    pairs.match_by(Some);
+    // Numbers often equal their neighbours by chance, as after adding 1 to each.
+    if old.len() == new.len() && pairs.origins.contains(&None) && old[0].bits().is_some() {
+        pairs = in_place;
+    }
+    for _ in 0..IDENTIFYING_ROUNDS {
+        let Some(number) = pairs.identifying_field() else { break };
+        pairs.match_by(|element| fields(element).find(|field| field.0 == number).map(|field| field.1));
+    }
+    pairs.place()
+}
+
+#[derive(Clone)]
+struct Pairs<'l, 'a> {
+    old: &'l [Value<'a>],
+    new: &'l [Value<'a>],
+    /// One for each new element.
+    origins: Vec<Option<usize>>,
+    /// One for each old element.
+    is_taken: Vec<bool>,
+}
+
+impl<'a> Pairs<'_, 'a> {
+    fn pair(&mut self, old: usize, new: usize) {
+        (self.origins[new], self.is_taken[old]) = (Some(old), true);
+    }
+
+    /// The indexes that have no partner yet, of the old list and of the new.
+    fn unmatched(&self) -> [Vec<usize>; 2] {
+        [
+            (0..self.old.len()).filter(|&index| !self.is_taken[index]).collect(),
+            (0..self.new.len()).filter(|&index| self.origins[index].is_none()).collect(),
+        ]
+    }
+
+    /// Pairs what plainly has not moved: equal elements at the same index if the length is the same, and else the
+    /// equal runs at both ends.
+    fn match_in_place(&mut self) {
+        let (old, new) = (self.old, self.new);
+        if old.len() == new.len() {
+            return (0..old.len()).filter(|&index| old[index] == new[index]).for_each(|index| self.pair(index, index));
+        }
+        let start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+        let from_the_end = (start..old.len()).rev().zip((start..new.len()).rev());
+        let equal = (0..start).zip(0..).chain(from_the_end.take_while(|&(a, b)| old[a] == new[b]));
+        equal.for_each(|(old, new)| self.pair(old, new));
+    }
+
+    /// Pairs the unmatched elements that have equal keys, in order.
+    fn match_by(&mut self, key: impl Fn(Value<'a>) -> Option<Value<'a>>) {
+        let [old, new] = self.unmatched();
+        if !has_choice(&old, &new) {
+            return;
+        }
+        let mut waiting: HashMap<Value<'a>, VecDeque<usize>> = HashMap::new();
+        for (index, key) in old.into_iter().filter_map(|index| Some((index, key(self.old[index])?))) {
+            waiting.entry(key).or_default().push_back(index);
+        }
+        for index in new {
+            if let Some(origin) = key(self.new[index]).and_then(|key| waiting.get_mut(&key)?.pop_front()) {
+                self.pair(origin, index);
+            }
+        }
+    }
+
+    /// The field with the most values that occur once among the unmatched old messages and once among the new.
+    fn identifying_field(&self) -> Option<u32> {
+        let [old, new] = self.unmatched();
+        if !has_choice(&old, &new) {
+            return None;
+        }
+        let mut occurrences: HashMap<(u32, Value<'a>), [usize; 2]> = HashMap::new();
+        for (side, (list, indexes)) in [(self.old, old), (self.new, new)].into_iter().enumerate() {
+            for field in indexes.into_iter().flat_map(|index| fields(list[index])) {
+                occurrences.entry(field).or_default()[side] += 1;
+            }
+        }
+        let mut scores: BTreeMap<u32, usize> = BTreeMap::new();
+        for ((number, _), _) in occurrences.into_iter().filter(|(_, counts)| *counts == [1, 1]) {
+            *scores.entry(number).or_default() += 1;
+        }
+        // Of equally good fields the lowest wins, since schemas tend to put names and ids first.
+        scores.into_iter().rev().max_by_key(|&(_, score)| score).map(|(number, _)| number)
+    }
+
+    /// As many elements as can stay where they are. The others go into the places that are left between those, and
+    /// one without an origin counts as a new version of an unmatched element that was there.
+    fn place(mut self) -> Vec<Placed> {
+        let mut staying = longest_ascending(&self.origins).into_iter().peekable();
+        let mut placed = Vec::with_capacity(self.new.len());
+        let (mut free, mut unmatched) = (0, 0);
+        for index in 0..self.new.len() {
+            let limit = staying.peek().map_or(self.old.len(), |&(_, origin)| origin);
+            if staying.next_if(|&(stays, _)| stays == index).is_some() {
+                free = limit + 1;
+            } else {
+                unmatched = (unmatched.max(free)..limit).find(|&old| !self.is_taken[old]).unwrap_or(limit);
+                if self.origins[index].is_none() && unmatched < limit {
+                    self.pair(unmatched, index);
+                    free = unmatched;
+                }
+                free = limit.min(free + 1);
+            }
+            placed.push(Placed { origin: self.origins[index], place: free.saturating_sub(1) });
+        }
+        placed
+    }
+}
+
+/// With one element left on each side, there is nothing to decide but whether that one has moved, and only messages
+/// are dear to hash.
+fn has_choice(old: &[usize], new: &[usize]) -> bool {
+    !old.is_empty() && !new.is_empty() && (old.len() > 1 || old != new)
+}
+
+fn fields(element: Value<'_>) -> impl Iterator<Item = (u32, Value<'_>)> {
+    element.as_message().into_iter().flat_map(|message| message.present()).map(|(field, value)| (field.number, value))
+}
+
+/// The indexes and values of a longest ascending series among `origins`.
+fn longest_ascending(origins: &[Option<usize>]) -> Vec<(usize, usize)> {
+    // For each length, the series with the lowest end is kept, as that end and a chain of predecessors.
+    let mut ends: Vec<(usize, usize)> = Vec::new();
+    let mut predecessors = vec![None; origins.len()];
+    for (index, origin) in origins.iter().enumerate().filter_map(|(index, origin)| Some((index, (*origin)?))) {
+        let length = ends.partition_point(|&(_, end)| end < origin);
+        predecessors[index] = ends[..length].last().copied();
+        match ends.get_mut(length) {
+            Some(end) => *end = (index, origin),
+            None => ends.push((index, origin)),
+        }
+    }
+    let mut series: Vec<_> = std::iter::successors(ends.last().copied(), |&(index, _)| predecessors[index]).collect();
+    series.reverse();
+    series
+}

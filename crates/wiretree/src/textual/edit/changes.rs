@@ -1,0 +1,99 @@
+//! What has to change in a text, node by node.
+
+use std::collections::BTreeMap;
+
+use super::Node;
+
+/// A member or element that a printer has made, in any layout.
+pub(crate) struct Printed {
+    /// An element has none, and takes that of its place if it needs one.
+    pub name: Option<String>,
+    pub value: Vec<u8>,
+}
+
+/// What stands in a place of the new text.
+pub(super) enum Content<'a> {
+    /// A node with its comments, and with whatever changes it has itself.
+    Old(Node<'a>),
+    New {
+        printed: Printed,
+        /// A node of the same field, whose layout it follows.
+        like: Option<Node<'a>>,
+        /// A node that is gone, whose comments it gets.
+        succeeds: Option<Node<'a>>,
+    },
+}
+
+impl<'a> Content<'a> {
+    pub fn new(printed: Printed) -> Self {
+        Self::New { printed, like: None, succeeds: None }
+    }
+
+    /// The node whose comments go here.
+    pub fn source(&self) -> Option<Node<'a>> {
+        match *self {
+            Self::Old(node) => Some(node),
+            Self::New { succeeds, .. } => succeeds,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Change<'a> {
+    pub name: Option<String>,
+    pub value: Option<Vec<u8>>,
+    /// What stands in the node's place, if that is not just the node.
+    pub place: Option<Vec<Content<'a>>>,
+    /// What goes into a node that has no children.
+    pub filling: Vec<Content<'a>>,
+}
+
+#[derive(Default)]
+pub(super) struct Changes<'a>(BTreeMap<usize, Change<'a>>);
+
+impl<'a> Changes<'a> {
+    pub fn get(&self, node: Node<'_>) -> Option<&Change<'a>> {
+        self.0.get(&node.ids().start)
+    }
+
+    pub fn of(&mut self, node: Node<'_>) -> &mut Change<'a> {
+        self.0.entry(node.ids().start).or_default()
+    }
+
+    /// Whether anything changes between the brackets of `node`.
+    pub fn reach_into(&self, node: Node<'_>) -> bool {
+        self.get(node).is_some_and(|change| !change.filling.is_empty())
+            || self.0.range(node.ids().start + 1..node.ids().end).next().is_some()
+    }
+
+    /// Whether a message or list within `root` is replaced, removed or moved.
+    pub fn displace_any(&self, root: Node<'_>) -> bool {
+        let is_displaced = |node: Node<'_>, change: &Change<'_>| {
+            let stays = |content: &Content<'_>| matches!(content, Content::Old(old) if old.ids() == node.ids());
+            change.value.is_some() || change.place.as_ref().is_some_and(|place| !place.iter().any(stays))
+        };
+        let mut containers = root.descendants().filter(|node| !node.is_scalar());
+        containers.any(|node| self.get(node).is_some_and(|change| is_displaced(node, change)))
+    }
+
+    pub fn place(&mut self, node: Node<'a>) -> &mut Vec<Content<'a>> {
+        self.of(node).place.get_or_insert_with(|| vec![Content::Old(node)])
+    }
+
+    pub fn remove(&mut self, node: Node<'_>) {
+        self.of(node).place = Some(Vec::new());
+    }
+
+    pub fn is_vacant(&self, place: Node<'_>) -> bool {
+        self.get(place).and_then(|change| change.place.as_ref()).is_some_and(Vec::is_empty)
+    }
+
+    /// Adds children after all that `parent` has.
+    pub fn append(&mut self, parent: Node<'a>, contents: Vec<Content<'a>>) {
+        match parent.children().last() {
+            _ if contents.is_empty() => {}
+            Some(last) => self.place(last).extend(contents),
+            None => self.of(parent).filling.extend(contents),
+        }
+    }
+}
