@@ -183,14 +183,19 @@ fn a_compressed_grpc_frame_expands_only_so_far() {
     );
 }
 
-/// There is address space for the command's own stack, and none for a worker's.
+/// The first limit on address space leaves room for the command's own thread and none for a worker, the second for neither.
 #[cfg(target_os = "linux")]
 #[test]
 fn where_threads_cannot_start_one_does_the_work() {
     let sandbox = shop();
     sandbox.write("s.bin", orders(1..=1000));
-    let script = "ulimit -v 500000; exec \"$0\" query .id s.bin --framing delimited --proto shop.proto -t shop.Order";
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_wiretree")]).current_dir(sandbox.path(""));
-    assert_eq!(crate::sandbox::Run::of(&mut shell).text(), String::from_iter((1..=1000).map(|id| format!("{id}\n"))));
+    let ids = String::from_iter((1..=1000).map(|id| format!("{id}\n")));
+    for kib in [500_000, 200_000] {
+        let script = format!(
+            "ulimit -v {kib}; exec \"$0\" query .id s.bin --framing delimited --proto shop.proto -t shop.Order"
+        );
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_wiretree")]).current_dir(sandbox.path(""));
+        assert_eq!(crate::sandbox::Run::of(&mut shell).text(), ids, "{kib} KiB");
+    }
 }
