@@ -4,6 +4,8 @@
 //! has to change; `splice` then copies the text around those changes. Neither knows a format: what differs between the
 //! two is behind [`Syntax`].
 
+#![allow(clippy::mutable_key_type, reason = "what changes inside a value is a reference count, not its hash")]
+
 mod align;
 mod changes;
 mod compare;
