@@ -35,9 +35,23 @@ impl Output {
     pub fn write_to(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let folder = folder.as_ref();
         fs::create_dir_all(folder).map_err(|error| Cause::Write(folder.into(), error))?;
+        for (path, text) in self.outdated_in(folder)? {
+            let draft = path.with_added_extension("tmp");
+            let written = fs::write(&draft, text).and_then(|()| fs::rename(&draft, &path));
+            written.map_err(|error| Cause::Write(path, error))?;
+        }
+        Ok(())
+    }
+
+    /// The path and text of each file that [`Output::write_to`] would write, for a caller that writes them itself.
+    ///
+    /// # Errors
+    ///
+    /// Fails if one would replace a file that wiretree did not generate.
+    pub fn outdated_in(&self, folder: impl AsRef<Path>) -> Result<Vec<(PathBuf, &str)>, Error> {
         let mut changed = Vec::new();
         for (name, text) in self.files() {
-            let path = folder.join(name);
+            let path = folder.as_ref().join(name);
             match fs::read(&path) {
                 Ok(old) if old == text.as_bytes() => {}
                 Ok(old) if !is_ours(&old) => return Err(Cause::NotGenerated(path).into()),
@@ -45,12 +59,7 @@ impl Output {
                 _ => changed.push((path, text)),
             }
         }
-        for (path, text) in changed {
-            let draft = path.with_added_extension("tmp");
-            let written = fs::write(&draft, text).and_then(|()| fs::rename(&draft, &path));
-            written.map_err(|error| Cause::Write(path, error))?;
-        }
-        Ok(())
+        Ok(changed)
     }
 }
 

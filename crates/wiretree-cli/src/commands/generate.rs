@@ -1,3 +1,5 @@
+use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -6,6 +8,8 @@ use wiretree_compiler::Compiler;
 
 use crate::commands::Answer;
 use crate::commands::compile::compile;
+use crate::output::Output;
+use crate::protected;
 
 /// Generate Rust from .proto files, as a module with a mod.rs
 #[derive(clap::Args)]
@@ -56,6 +60,14 @@ pub fn run(args: Args) -> Result<Answer> {
     for (proto, rust) in args.extern_paths {
         config.extern_path(proto, rust);
     }
-    config.generate()?.write_to(&args.out)?;
+    let generated = config.generate()?;
+    fs::create_dir_all(&args.out).with_context(|| format!("cannot write {}", args.out.display()))?;
+    let outdated = generated.outdated_in(&args.out)?;
+    outdated.iter().try_for_each(|(path, _)| protected::ensure_not_among(path))?;
+    for (path, text) in outdated {
+        let mut out = Output::text(Some(&path))?;
+        out.write_all(text.as_bytes())?;
+        out.finish()?;
+    }
     Ok(Answer::Yes)
 }
