@@ -46,13 +46,13 @@ pub fn ensure_not_among(output: &Path) -> Result<()> {
 /// Fails if a protected file has been changed or replaced, so that what was made from it is out of date.
 pub fn ensure_unchanged() -> Result<()> {
     match files().iter().find(|(path, version)| Version::at(path).as_ref() != Some(version)) {
-        Some((input, _)) => bail!("{} was changed or replaced while it was being read", name(input)),
+        Some((input, _)) => bail!("another program changed or replaced {} in the meantime", name(input)),
         None => Ok(()),
     }
 }
 
 fn name(input: &Path) -> String {
-    if input == Path::new("-") { "the file on standard input".to_owned() } else { input.display().to_string() }
+    if input == Path::new("-") { "the redirected file".to_owned() } else { input.display().to_string() }
 }
 
 #[derive(PartialEq)]

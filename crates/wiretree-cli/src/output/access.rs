@@ -94,3 +94,21 @@ fn or_none<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 fn lost(attribute: &OsStr, error: io::Error) -> io::Error {
     io::Error::other(format!("its attribute {} cannot be kept: {error}", attribute.display()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::for_another_group;
+
+    #[test]
+    fn another_group_gains_nothing() {
+        assert_eq!([0o660, 0o664, 0o604].map(|mode| for_another_group(mode, None)), [0o600, 0o644, 0o600]);
+
+        // The owner, a named user, the group, the mask and others.
+        let acl = |rights: [u8; 5]| {
+            let entries = [0x01, 0x02, 0x04, 0x10, 0x20].into_iter().zip(rights);
+            [2, 0, 0, 0].into_iter().chain(entries.flat_map(|(tag, rights)| [tag, 0, rights, 0, 0, 0, 0, 0])).collect()
+        };
+        let mut narrowed: Vec<u8> = acl([6, 6, 6, 6, 4]);
+        assert_eq!((for_another_group(0o664, Some(&mut narrowed)), narrowed), (0o664, acl([6, 6, 4, 6, 4])));
+    }
+}

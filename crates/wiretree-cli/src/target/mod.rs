@@ -46,7 +46,7 @@ pub enum Purpose {
 pub struct Target {
     encoder: Encoder,
     losses: Losses,
-    /// `None` where the messages are written as they were read, or a command made them itself.
+    /// `None` where it could find nothing.
     surveyor: Option<Surveyor>,
     /// The largest record that could be read from the file again.
     max_size: Option<u64>,
@@ -72,13 +72,14 @@ impl Target {
         // The result must open with the default limits, or with the higher ones that the input was given.
         let max_depth = origin.args.max_depth.max(DEFAULT_MAX_DEPTH).into();
         let max_size = origin.args.max_size.unwrap_or(0).max(DEFAULT_MAX_SIZE);
-        let keeps_bytes = purpose == Purpose::Convert && [from.format, layout.format] == [Format::Binary; 2];
+        // What has just been parsed is not too deep, and JSON brings no unknown fields.
+        let needs_survey = purpose == Purpose::Edit || (layout.format != Format::Binary && from.format != Format::Json);
         let surveyor = |schema: &Schema| Surveyor { format: layout.format, pool: schema.pool.clone(), max_depth };
         let holds_models = schema.is_some_and(|schema| model::is_model(&schema.ty));
         Ok(Self {
             encoder: Encoder::new(out, layout, args, schema, max_depth)?,
             losses: Losses::new(stake, args.allow_loss),
-            surveyor: schema.filter(|_| !keeps_bytes).map(surveyor),
+            surveyor: schema.filter(|_| needs_survey).map(surveyor),
             max_size: layout.is_stream().then_some(max_size),
             data_files: holds_models.then(|| DataFiles::new(origin.path, path)),
             replaced: replaced.map(Path::to_owned),

@@ -208,3 +208,61 @@ fn size_counts_the_weights_once() {
         8.8 KiB  99.5%  ███████████████████▉    graph.initializer[1]  w
     "#]]);
 }
+
+#[test]
+fn output_to_another_folder_brings_the_data_along() {
+    let sandbox = models();
+    save(&sandbox, "a/nested.onnx", &graph("data/v1/w.bin"));
+    sandbox.write("a/data/v1/w.bin", "nested!!constant");
+    for command in [
+        "convert a/m.onnx -o bare/copy.onnx",
+        "edit '.ir_version = 9' a/nested.onnx -o bare/nested.onnx",
+        "convert a/m.onnx -o same/m.onnxjson",
+        "convert a/m.onnx -o a/beside.onnx",
+        "edit 'del(.graph.node, .graph.initializer)' a/m.onnx -o other/hollow.onnx",
+    ] {
+        sandbox.run(command).bytes();
+    }
+    sandbox.run("check bare/copy.onnx bare/nested.onnx same/m.onnxjson a/beside.onnx a/m.onnx").bytes();
+    let data = ["bare/w.bin", "bare/data/v1/w.bin", "other/w.bin"].map(|name| sandbox.read(name));
+    assert_eq!(data, [b"weights!constant", b"nested!!constant", b"weighXX!constanX"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn no_data_is_replaced_or_left_behind() {
+    let sandbox = models();
+    save(&sandbox, "a/two.onnx", &graph("w.bin").replacen("w.bin", "first/w.bin", 1));
+    save(&sandbox, "a/outside.onnx", &graph("../same/w.bin"));
+    sandbox.write("a/first/w.bin", "weights!constant").write("linked/keep", "");
+    std::os::unix::fs::symlink("../bare", sandbox.path("linked/first")).unwrap();
+    sandbox.refuses(
+        &[
+            "convert a/two.onnx -o other/m.onnx --allow-loss",
+            "convert a/two.onnx -o linked/m.onnx",
+            "convert a/m.onnx -o a/w.bin",
+            "edit 'del(.graph)' a/m.onnx -o a/w.bin",
+            "convert a/m.onnx -o bare/w.bin",
+            "convert a/m.onnx -o same/w.bin",
+            "convert a/outside.onnx -o bare/outside.onnx",
+        ],
+        expect![[r#"
+            error: a/two.onnx: cannot copy a/w.bin to other/w.bin: a different file is there already
+            error: a/two.onnx: cannot copy a/first/w.bin to linked/first/w.bin: the location is a link, which could lead outside the model's folder
+            error: a/m.onnx: the output would overwrite a/w.bin, which holds the model's data
+            error: the output would overwrite a/w.bin, which holds the model's data
+            error: a/m.onnx: the output would overwrite bare/w.bin, which holds the model's data
+            error: a/m.onnx: the output would overwrite same/w.bin, which holds the model's data
+            error: a/outside.onnx: the external data "../same/w.bin" cannot go along to the output's folder: the location is absolute or outside the model's folder; nothing was written, and --allow-loss accepts the loss
+        "#]],
+    );
+    sandbox.session(
+        &["convert a/outside.onnx -o bare/outside.onnx --allow-loss", "convert bare/m.onnx -o linked/m.onnx"],
+        expect![[r#"
+            $ wiretree convert a/outside.onnx -o bare/outside.onnx --allow-loss
+            $ wiretree convert bare/m.onnx -o linked/m.onnx
+            --- stderr
+            warning: the external data "w.bin" was not found, so linked lacks it
+        "#]],
+    );
+}

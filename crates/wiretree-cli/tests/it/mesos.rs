@@ -295,7 +295,8 @@ mod usage {
             --- stderr
             error: --limits takes cpus and mem, not disk:1
             --- status 2
-        "#]].assert_eq(&refusals.concat());
+        "#]]
+        .assert_eq(&refusals.concat());
         assert!(!sandbox.path("out").exists());
     }
 }

@@ -1,5 +1,6 @@
 //! A folder of its own for each test, and the binary run inside it.
 
+use std::collections::BTreeMap;
 use std::io::{Seek, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -41,6 +42,42 @@ impl Sandbox {
 
     pub fn run(&self, arguments: &str) -> Run {
         Run::of(&mut self.command(arguments))
+    }
+
+    /// A shell that runs `script`, in which `wiretree` and `$ORDER` can be used.
+    #[cfg(target_os = "linux")]
+    pub fn shell(&self, script: &str) -> Command {
+        let folder = std::path::Path::new(env!("CARGO_BIN_EXE_wiretree")).parent().unwrap();
+        let mut shell = Command::new("bash");
+        shell.args(["-c", script]).current_dir(&self.0).stdin(Stdio::null()).env_remove("CLICOLOR_FORCE");
+        shell.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+        shell.env("ORDER", "--proto shop.proto --type shop.Order");
+        shell
+    }
+
+    /// Everything in the sandbox, hidden or not: the bytes of each file, and `None` for anything else.
+    pub fn contents(&self) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
+        let (mut contents, mut folders) = (BTreeMap::new(), vec![self.path("")]);
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+                let (path, kind) = (entry.path(), entry.file_type().unwrap());
+                folders.extend(kind.is_dir().then(|| path.clone()));
+                contents.insert(path.clone(), kind.is_file().then(|| fs::read(path).unwrap()));
+            }
+        }
+        contents
+    }
+
+    /// Asserts that each command exits with status 2 and changes nothing, and compares the errors with a snapshot.
+    #[track_caller]
+    pub fn refuses(&self, commands: &[&str], errors: Expect) {
+        let (before, mut transcript) = (self.contents(), String::new());
+        for command in commands {
+            let run = self.run(command);
+            assert!(run.status == 2 && self.contents() == before, "{command}\n{run}");
+            transcript += &run.stderr;
+        }
+        errors.assert_eq(&transcript);
     }
 
     /// Runs the commands in turn, and compares the transcript with a snapshot.

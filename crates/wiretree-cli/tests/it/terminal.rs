@@ -30,6 +30,12 @@ fn on_screen(sandbox: &Sandbox, arguments: &str, no_color: &str) -> Run {
 }
 
 #[test]
+fn gets_no_binary_under_another_name() {
+    let run = on_screen(&shop(), "convert order.bin --to binary -o /dev/stdout $ORDER", "");
+    assert!(run.status == 2 && run.stdout.is_empty() && run.stderr.contains("would garble the terminal"), "{run}");
+}
+
+#[test]
 fn gets_colour_unless_no_color_is_set() {
     let sandbox = shop();
     assert_eq!(on_screen(&sandbox, "query .card order.bin $ORDER", "").text(), "\x1b[32m\"4242\"\x1b[0m\r\n");
