@@ -114,7 +114,7 @@ impl<'a> Gaps<'a> {
             return computes && runs.untraced_result.is_some_and(|traces| traces < self.traces);
         };
         let lacks_an_input = |op: &GraphOpCreation, count: u64| {
-            op.input_names().iter().map(|input| split_tensor_name(input)).any(|(name, slot)| {
+            op.input_names().iter().map(split_tensor_name).any(|(name, slot)| {
                 match runs.traces.get(&(name, slot as i32)) {
                     Some(&of_input) => of_input < count,
                     None => {
