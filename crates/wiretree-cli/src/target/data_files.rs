@@ -1,0 +1,128 @@
+//! The files that hold an ONNX model's external data. They belong to the model, and go wherever it is written.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use wiretree::reflect::DynamicMessage;
+use wiretree_onnx::{DataFile, ExternalDataError};
+
+use super::loss::{Loss, Losses};
+use crate::input::Input;
+use crate::output::{self, provisional};
+use crate::terminal::warn;
+use crate::{model, protected};
+
+pub struct DataFiles {
+    /// The input's folder. Standard input has none.
+    from: Option<PathBuf>,
+    output: Option<PathBuf>,
+    /// The locations that the written models name.
+    needed: BTreeSet<String>,
+}
+
+impl DataFiles {
+    pub fn new(input: &Path, output: Option<&Path>) -> Self {
+        let is_named = |path: &&Path| *path != Path::new("-");
+        Self {
+            from: Some(input).filter(is_named).map(|input| output::folder_of(input).to_owned()),
+            output: output.filter(is_named).map(Path::to_owned),
+            needed: BTreeSet::new(),
+        }
+    }
+
+    /// Fails if the output would overwrite this model's data.
+    pub fn protect(&self, message: &DynamicMessage) -> Result<()> {
+        locations(message).iter().try_for_each(|location| self.protect_location(location))
+    }
+
+    /// Notes that this model is written.
+    pub fn need(&mut self, message: &DynamicMessage) -> Result<()> {
+        for location in locations(message) {
+            self.protect_location(&location)?;
+            self.needed.insert(location);
+        }
+        Ok(())
+    }
+
+    fn protect_location(&self, location: &str) -> Result<()> {
+        // Nothing is opened here, so a location that ONNX would refuse is protected as well.
+        let path = self.from.as_deref().unwrap_or(Path::new(".")).join(location);
+        self.ensure_not_output(&path)?;
+        protected::add(&path)
+    }
+
+    fn ensure_not_output(&self, data: &Path) -> Result<()> {
+        let is_output = self.output.as_deref().is_some_and(|output| protected::is_same_file(output, data));
+        ensure!(!is_output, "the output would overwrite {}, which holds the model's data", data.display());
+        Ok(())
+    }
+
+    /// Copies the data files to the output's folder. The copies stay only if the output is then put in place.
+    pub fn bring_along(&self, losses: &mut Losses) -> Result<()> {
+        use ExternalDataError::{InMemory, Missing, NoLocation, NotAFileName};
+        let Some(to) = self.output.as_deref().map(output::folder_of) else { return Ok(()) };
+        if self.from.as_ref().is_some_and(|from| same_file::is_same_file(from, to).unwrap_or(false)) {
+            return Ok(());
+        }
+        let mut absent = Vec::new();
+        for location in &self.needed {
+            match self.from.as_ref().map_or(Err(Missing), |from| DataFile::find(from, location)) {
+                Ok(original) => {
+                    let copy = to.join(&original.relative);
+                    let (from, into) = (original.path.display(), copy.display());
+                    place(&original, to, location).with_context(|| format!("cannot copy {from} to {into}"))?;
+                    self.ensure_not_output(&copy)?;
+                }
+                // The input has no such data either, so none is lost.
+                Err(Missing | InMemory | NoLocation | NotAFileName) => {
+                    self.ensure_not_output(&to.join(location))?;
+                    absent.extend(DataFile::find(to, location).is_err().then_some(location));
+                }
+                Err(cause) => losses.admit(Loss::DataFile { location: location.clone(), cause: cause.to_string() })?,
+            }
+        }
+        if let [first, others @ ..] = &absent[..] {
+            let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+            warn(format_args!("the external data {first:?}{others} was not found, so {} lacks it", to.display()));
+        }
+        Ok(())
+    }
+}
+
+fn locations(message: &DynamicMessage) -> Vec<String> {
+    model::of(message).map_or_else(Vec::new, |model| model.data_locations().into_iter().map(str::to_owned).collect())
+}
+
+/// Sees to it that `location` in `folder` holds what `original` does.
+fn place(original: &DataFile, folder: &Path, location: &str) -> Result<()> {
+    match DataFile::find(folder, location) {
+        Ok(there) if there.size == original.size && have_same_bytes(&there.path, &original.path)? => return Ok(()),
+        Ok(_) => bail!("a different file is there already"),
+        Err(ExternalDataError::Missing | ExternalDataError::InMemory) => {}
+        Err(error) => bail!(error),
+    }
+    let mut parent = folder.to_owned();
+    for name in original.relative.parent().into_iter().flatten() {
+        parent.push(name);
+        if !parent.is_dir() {
+            provisional::add(|| fs::create_dir(&parent).map(|()| parent.clone()))?;
+        }
+    }
+    Ok(output::copy_provisionally(&original.path, &folder.join(&original.relative))?)
+}
+
+fn have_same_bytes(a: &Path, b: &Path) -> Result<bool> {
+    let (mut a, mut b) = (Input::open(a)?.into_reader(), Input::open(b)?.into_reader());
+    loop {
+        let (left, right) = (a.fill_buf()?, b.fill_buf()?);
+        let common = left.len().min(right.len());
+        if common == 0 || left[..common] != right[..common] {
+            return Ok(left.is_empty() && right.is_empty());
+        }
+        a.consume(common);
+        b.consume(common);
+    }
+}
