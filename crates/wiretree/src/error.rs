@@ -44,7 +44,7 @@ pub enum ParseErrorKind {
 
 #[derive(Debug)]
 pub(crate) enum Cause {
-    Wire(Fault),
+    Wire(WireFault),
     /// A field ends after the message that holds it, though the input goes on.
     Overrun,
     InvalidUtf8 {
@@ -59,7 +59,7 @@ pub(crate) enum Cause {
 
 /// What can be wrong with bytes whatever their schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub(crate) enum WireFault {
     /// The bytes ran out; by how many, if a length or a fixed width says so.
     Cut(Option<u64>),
     LongVarint,
@@ -81,7 +81,7 @@ pub(crate) enum Fault {
 impl ParseError {
     #[cold]
     pub(crate) fn new(cause: Cause, offset: u64) -> Self {
-        let missing_bytes = if let Cause::Wire(Fault::Cut(missing)) = cause { missing } else { None };
+        let missing_bytes = if let Cause::Wire(WireFault::Cut(missing)) = cause { missing } else { None };
         Self(Box::new(Details { cause, offset, record: None, path: Vec::new(), missing_bytes }))
     }
 
@@ -112,8 +112,8 @@ impl ParseError {
     /// The class of the error.
     pub fn kind(&self) -> ParseErrorKind {
         match self.0.cause {
-            Cause::Wire(Fault::Cut(_)) => ParseErrorKind::Truncated,
-            Cause::Wire(Fault::TooDeep { .. }) => ParseErrorKind::TooDeep,
+            Cause::Wire(WireFault::Cut(_)) => ParseErrorKind::Truncated,
+            Cause::Wire(WireFault::TooDeep { .. }) => ParseErrorKind::TooDeep,
             Cause::Wire(_) | Cause::Overrun => ParseErrorKind::Malformed,
             Cause::InvalidUtf8 { .. } => ParseErrorKind::InvalidUtf8,
             Cause::TooLarge { .. } => ParseErrorKind::TooLarge,
@@ -151,7 +151,7 @@ impl ParseError {
     pub fn reason(&self) -> String {
         let early = |n| format!("the input ends {n} {} early", if n == 1 { "byte" } else { "bytes" });
         match (&self.0.cause, self.0.missing_bytes) {
-            (Cause::Wire(Fault::Cut(_)), Some(missing)) => early(missing),
+            (Cause::Wire(WireFault::Cut(_)), Some(missing)) => early(missing),
             (cause, Some(missing)) => format!("{cause}, and {}", early(missing)),
             (cause, None) => cause.to_string(),
         }
@@ -184,7 +184,7 @@ impl From<ParseError> for io::Error {
     fn from(error: ParseError) -> Self {
         match error.0.cause {
             Cause::Io(error) => error,
-            Cause::Wire(Fault::Cut(_)) => Self::new(io::ErrorKind::UnexpectedEof, error),
+            Cause::Wire(WireFault::Cut(_)) => Self::new(io::ErrorKind::UnexpectedEof, error),
             _ => Self::new(io::ErrorKind::InvalidData, error),
         }
     }
@@ -203,7 +203,7 @@ impl fmt::Display for Cause {
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for WireFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Cut(_) => f.write_str("the input ends early"),

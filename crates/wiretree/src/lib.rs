@@ -37,35 +37,28 @@ pub mod text;
 pub mod well_known;
 pub mod wire;
 
-mod compare;
-mod draft;
+mod engine;
 mod error;
 #[allow(unsafe_code, reason = "the macros that define wrappers vouch for their layout")]
 mod generated;
-mod handle;
 mod include;
-mod parse;
-mod required;
 mod schema_sources;
 mod stack;
-mod table;
 #[cfg(any(feature = "json", feature = "text"))]
 mod textual;
 mod typed;
 mod unknown;
-mod view;
-mod write;
 
 pub use bytes::Bytes;
+pub use engine::{ExtensionRegistry, ParseOptions};
 pub use error::{MissingFields, ParseError, ParseErrorKind};
-pub use parse::ParseOptions;
 #[cfg(feature = "reflect")]
 pub use reflect::{Reflect, ReflectError};
 #[cfg(any(feature = "json", feature = "text"))]
 pub use textual::TextError;
 pub use typed::{
-    AsKey, Builder, Contiguous, Element, Extension, ExtensionRegistry, ExtensionType, IntoBytes, IntoElement,
-    IntoExtension, List, ListIter, ListMut, Map, MapIter, MapMut, Message, ParseEnumError, Repeated,
+    AsKey, Builder, Contiguous, Element, Extension, ExtensionType, IntoBytes, IntoElement, IntoExtension, List,
+    ListIter, ListMut, Map, MapIter, MapMut, Message, ParseEnumError, Repeated,
 };
 pub use unknown::UnknownFields;
 
@@ -89,12 +82,12 @@ pub mod __private {
     pub use crate::reflect::support::*;
     pub use crate::{
         __enumeration as enumeration, __message as message, __require_version as require_version,
-        draft::Cell,
-        handle::{Handle, Wrapper},
+        engine::{
+            Cell, ExtensionSpec, FieldSpec, Generated, Handle, Label, Link, MessageSpec, Shape, Style, Table, Type,
+            View, Wrapper,
+        },
         include::is_version,
         schema_sources::SCHEMA_SOURCES,
-        table::{ExtensionSpec, FieldSpec, Generated, Label, Link, MessageSpec, Shape, Style, Table, Type},
         typed::{Site, support::*},
-        view::View,
     };
 }

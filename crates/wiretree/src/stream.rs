@@ -21,9 +21,8 @@ use bytes::Bytes;
 
 use crate::{
     Message, ParseOptions,
-    error::{Cause, Fault, ParseError},
-    handle::{Handle, wrap},
-    table::Table,
+    engine::{Handle, Table, wrap},
+    error::{Cause, ParseError, WireFault},
     wire::{self, varint},
 };
 
@@ -119,7 +118,7 @@ fn read_record(reader: &mut dyn Read, options: &ParseOptions) -> Result<Option<(
     reader.take(len).read_to_end(&mut record).map_err(|error| fail(Cause::Io(error)))?;
     match len - record.len() as u64 {
         0 => Ok(Some((record.into(), prefix_len as u64))),
-        missing => Err(fail(Cause::Wire(Fault::Cut(Some(missing))))),
+        missing => Err(fail(Cause::Wire(WireFault::Cut(Some(missing))))),
     }
 }
 

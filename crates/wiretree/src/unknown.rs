@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     ParseError, ParseOptions,
-    handle::Handle,
+    engine::{Handle, comparable_unknown},
     stack::Depth,
     wire::{self, Reader, Value},
 };
@@ -58,7 +58,7 @@ impl UnknownFields {
 
     /// Each value with its field number.
     pub fn iter(&self) -> impl Iterator<Item = (u32, Value<'_>)> {
-        fields(&self.bytes)
+        Reader::new(&self.bytes).flatten().map(|field| (field.number, field.value))
     }
 
     /// The values of one field number.
@@ -115,7 +115,7 @@ impl UnknownFields {
     }
 
     fn comparable(&self) -> Vec<u8> {
-        comparable([self.as_bytes()].into_iter(), Depth::ROOT)
+        comparable_unknown([self.as_bytes()].into_iter(), Depth::ROOT)
     }
 }
 
@@ -147,24 +147,4 @@ impl Handle {
     pub(crate) fn merge_unknown_fields(&mut self, fields: UnknownFields) {
         self.add_unknown(fields.bytes.into());
     }
-}
-
-fn fields(well_formed: &[u8]) -> impl Iterator<Item = (u32, Value<'_>)> {
-    Reader::new(well_formed).flatten().map(|field| (field.number, field.value))
-}
-
-/// Bytes that are the same for unknown fields that are equal. As in Java, order counts only within a number and type.
-pub(crate) fn comparable<'a>(pieces: impl Iterator<Item = &'a [u8]>, depth: Depth) -> Vec<u8> {
-    let mut sorted: Vec<_> = pieces.flat_map(fields).collect();
-    sorted.sort_by_key(|(number, value)| (*number, value.wire_type()));
-    let mut bytes = Vec::new();
-    for (number, value) in sorted {
-        if let Value::Group(group) = value {
-            let group = depth.descend(|depth| comparable([group].into_iter(), depth));
-            wire::write_field(&mut bytes, number, Value::Group(&group));
-        } else {
-            wire::write_field(&mut bytes, number, value);
-        }
-    }
-    bytes
 }

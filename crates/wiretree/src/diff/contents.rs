@@ -4,11 +4,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::{
+    engine::comparable_unknown,
     reflect::{DynamicMessage, Value},
     stack::Depth,
     text,
     textual::Scope,
-    unknown,
 };
 
 /// The number of an `Any`'s field `value`.
@@ -28,7 +28,7 @@ pub(super) fn hash_of_message(message: &DynamicMessage, scope: Scope<'_>, depth:
         (field.number, hash(value, scope, depth)).hash(&mut state);
     }
     payload.map(|payload| hash(Value::Message(&payload), scope, depth)).hash(&mut state);
-    unknown::comparable(message.handle().unknown_pieces(), depth).hash(&mut state);
+    comparable_unknown(message.handle().unknown_pieces(), depth).hash(&mut state);
     state.finish()
 }
 

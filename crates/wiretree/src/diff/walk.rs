@@ -15,11 +15,12 @@ use super::{
 };
 use crate::{
     ReflectError,
+    engine::comparable_unknown,
     reflect::{DynamicMessage, FieldRef, MessageRef, Value, ValueList, ValueMap},
     stack::Depth,
     text,
     textual::Scope,
-    unknown, wire,
+    wire,
 };
 
 type Messages<'a> = [&'a DynamicMessage; 2];
@@ -192,7 +193,7 @@ impl Walk<'_> {
     fn unknown_fields(&mut self, messages: Messages<'_>, depth: Depth) {
         let mut by_number: BTreeMap<u32, [Vec<u8>; 2]> = BTreeMap::new();
         for side in [0, 1] {
-            let bytes = unknown::comparable(messages[side].handle().unknown_pieces(), depth);
+            let bytes = comparable_unknown(messages[side].handle().unknown_pieces(), depth);
             for field in wire::Reader::new(&bytes).flatten() {
                 by_number.entry(field.number).or_default()[side].extend(&bytes[field.range]);
             }

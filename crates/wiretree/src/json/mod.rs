@@ -29,7 +29,6 @@ pub use edit::Editor;
 pub use lines::Lines;
 pub use options::Options;
 pub(crate) use parse::Index;
-pub(crate) use print::Plan;
 
 use crate::reflect::{DynamicMessage, FieldDescriptor, MessageDescriptor, Reflect, Value};
 pub use crate::textual::edit::Edited;

@@ -2,13 +2,11 @@ use std::{fmt, ops::Deref};
 
 use super::{
     DynamicMessage, FieldDescriptor, FieldRef, Kind, MessageDescriptor, OneofDescriptor, Reflect, ReflectError, Value,
-    convert::Entry, message::with_extensions,
+    convert::EntryFields, message::with_extensions,
 };
 use crate::{
     Builder, IntoBytes, MissingFields, ParseError, ParseOptions,
-    draft::{Cell, Merge},
-    handle::{Handle, wrap_mut},
-    table::{Field, Key},
+    engine::{Cell, FieldKey, Handle, Merge, TableField, Wrapper, wrap_mut},
 };
 
 /// A builder that is edited by descriptors. It derefs to its [`DynamicMessage`], and is a [`Builder`] like any other.
@@ -32,12 +30,16 @@ use crate::{
 #[repr(transparent)]
 pub struct DynamicBuilder(Handle);
 
+#[allow(unsafe_code)]
+// SAFETY: it is a transparent struct around a handle, of whatever type.
+unsafe impl Wrapper for DynamicBuilder {}
+
 /// A field that has been found to belong to the builder that is edited.
 #[derive(Clone, Copy)]
 struct Target<'a> {
     declared: FieldRef<'a>,
-    stored: &'a Field,
-    key: Key,
+    stored: &'a TableField,
+    key: FieldKey,
 }
 
 impl DynamicBuilder {
@@ -242,9 +244,9 @@ impl DynamicBuilder {
         &self,
         field: &'a FieldDescriptor,
         key: Value<'_>,
-    ) -> Result<(Target<'a>, Entry<'a>, Cell), ReflectError> {
+    ) -> Result<(Target<'a>, EntryFields<'a>, Cell), ReflectError> {
         let target = self.target(field)?;
-        let entry = Entry::of(target.declared, target.stored).map_err(|why| target.refusal(why))?;
+        let entry = EntryFields::of(target.declared, target.stored).map_err(|why| target.refusal(why))?;
         let key = entry.key_cell(key).map_err(|why| target.refusal(why))?;
         Ok((target, entry, key))
     }
@@ -272,7 +274,7 @@ impl Target<'_> {
     }
 
     /// An empty message for `holder`, which is the field itself or the value of its entries.
-    fn empty_message(self, holder: &Field) -> Result<Cell, ReflectError> {
+    fn empty_message(self, holder: &TableField) -> Result<Cell, ReflectError> {
         let table = holder.child().ok_or_else(|| self.holds_no_messages())?;
         Ok(Cell::Message(table.default_instance().clone()))
     }

@@ -3,10 +3,7 @@
 use std::{fmt, iter::FusedIterator, ops::Range, slice};
 
 use super::{Value, convert::BadText};
-use crate::{
-    table::Kind,
-    view::{Entries, EntriesIter, View},
-};
+use crate::engine::{Encoding, Entries, EntriesIter, View};
 
 /// The elements of a repeated field.
 ///
@@ -28,13 +25,13 @@ pub struct ValueList<'a>(Elements<'a>);
 
 #[derive(Clone, Copy)]
 enum Elements<'a> {
-    Stored(View<'a>, Kind, BadText),
+    Stored(View<'a>, Encoding, BadText),
     Given(&'a [Value<'a>]),
 }
 
 impl<'a> ValueList<'a> {
     #[inline]
-    pub(super) fn stored(view: View<'a>, kind: Kind, bad_text: BadText) -> Self {
+    pub(super) fn stored(view: View<'a>, kind: Encoding, bad_text: BadText) -> Self {
         Self(Elements::Stored(view, kind, bad_text))
     }
 
@@ -127,13 +124,13 @@ pub struct ValueMap<'a>(Pairs<'a>);
 
 #[derive(Clone, Copy)]
 enum Pairs<'a> {
-    Stored(Entries<'a>, [Kind; 2], BadText),
+    Stored(Entries<'a>, [Encoding; 2], BadText),
     Given(&'a [(Value<'a>, Value<'a>)]),
 }
 
 impl<'a> ValueMap<'a> {
     #[inline]
-    pub(super) fn stored(entries: Entries<'a>, kinds: [Kind; 2], bad_text: BadText) -> Self {
+    pub(super) fn stored(entries: Entries<'a>, kinds: [Encoding; 2], bad_text: BadText) -> Self {
         Self(Pairs::Stored(entries, kinds, bad_text))
     }
 
@@ -196,7 +193,7 @@ pub struct ValueMapIter<'a>(PairsIter<'a>);
 
 #[derive(Clone)]
 enum PairsIter<'a> {
-    Stored(EntriesIter<'a>, [Kind; 2], BadText),
+    Stored(EntriesIter<'a>, [Encoding; 2], BadText),
     Given(slice::Iter<'a, (Value<'a>, Value<'a>)>),
 }
 

@@ -1,12 +1,7 @@
 //! Between [`Value`] and what the engine stores: from its views when reading, and checked into its cells when writing.
 
 use super::{DynamicMessage, FieldRef, Kind, Value, ValueList, ValueMap};
-use crate::{
-    draft::{Cell, ListCell, MapCell},
-    handle::Blob,
-    table::{Field, Kind as Stored},
-    view::View,
-};
+use crate::engine::{Blob, Cell, Encoding, ListCell, MapCell, TableField, View};
 
 /// How a string that is not UTF-8 reads.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +13,7 @@ pub(super) enum BadText {
 impl<'a> Value<'a> {
     /// The whole value of `field`.
     #[inline]
-    pub(super) fn of_field(view: View<'a>, field: &Field, bad_text: BadText) -> Self {
+    pub(super) fn of_field(view: View<'a>, field: &TableField, bad_text: BadText) -> Self {
         match (view, field.map_fields()) {
             (View::Map(entries), Some([key, value])) => {
                 Self::Map(ValueMap::stored(entries, [key.kind, value.kind], bad_text))
@@ -30,16 +25,16 @@ impl<'a> Value<'a> {
 
     /// A value that is no list or map.
     #[inline(always)]
-    pub(super) fn of_element(view: View<'a>, kind: Stored, bad_text: BadText) -> Self {
+    pub(super) fn of_element(view: View<'a>, kind: Encoding, bad_text: BadText) -> Self {
         match view {
             View::Bits(bits) => match kind {
-                Stored::Bool => Self::Bool(bits != 0),
-                Stored::Enum => Self::Enum(bits as i32),
-                Stored::Float => Self::F32(f32::from_bits(bits as u32)),
-                Stored::Double => Self::F64(f64::from_bits(bits)),
-                Stored::Int32 | Stored::Sint32 | Stored::Sfixed32 => Self::I32(bits as i32),
-                Stored::Int64 | Stored::Sint64 | Stored::Sfixed64 => Self::I64(bits.cast_signed()),
-                Stored::Uint32 | Stored::Fixed32 => Self::U32(bits as u32),
+                Encoding::Bool => Self::Bool(bits != 0),
+                Encoding::Enum => Self::Enum(bits as i32),
+                Encoding::Float => Self::F32(f32::from_bits(bits as u32)),
+                Encoding::Double => Self::F64(f64::from_bits(bits)),
+                Encoding::Int32 | Encoding::Sint32 | Encoding::Sfixed32 => Self::I32(bits as i32),
+                Encoding::Int64 | Encoding::Sint64 | Encoding::Sfixed64 => Self::I64(bits.cast_signed()),
+                Encoding::Uint32 | Encoding::Fixed32 => Self::U32(bits as u32),
                 _ => Self::U64(bits),
             },
             View::Text(text) => Self::String(text),
@@ -50,7 +45,7 @@ impl<'a> Value<'a> {
     }
 
     /// The value as a key of a map with keys of this kind, if it can be one.
-    pub(super) fn to_key(self, kind: Stored) -> Option<View<'a>> {
+    pub(super) fn to_key(self, kind: Encoding) -> Option<View<'a>> {
         if kind.is_text() {
             return self.blob().map(View::Bytes);
         }
@@ -59,7 +54,7 @@ impl<'a> Value<'a> {
     }
 
     /// Checks the value against the whole of a field, given as its descriptor and as its table has it.
-    pub(super) fn to_field_cell(self, declared: FieldRef<'_>, stored: &Field) -> Result<Cell, String> {
+    pub(super) fn to_field_cell(self, declared: FieldRef<'_>, stored: &TableField) -> Result<Cell, String> {
         match self {
             Self::List(elements) if declared.is_list() => {
                 let mut list = ListCell::new(stored.shape);
@@ -69,7 +64,7 @@ impl<'a> Value<'a> {
                 Ok(Cell::List(list))
             }
             Self::Map(entries) if declared.is_map() => {
-                let (mut map, entry) = (MapCell::new(stored), Entry::of(declared, stored)?);
+                let (mut map, entry) = (MapCell::new(stored), EntryFields::of(declared, stored)?);
                 for (key, value) in entries {
                     map.insert(entry.key_cell(key)?, entry.value_cell(value)?);
                 }
@@ -82,7 +77,7 @@ impl<'a> Value<'a> {
     }
 
     /// Checks the value against a singular field, or against an element of a list.
-    pub(super) fn to_cell(self, declared: FieldRef<'_>, stored: &Field) -> Result<Cell, String> {
+    pub(super) fn to_cell(self, declared: FieldRef<'_>, stored: &TableField) -> Result<Cell, String> {
         match (self, declared.kind) {
             (Self::String(text), Kind::String) => Ok(Cell::Blob(Blob::from_text(text))),
             (Self::Bytes(bytes), Kind::Bytes) => Ok(Cell::Blob(Blob::from_slice(bytes))),
@@ -155,13 +150,13 @@ pub(super) fn other_type(expected: &str, found: &DynamicMessage) -> String {
 }
 
 /// The key and value fields of a map.
-pub(super) struct Entry<'a> {
+pub(super) struct EntryFields<'a> {
     declared: (FieldRef<'a>, FieldRef<'a>),
-    pub stored: &'a [Field; 2],
+    pub stored: &'a [TableField; 2],
 }
 
-impl<'a> Entry<'a> {
-    pub fn of(declared: FieldRef<'a>, stored: &'a Field) -> Result<Self, String> {
+impl<'a> EntryFields<'a> {
+    pub fn of(declared: FieldRef<'a>, stored: &'a TableField) -> Result<Self, String> {
         let (declared, stored) = declared.map_entry().zip(stored.map_fields()).ok_or("the field is not a map")?;
         Ok(Self { declared, stored })
     }

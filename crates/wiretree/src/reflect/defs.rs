@@ -15,8 +15,7 @@ use crate::{
         DescriptorProto, Edition, EnumDescriptorProto, EnumValueDescriptorProto, FieldDescriptorProto,
         FileDescriptorProto, MethodDescriptorProto, OneofDescriptorProto, ServiceDescriptorProto,
     },
-    handle::{Schema, TableRef},
-    table::{Key, Label},
+    engine::{FieldKey, Label, Schema, TableLink},
 };
 
 /// A position in one of the lists of [`Defs`].
@@ -59,7 +58,7 @@ pub(crate) enum Symbol {
 
 /// Where a declaration stands: in a file, and perhaps inside one of its messages.
 #[derive(Clone, Copy)]
-pub(crate) struct Scope {
+pub(crate) struct Enclosure {
     pub file: Id,
     pub message: Option<Id>,
 }
@@ -85,7 +84,7 @@ pub(crate) struct FileDef {
 pub(crate) struct MessageDef {
     pub proto: DescriptorProto,
     pub full_name: Box<str>,
-    pub scope: Scope,
+    pub scope: Enclosure,
     pub members: Members,
     pub fields: Range<Id>,
     pub oneofs: Range<Id>,
@@ -98,7 +97,7 @@ pub(crate) struct MessageDef {
     /// Its fields and the extensions that hold one of its numbers.
     pub by_number: Vec<Id>,
     /// Set when the pool is complete. The table is immortal or belongs to [`Defs::owner`].
-    pub table: Option<TableRef>,
+    pub table: Option<TableLink>,
     #[cfg(feature = "json")]
     pub json: OnceLock<crate::json::Index>,
 }
@@ -109,7 +108,7 @@ pub(crate) struct FieldDef {
     pub json_name: Box<str>,
     /// An extension's full name in parentheses.
     pub parenthesized_name: Option<Box<str>>,
-    pub scope: Scope,
+    pub scope: Enclosure,
     /// The message that holds the value: for an extension, the one it extends.
     pub containing_type: Id,
     pub number: u32,
@@ -122,7 +121,7 @@ pub(crate) struct FieldDef {
     pub verifies_utf8: bool,
     pub default: DefaultValue,
     /// `None` if no table holds the field, as when an earlier extension took its number.
-    pub key: Option<Key>,
+    pub key: Option<FieldKey>,
 }
 
 pub(crate) enum DefaultValue {
@@ -146,7 +145,7 @@ pub(crate) struct OneofDef {
 pub(crate) struct EnumDef {
     pub proto: EnumDescriptorProto,
     pub full_name: Box<str>,
-    pub scope: Scope,
+    pub scope: Enclosure,
     pub values: Range<Id>,
     pub is_closed: bool,
     pub by_name: NameIndex,
@@ -182,7 +181,7 @@ pub(crate) struct MethodDef {
 impl Defs {
     #[inline]
     pub fn attached_to(schema: &Schema) -> &Self {
-        schema.attachment().get().and_then(|defs| defs.downcast_ref()).expect("a pool's schema holds its descriptors")
+        schema.attachment().get().expect("a pool's schema holds its descriptors")
     }
 
     /// Takes a full name with or without the leading dot that descriptors write.
@@ -190,7 +189,7 @@ impl Defs {
         self.symbols.get(full_name.strip_prefix('.').unwrap_or(full_name)).copied()
     }
 
-    pub fn members(&self, scope: Scope) -> &Members {
+    pub fn members(&self, scope: Enclosure) -> &Members {
         match scope.message {
             Some(message) => &self.messages[message].members,
             None => &self.files[scope.file].members,
@@ -198,7 +197,7 @@ impl Defs {
     }
 
     /// The full name of the message, or else the file's package.
-    pub fn scope_name(&self, scope: Scope) -> &str {
+    pub fn scope_name(&self, scope: Enclosure) -> &str {
         match scope.message {
             Some(message) => &self.messages[message].full_name,
             None => self.files[scope.file].proto.package(),

@@ -9,10 +9,10 @@ pub struct ReflectError(Box<Details>);
 
 struct Details {
     location: String,
-    cause: Cause,
+    cause: Reason,
 }
 
-enum Cause {
+enum Reason {
     Rule(String),
     Parse(ParseError),
 }
@@ -20,19 +20,19 @@ enum Cause {
 impl ReflectError {
     #[cold]
     pub(crate) fn new(location: impl fmt::Display, problem: impl fmt::Display) -> Self {
-        Self(Box::new(Details { location: location.to_string(), cause: Cause::Rule(problem.to_string()) }))
+        Self(Box::new(Details { location: location.to_string(), cause: Reason::Rule(problem.to_string()) }))
     }
 
     #[cold]
     pub(crate) fn unparsable(location: impl fmt::Display, error: ParseError) -> Self {
-        Self(Box::new(Details { location: location.to_string(), cause: Cause::Parse(error) }))
+        Self(Box::new(Details { location: location.to_string(), cause: Reason::Parse(error) }))
     }
 
     /// The parser's own error, if bytes could not be parsed.
     pub fn parse_error(&self) -> Option<&ParseError> {
         match &self.0.cause {
-            Cause::Rule(_) => None,
-            Cause::Parse(error) => Some(error),
+            Reason::Rule(_) => None,
+            Reason::Parse(error) => Some(error),
         }
     }
 }
@@ -40,8 +40,8 @@ impl ReflectError {
 impl fmt::Display for ReflectError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0.cause {
-            Cause::Rule(problem) => write!(f, "{}: {problem}", self.0.location),
-            Cause::Parse(error) => write!(f, "{}: {error}", self.0.location),
+            Reason::Rule(problem) => write!(f, "{}: {problem}", self.0.location),
+            Reason::Parse(error) => write!(f, "{}: {error}", self.0.location),
         }
     }
 }

@@ -14,8 +14,7 @@ use super::{
 use crate::{
     Bytes, ExtensionRegistry, Message, ParseOptions,
     descriptor::FileDescriptorSet,
-    handle::Schema,
-    table::{Field, Generated, Table},
+    engine::{Generated, Schema, Table, TableField, TableLink},
 };
 
 const CONSISTENT: &str = "generated code embeds the descriptors that its tables were made from";
@@ -46,14 +45,13 @@ impl Binding {
 
     #[inline]
     fn attached_to(schema: &Schema, make_static: impl FnOnce() -> &'static Schema) -> &Self {
-        let binding = schema.attachment().get_or_init(|| {
+        schema.attachment().get_or_init(|| {
             let schema = make_static();
-            Box::new(Self::new(schema, pool_for(schema)))
-        });
-        binding.downcast_ref().expect("an immortal schema's attachment is its binding")
+            Self::new(schema, pool_for(schema))
+        })
     }
 
-    pub fn foreign_extension(field: &Field) -> FieldRef<'static> {
+    pub fn foreign_extension(field: &TableField) -> FieldRef<'static> {
         let (schema, index) = field.origin().expect("a field outside its table is a foreign extension");
         let binding = Self::of(schema);
         binding.pool.borrowed().field_at(binding.extensions[index])
@@ -91,8 +89,8 @@ fn pool_for(schema: &'static Schema) -> DescriptorPool {
     defs.foreign_extensions = (!foreign.is_empty()).then(|| ExtensionRegistry::of_fields(&foreign));
 
     let pool = DescriptorPool::attach(defs, Schema::new(&[]));
-    let binding = leftovers.attachment().get_or_init(|| Box::new(Binding::new(leftovers, pool)));
-    let pool: &'static DescriptorPool = &binding.downcast_ref::<Binding>().expect("it was just attached").pool;
+    let binding = leftovers.attachment().get_or_init(|| Binding::new(leftovers, pool));
+    let pool: &'static DescriptorPool = &binding.pool;
     pool.defs().immortal.get_or_init(|| pool.defs());
     pool.clone()
 }
@@ -118,7 +116,7 @@ fn bind(defs: &mut Defs, schemas: &[&'static Schema], tables: &mut HashMap<Id, &
             && !tables.contains_key(&id)
         {
             tables.insert(id, table);
-            defs.messages[id].table = Some(table.home().table());
+            defs.messages[id].table = Some(TableLink::to_immortal(table));
             table.fields().iter().for_each(|field| bind_field(defs, field));
         }
     }
@@ -126,7 +124,7 @@ fn bind(defs: &mut Defs, schemas: &[&'static Schema], tables: &mut HashMap<Id, &
     schemas.iter().flat_map(|schema| schema.extensions()).for_each(|field| bind_field(defs, field));
 }
 
-fn bind_field(defs: &mut Defs, field: &Field) {
+fn bind_field(defs: &mut Defs, field: &TableField) {
     let Some(id) = declaration_of(PoolRef(defs), field) else { return };
     if defs.messages[defs.fields[id].containing_type].table.as_deref() == Some(field.container()) {
         defs.fields[id].key.get_or_insert(field.key());
@@ -134,7 +132,7 @@ fn bind_field(defs: &mut Defs, field: &Field) {
 }
 
 /// Another schema's table may have fields that this pool never heard of, or gave the number to something else.
-fn declaration_of(pool: PoolRef<'_>, field: &Field) -> Option<Id> {
+fn declaration_of(pool: PoolRef<'_>, field: &TableField) -> Option<Id> {
     let declared = pool.message(field.container().name())?.holder_of(field.number)?;
     (*declared.path_name() == *field.name).then_some(declared.id)
 }

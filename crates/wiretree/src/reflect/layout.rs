@@ -6,7 +6,7 @@ use super::{
     DescriptorPool, FieldDescriptor, Kind, MessageDescriptor,
     defs::{Defs, FieldDef, Id},
 };
-use crate::table::{ExtensionSpec, FieldSpec, Link, MessageSpec, Style, Type};
+use crate::engine::{ExtensionSpec, FieldSpec, Link, MessageSpec, Style, Type};
 
 /// The specs of one schema, made of some of a pool's declarations.
 pub(super) struct Specs<'a> {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Bytes, IntoBytes, Message, ParseError, ParseOptions, UnknownFields,
-    handle::{Handle, Wrapper, handle_of, wrap, wrap_ref},
+    engine::{Handle, Wrapper, handle_of, wrap, wrap_ref},
 };
 
 /// Any message or builder, generated or dynamic.
@@ -44,6 +44,10 @@ impl<T: Wrapper> Reflect for T {
 #[derive(Clone, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct DynamicMessage(Handle);
+
+#[allow(unsafe_code)]
+// SAFETY: it is a transparent struct around a handle, of whatever type.
+unsafe impl Wrapper for DynamicMessage {}
 
 impl DynamicMessage {
     /// The message with no field set.

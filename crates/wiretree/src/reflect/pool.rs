@@ -15,8 +15,7 @@ use super::{
 use crate::{
     Builder, IntoBytes, Message, ParseError, ParseOptions,
     descriptor::{FileDescriptorProto, FileDescriptorSet},
-    handle::Schema,
-    table::Key,
+    engine::{FieldKey, Schema, TableLink},
 };
 
 /// A closed set of schema files, ready for reading and writing their messages.
@@ -59,9 +58,12 @@ impl DescriptorPool {
         let mut defs = load::load(files.into_iter().map(|file| file.as_ref().clone()).collect())?;
         let schema = Schema::new(&Specs::new(&defs, |_| true, |_| true).messages());
         for (message, table) in defs.messages.iter_mut().zip(schema.tables()) {
-            message.table = Some(table.home().table());
+            #[allow(unsafe_code)]
+            // SAFETY: the schema becomes the owner of `defs` below, and so outlives every borrow of them.
+            let link = unsafe { TableLink::new(table) };
+            message.table = Some(link);
             for (index, &field) in message.by_number.iter().enumerate() {
-                defs.fields[field].key = Some(Key::Own(index));
+                defs.fields[field].key = Some(FieldKey::Own(index));
             }
         }
         Ok(Self::attach(defs, schema))
@@ -75,7 +77,7 @@ impl DescriptorPool {
     /// Makes `schema` the owner of `defs`, so that a message, which holds only its table, keeps its descriptors.
     pub(super) fn attach(mut defs: Defs, schema: Arc<Schema>) -> Self {
         defs.owner = Arc::downgrade(&schema);
-        schema.attachment().get_or_init(|| Box::new(defs));
+        schema.attachment().get_or_init(|| defs);
         Self(schema)
     }
 

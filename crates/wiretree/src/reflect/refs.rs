@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     ExtensionRegistry,
-    table::{Field, Key, Table},
+    engine::{FieldKey, Table, TableField},
 };
 
 #[derive(Clone, Copy)]
@@ -110,7 +110,7 @@ impl<'a> Described<'a> {
 
     /// The descriptor of one of the table's fields or extensions.
     #[inline]
-    pub(crate) fn field(self, field: &Field) -> FieldRef<'a> {
+    pub(crate) fn field(self, field: &TableField) -> FieldRef<'a> {
         match self.fields.get(field.index as usize) {
             Some(&id) => self.message.pool.field_at(id),
             None => Binding::foreign_extension(field),
@@ -160,7 +160,7 @@ impl<'a> FieldRef<'a> {
 
     /// `None` if no message can hold the field.
     #[inline]
-    pub(crate) fn key(self) -> Option<Key> {
+    pub(crate) fn key(self) -> Option<FieldKey> {
         self.def.key
     }
 

@@ -3,10 +3,12 @@
 use std::sync::LazyLock;
 
 use super::{Fault, Outcome, Shared, quote};
-use crate::handle::Body;
-use crate::reflect::{DescriptorPool, DynamicMessage, FieldRef, MessageRef, PoolRef, Value};
-use crate::stack::Depth;
-use crate::{Bytes, ParseErrorKind, ParseOptions};
+use crate::{
+    Bytes, ParseErrorKind, ParseOptions,
+    engine::Body,
+    reflect::{DescriptorPool, DynamicMessage, FieldRef, MessageRef, PoolRef, Value},
+    stack::Depth,
+};
 
 /// The pools that names are looked up in: the caller's, that of the outermost message, and the well-known types.
 #[derive(Clone, Copy)]

@@ -1,12 +1,7 @@
 //! The calls that generated accessors make. `index` is a field's position in its message's table.
 
 use super::{Builder, Contiguous, Element, IntoElement, List, ListMut, Map, MapMut, Message};
-use crate::{
-    draft::Cell,
-    handle::{self, Handle, Slot, present},
-    table::{Key, Label, Shape},
-    view::{Entries, View},
-};
+use crate::engine::{self, Cell, Entries, FieldKey, Handle, Label, Shape, Slot, View, present};
 
 impl Handle {
     /// Applies `read` to a field. It is inlined for a field in a slot, and called for any other.
@@ -14,7 +9,7 @@ impl Handle {
     fn read<'a, T>(&'a self, index: usize, shape: Shape, read: impl Fn(Option<View<'a>>) -> T) -> T {
         #[inline(never)]
         fn elsewhere<'a, T>(handle: &'a Handle, index: usize, read: impl Fn(Option<View<'a>>) -> T) -> T {
-            read(handle.view(Key::Own(index)))
+            read(handle.view(FieldKey::Own(index)))
         }
         match self.slot(index, shape) {
             Slot::Here(view) => read(Some(view)),
@@ -27,8 +22,8 @@ impl Handle {
     #[inline]
     pub fn has(&self, index: usize) -> bool {
         let present = self.present_bits();
-        (index < handle::SLOTS && present >> index & 1 != 0)
-            || (present & present::ELSEWHERE != 0 && self.view(Key::Own(index)).is_some())
+        (index < engine::SLOTS && present >> index & 1 != 0)
+            || (present & present::ELSEWHERE != 0 && self.view(FieldKey::Own(index)).is_some())
     }
 
     /// A singular field, if it is set.
@@ -64,7 +59,7 @@ impl Handle {
     /// A map.
     #[inline]
     pub fn map<K: Element + ?Sized, V: Element + ?Sized>(&self, index: usize) -> Map<'_, K, V> {
-        Map::new(if let Some(View::Map(entries)) = self.view(Key::Own(index)) { entries } else { Entries::Empty })
+        Map::new(if let Some(View::Map(entries)) = self.view(FieldKey::Own(index)) { entries } else { Entries::Empty })
     }
 
     /// The index of the field that is set in the oneof at `index`.
@@ -91,7 +86,7 @@ impl Handle {
 
     /// Clears any field.
     pub fn clear(&mut self, index: usize) {
-        self.clear_key(Key::Own(index));
+        self.clear_key(FieldKey::Own(index));
     }
 
     /// Appends to a list.
@@ -104,7 +99,7 @@ impl Handle {
     #[inline]
     pub fn extend<T: Element + ?Sized>(&mut self, index: usize, values: impl IntoIterator<Item: IntoElement<T>>) {
         let values = values.into_iter();
-        if T::SHAPE != Shape::Bits || self.table().field(Key::Own(index)).label != Label::Packed {
+        if T::SHAPE != Shape::Bits || self.table().field(FieldKey::Own(index)).label != Label::Packed {
             values.for_each(|value| self.push(index, value));
         } else if let Some(values) = self.try_append_packed(index, values, |value| value.into_cell().into_bits()) {
             self.list_mut::<T>(index).extend(values);
@@ -117,33 +112,33 @@ impl Handle {
         &mut self,
         index: usize,
         value: impl IntoElement<T>,
-        store: fn(&mut Self, Key, Cell),
+        store: fn(&mut Self, FieldKey, Cell),
     ) {
         if T::SHAPE == Shape::Bits {
             let bits = value.into_cell().into_bits();
             if !self.try_append(index, View::Bits(bits)) {
-                store(self, Key::Own(index), Cell::Bits(bits));
+                store(self, FieldKey::Own(index), Cell::Bits(bits));
             }
         } else if !value.peek().is_some_and(|view| self.try_append(index, view)) {
-            store(self, Key::Own(index), value.into_cell());
+            store(self, FieldKey::Own(index), value.into_cell());
         }
     }
 
     /// The builder of a message field, which is set if it was not.
     #[inline]
     pub fn message_mut<B: Builder>(&mut self, index: usize) -> &mut B {
-        handle::wrap_mut(self.child_mut(Key::Own(index)))
+        engine::wrap_mut(self.child_mut(FieldKey::Own(index)))
     }
 
     /// A list, to edit.
     #[inline]
     pub fn list_mut<T: Element + ?Sized>(&mut self, index: usize) -> &mut ListMut<T> {
-        handle::list_mut(self.list_cell_mut(Key::Own(index)))
+        ListMut::of(self.list_cell_mut(FieldKey::Own(index)))
     }
 
     /// A map, to edit.
     #[inline]
     pub fn map_mut<K: Element + ?Sized, V: Element + ?Sized>(&mut self, index: usize) -> &mut MapMut<K, V> {
-        handle::map_mut(self.map_cell_mut(Key::Own(index)))
+        MapMut::of(self.map_cell_mut(FieldKey::Own(index)))
     }
 }

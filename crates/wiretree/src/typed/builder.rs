@@ -7,8 +7,7 @@ use super::{Element, Extension, ExtensionType, IntoBytes, IntoElement, IntoExten
 use crate::reflect::{DynamicBuilder, FieldDescriptor, OneofDescriptor, Reflect, ReflectError, Value};
 use crate::{
     MissingFields, ParseError, ParseOptions, UnknownFields,
-    draft::Merge,
-    handle::{Handle, Wrapper, handle_mut, handle_of, wrap, wrap_mut},
+    engine::{Handle, Merge, Wrapper, handle_mut, handle_of, wrap, wrap_mut},
 };
 
 /// A builder: a copy-on-write handle that derefs to its message.

@@ -3,11 +3,9 @@
 use std::{error::Error, fmt};
 
 use super::{IntoBytes, Message};
-use crate::{
-    draft::{Cell, Items, ListCell, wrong_shape},
-    handle::{Blob, cast_slice, cast_slice_mut, handle_of, wrap_ref, wrap_slice, wrap_slice_mut},
-    table::Shape,
-    view::View,
+use crate::engine::{
+    Blob, Cell, Items, ListCell, Shape, View, cast_slice, cast_slice_mut, handle_of, wrap_ref, wrap_slice,
+    wrap_slice_mut, wrong_shape,
 };
 
 /// A type that a field can hold: a number, `bool`, `str`, `[u8]`, or a generated enum or message.

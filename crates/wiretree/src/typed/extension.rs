@@ -1,13 +1,9 @@
 //! Extensions, as generated constants.
 
-use std::{collections::HashMap, fmt, marker::PhantomData, ptr, sync::Arc};
+use std::{fmt, marker::PhantomData};
 
 use super::{Element, IntoElement, List, Message};
-use crate::{
-    draft::{Cell, ListCell},
-    table::{Field, Generated, Key, Table},
-    view::View,
-};
+use crate::engine::{Cell, ExtensionRegistry, FieldKey, Generated, ListCell, View};
 
 /// An extension of the message `M` that holds a `T`. Generated code declares one for each in the schema.
 ///
@@ -34,10 +30,10 @@ impl<M, T: ExtensionType + ?Sized> Extension<M, T> {
         Self { schema, site, fallback, extendee: PhantomData }
     }
 
-    pub(crate) fn key(&self) -> Key {
+    pub(crate) fn key(&self) -> FieldKey {
         match self.site {
-            Site::Own(index) => Key::Own(index),
-            Site::Foreign(index) => Key::Foreign(self.schema.schema().extensions()[index]),
+            Site::Own(index) => FieldKey::Own(index),
+            Site::Foreign(index) => FieldKey::Foreign(self.schema.schema().extensions()[index]),
         }
     }
 }
@@ -115,54 +111,12 @@ impl<T: Element + ?Sized, I: IntoIterator<Item: IntoElement<T>>> IntoExtension<R
     }
 }
 
-/// Extensions for a parse to recognise, through [`ParseOptions::extensions`](crate::ParseOptions::extensions).
-///
-/// Those that were generated together with the message that they extend are always recognised. Any other, such as a
-/// custom option, stays an unknown field unless it is registered. A registry is cheap to clone.
-#[derive(Clone, Default)]
-pub struct ExtensionRegistry(Arc<HashMap<(usize, u32), &'static Field>>);
-
 impl ExtensionRegistry {
-    /// An empty registry.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
     /// Registers an extension, in place of any with the same number on the same message.
     pub fn add<M, T: ExtensionType + ?Sized>(&mut self, extension: &Extension<M, T>) -> &mut Self {
-        if let Key::Foreign(field) = extension.key() {
+        if let FieldKey::Foreign(field) = extension.key() {
             self.add_field(field);
         }
         self
-    }
-
-    pub(crate) fn add_field(&mut self, field: &'static Field) {
-        Arc::make_mut(&mut self.0).insert((ptr::from_ref(field.container()).addr(), field.number), field);
-    }
-
-    #[cfg(feature = "reflect")]
-    pub(crate) fn of_fields(fields: &[&'static Field]) -> Self {
-        let mut registry = Self::new();
-        // Backwards, so that the first with a number stays.
-        fields.iter().rev().for_each(|field| registry.add_field(field));
-        registry
-    }
-
-    /// The extensions of both, and those of `other` where they share a number.
-    #[cfg(feature = "reflect")]
-    pub(crate) fn overlaid_with(&self, other: &Self) -> Self {
-        let mut registry = self.clone();
-        other.0.values().for_each(|field| registry.add_field(field));
-        registry
-    }
-
-    pub(crate) fn find(&self, table: &Table, number: u32) -> Option<&'static Field> {
-        self.0.get(&(ptr::from_ref(table).addr(), number)).copied()
-    }
-}
-
-impl fmt::Debug for ExtensionRegistry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.0.values().map(|field| &field.name)).finish()
     }
 }

@@ -3,7 +3,7 @@
 use std::{fmt, iter::FusedIterator, marker::PhantomData, ops::Range};
 
 use super::Element;
-use crate::view::View;
+use crate::engine::View;
 
 /// A repeated field of strings, bytes or enums, borrowed from its message.
 ///

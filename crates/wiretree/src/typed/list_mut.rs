@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{Contiguous, Element, IntoElement, List, Message};
-use crate::draft::{Cell, ListCell};
+use crate::engine::{Cell, ListCell};
 
 /// A repeated field of a builder. Values are given as the field's setter takes them, and a bad index panics.
 ///
@@ -28,6 +28,13 @@ use crate::draft::{Cell, ListCell};
 pub struct ListMut<T: ?Sized>(ListCell, PhantomData<fn(&T) -> &T>);
 
 impl<T: Element + ?Sized> ListMut<T> {
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(super) fn of(list: &mut ListCell) -> &mut Self {
+        // SAFETY: this is a transparent struct around the list, which describes itself.
+        unsafe { &mut *std::ptr::from_mut(list).cast() }
+    }
+
     /// The list, to read.
     pub fn as_list(&self) -> List<'_, T> {
         List::new(Some(self.0.view()))

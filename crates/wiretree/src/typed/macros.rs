@@ -9,7 +9,7 @@ pub mod support {
 
     use crate::{
         Builder, ParseEnumError,
-        handle::{Handle, handle_of, wrap_ref},
+        engine::{Handle, handle_of, wrap_ref},
     };
 
     /// A builder as its message.

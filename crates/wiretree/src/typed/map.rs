@@ -3,11 +3,7 @@
 use std::{fmt, iter::FusedIterator, marker::PhantomData};
 
 use super::{AsKey, Element, IntoElement, Message};
-use crate::{
-    draft::{Cell, MapCell},
-    handle::wrap_mut,
-    view::{Entries, EntriesIter, View},
-};
+use crate::engine::{Cell, Entries, EntriesIter, MapCell, View, wrap_mut};
 
 /// A map field, borrowed from its message. Its entries are in the order of their keys.
 ///
@@ -159,6 +155,13 @@ impl<K: Element + ?Sized, V: Element + ?Sized> fmt::Debug for MapIter<'_, K, V> 
 pub struct MapMut<K: ?Sized, V: ?Sized>(MapCell, PhantomData<fn(&K, &V)>);
 
 impl<K: Element + ?Sized, V: Element + ?Sized> MapMut<K, V> {
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(super) fn of(map: &mut MapCell) -> &mut Self {
+        // SAFETY: this is a transparent struct around the map, which describes itself.
+        unsafe { &mut *std::ptr::from_mut(map).cast() }
+    }
+
     /// The map, to read.
     pub fn as_map(&self) -> Map<'_, K, V> {
         Map::new(Entries::Draft(&self.0))

@@ -11,8 +11,7 @@ use bytes::Bytes;
 use super::{Builder, Extension, ExtensionType, IntoBytes};
 use crate::{
     ParseError, ParseOptions, UnknownFields,
-    handle::{Handle, Wrapper, handle_of, wrap, wrap_ref},
-    table::Table,
+    engine::{Handle, Table, Wrapper, handle_of, wrap, wrap_ref},
 };
 
 /// A generated message: immutable, cheap to clone, and free to share between threads.

@@ -13,7 +13,7 @@ mod message;
 
 pub use builder::Builder;
 pub use element::{AsKey, Contiguous, Element, IntoElement, ParseEnumError};
-pub use extension::{Extension, ExtensionRegistry, ExtensionType, IntoExtension, Repeated, Site};
+pub use extension::{Extension, ExtensionType, IntoExtension, Repeated, Site};
 pub use into_bytes::IntoBytes;
 pub use list::{List, ListIter};
 pub use list_mut::ListMut;

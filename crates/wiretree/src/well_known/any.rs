@@ -5,7 +5,7 @@ use super::{Any, ConversionError};
 use crate::reflect::{DescriptorPool, DynamicMessage, Reflect};
 use crate::{
     Bytes, Message, ParseOptions,
-    handle::{Body, Handle, handle_of},
+    engine::{Body, Handle, handle_of},
 };
 
 const DEFAULT_PREFIX: &str = "type.googleapis.com";

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Value, WireType, varint};
-use crate::error::Fault;
+use crate::error::WireFault;
 
 /// Tags and lengths may be padded up to this many bytes.
 const MAX_PADDED_LEN: usize = 5;
@@ -27,14 +27,14 @@ impl Nesting {
 }
 
 #[inline]
-pub(crate) fn varint(input: &[u8], at: usize) -> Result<(u64, usize), Fault> {
+pub(crate) fn varint(input: &[u8], at: usize) -> Result<(u64, usize), WireFault> {
     varint::read(input, at).map_or_else(|| varint::read_bytewise(input, at), Ok)
 }
 
 #[inline]
-pub(crate) fn tag(input: &[u8], at: usize) -> Result<(Tag, usize), Fault> {
+pub(crate) fn tag(input: &[u8], at: usize) -> Result<(Tag, usize), WireFault> {
     let (bits, next) = varint(input, at)?;
-    let bits = u32::try_from(bits).ok().filter(|_| next - at <= MAX_PADDED_LEN).ok_or(Fault::LongTag)?;
+    let bits = u32::try_from(bits).ok().filter(|_| next - at <= MAX_PADDED_LEN).ok_or(WireFault::LongTag)?;
     let wire_type = match bits & 7 {
         0 => WireType::Varint,
         1 => WireType::Fixed64,
@@ -42,43 +42,43 @@ pub(crate) fn tag(input: &[u8], at: usize) -> Result<(Tag, usize), Fault> {
         3 => WireType::StartGroup,
         4 => WireType::EndGroup,
         5 => WireType::Fixed32,
-        other => return Err(Fault::WireType(other as u8)),
+        other => return Err(WireFault::WireType(other as u8)),
     };
     match bits >> 3 {
-        0 => Err(Fault::FieldZero),
+        0 => Err(WireFault::FieldZero),
         number => Ok((Tag { number, wire_type }, next)),
     }
 }
 
 #[inline]
-pub(crate) fn fixed<const N: usize>(input: &[u8], at: usize) -> Result<([u8; N], usize), Fault> {
+pub(crate) fn fixed<const N: usize>(input: &[u8], at: usize) -> Result<([u8; N], usize), WireFault> {
     let rest = input.get(at..).unwrap_or_default();
-    rest.first_chunk().map(|bytes| (*bytes, at + N)).ok_or_else(|| Fault::Cut(Some((N - rest.len()) as u64)))
+    rest.first_chunk().map(|bytes| (*bytes, at + N)).ok_or_else(|| WireFault::Cut(Some((N - rest.len()) as u64)))
 }
 
 /// A length, which may promise more than `input` holds.
 #[inline]
-pub(crate) fn length(input: &[u8], at: usize) -> Result<(u64, usize), Fault> {
+pub(crate) fn length(input: &[u8], at: usize) -> Result<(u64, usize), WireFault> {
     let (len, next) = varint(input, at)?;
     // Other runtimes stop at five bytes. More are accepted only where the length needs them.
     if next - at > MAX_PADDED_LEN && len >> (7 * MAX_PADDED_LEN) == 0 {
-        return Err(Fault::LongLength);
+        return Err(WireFault::LongLength);
     }
     Ok((len, next))
 }
 
 /// The bytes behind a length.
 #[inline]
-pub(crate) fn delimited(input: &[u8], at: usize) -> Result<Range<usize>, Fault> {
+pub(crate) fn delimited(input: &[u8], at: usize) -> Result<Range<usize>, WireFault> {
     let (len, start) = length(input, at)?;
     match len.checked_sub((input.len() - start) as u64) {
-        Some(missing @ 1..) => Err(Fault::Cut(Some(missing))),
+        Some(missing @ 1..) => Err(WireFault::Cut(Some(missing))),
         _ => Ok(start..start + len as usize),
     }
 }
 
 /// The value that follows `tag`.
-pub(crate) fn value(input: &[u8], at: usize, tag: Tag, nesting: Nesting) -> Result<(Value<'_>, usize), Fault> {
+pub(crate) fn value(input: &[u8], at: usize, tag: Tag, nesting: Nesting) -> Result<(Value<'_>, usize), WireFault> {
     match tag.wire_type {
         WireType::Varint => varint(input, at).map(|(value, next)| (Value::Varint(value), next)),
         WireType::Fixed64 => fixed(input, at).map(|(bytes, next)| (Value::Fixed64(u64::from_le_bytes(bytes)), next)),
@@ -87,22 +87,22 @@ pub(crate) fn value(input: &[u8], at: usize, tag: Tag, nesting: Nesting) -> Resu
             delimited(input, at).map(|body| (Value::LengthDelimited(&input[body.clone()]), body.end))
         }
         WireType::StartGroup => group(input, at, tag.number, nesting),
-        WireType::EndGroup => Err(Fault::StrayGroupEnd(tag.number)),
+        WireType::EndGroup => Err(WireFault::StrayGroupEnd(tag.number)),
     }
 }
 
-fn group(input: &[u8], start: usize, number: u32, nesting: Nesting) -> Result<(Value<'_>, usize), Fault> {
+fn group(input: &[u8], start: usize, number: u32, nesting: Nesting) -> Result<(Value<'_>, usize), WireFault> {
     let mut open = vec![number];
     let mut at = start;
     loop {
         if open.len() > nesting.limit.saturating_sub(nesting.level) as usize {
-            return Err(Fault::TooDeep { limit: nesting.limit });
+            return Err(WireFault::TooDeep { limit: nesting.limit });
         }
         let (tag, mut next) = tag(input, at)?;
         match tag.wire_type {
             WireType::StartGroup => open.push(tag.number),
             WireType::EndGroup => match open.pop() {
-                Some(start) if start != tag.number => return Err(Fault::WrongGroupEnd { start, end: tag.number }),
+                Some(start) if start != tag.number => return Err(WireFault::WrongGroupEnd { start, end: tag.number }),
                 _ if open.is_empty() => return Ok((Value::Group(&input[start..at]), next)),
                 _ => {}
             },

@@ -6,7 +6,7 @@ use super::{
     Value,
     read::{self, Nesting},
 };
-use crate::error::{Cause, Fault, ParseError};
+use crate::error::{Cause, ParseError, WireFault};
 
 /// One field, as the wire holds it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl<'a> Reader<'a> {
         Self { input, at: 0, max_depth }
     }
 
-    fn field(&self) -> Result<Field<'a>, Fault> {
+    fn field(&self) -> Result<Field<'a>, WireFault> {
         let (tag, next) = read::tag(self.input, self.at)?;
         let (value, end) = read::value(self.input, next, tag, Nesting { level: 0, limit: self.max_depth })?;
         Ok(Field { number: tag.number, value, range: self.at..end })

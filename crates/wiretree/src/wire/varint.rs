@@ -1,6 +1,6 @@
 //! Base-128 integers.
 
-use crate::error::Fault;
+use crate::error::WireFault;
 
 pub(crate) const MAX_LEN: usize = 10;
 
@@ -46,16 +46,16 @@ pub(crate) fn read_any_length(input: &[u8], at: usize) -> Option<(u64, usize)> {
 
 /// Like [`read`], and says what is wrong. Bits past the 64th are dropped, as upb and C++ drop them.
 #[inline(never)]
-pub(crate) fn read_bytewise(input: &[u8], at: usize) -> Result<(u64, usize), Fault> {
+pub(crate) fn read_bytewise(input: &[u8], at: usize) -> Result<(u64, usize), WireFault> {
     let mut value = 0;
     for index in 0..MAX_LEN {
-        let byte = *input.get(at + index).ok_or(Fault::Cut(None))?;
+        let byte = *input.get(at + index).ok_or(WireFault::Cut(None))?;
         value |= u64::from(byte & 0x7f) << (7 * index);
         if byte < 0x80 {
             return Ok((value, at + index + 1));
         }
     }
-    Err(Fault::LongVarint)
+    Err(WireFault::LongVarint)
 }
 
 /// Joins the low seven bits of eight bytes.

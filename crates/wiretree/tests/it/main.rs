@@ -1,4 +1,5 @@
 //! Tests of the runtime through its public API.
 
 mod formats;
+mod layers;
 mod reflect;

@@ -10,7 +10,7 @@ use crate::reflect::{FieldRef, Kind};
 use crate::textual::{Fault, Outcome, a_value_of};
 
 /// An entry that has been written.
-pub(super) struct Entry {
+pub(super) struct WrittenEntry {
     /// The key, if it is a number or a bool.
     number: i128,
     /// Where the key was written, if it is a string.
@@ -33,7 +33,7 @@ impl<'a> Parser<'a> {
             let Some((name, offset)) = self.json.key(std::mem::take(&mut is_first))? else { break };
             let body = self.wire.open(field.number);
             self.wire.tag(1, scalar::wire_type(key.kind));
-            let mut entry = Entry { number: 0, text: body..body, start, offset };
+            let mut entry = WrittenEntry { number: 0, text: body..body, start, offset };
             if key.kind == Kind::String {
                 self.wire.delimited(name.as_bytes());
                 entry.text = self.wire.len() - name.len()..self.wire.len();
@@ -50,7 +50,7 @@ impl<'a> Parser<'a> {
                 continue;
             }
             let shift = self.wire.close(body) - body;
-            self.entries.push(Entry { text: entry.text.start + shift..entry.text.end + shift, ..entry });
+            self.entries.push(WrittenEntry { text: entry.text.start + shift..entry.text.end + shift, ..entry });
         }
         self.sort_entries(first)
     }
@@ -58,7 +58,7 @@ impl<'a> Parser<'a> {
     /// Orders the entries of the map that has just ended by key, and refuses a key that is there twice.
     fn sort_entries(&mut self, first: usize) -> Outcome {
         let entries = &self.entries[first..];
-        let key = |entry: &Entry| (entry.number, &self.wire[entry.text.clone()]);
+        let key = |entry: &WrittenEntry| (entry.number, &self.wire[entry.text.clone()]);
         if !entries.is_sorted_by(|a, b| key(a) < key(b)) {
             let mut order: Vec<usize> = (0..entries.len()).collect();
             order.sort_by_key(|&index| key(&entries[index]));
@@ -71,7 +71,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn key_in_path(&self, kind: Kind, entry: &Entry) -> String {
+    fn key_in_path(&self, kind: Kind, entry: &WrittenEntry) -> String {
         match kind {
             Kind::String => format!("{:?}", String::from_utf8_lossy(&self.wire[entry.text.clone()])),
             Kind::Bool => (entry.number != 0).to_string(),

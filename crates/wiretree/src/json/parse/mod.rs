@@ -13,19 +13,22 @@ mod wire;
 use jiter::Peek;
 
 pub(crate) use self::index::Index;
-use self::map::Entry;
+use self::map::WrittenEntry;
 use self::scalar::Stored;
 use self::tokens::Tokens;
 use self::wire::Wire;
-use super::Options;
-use super::form::{Form, is_null_value};
-use crate::handle::Handle;
-use crate::reflect::{DynamicMessage, FieldDescriptor, FieldRef, Kind, MessageDescriptor, MessageRef};
-use crate::stack::Depth;
-use crate::table::Label;
-use crate::textual::{self, Fault, Outcome, Scope};
-use crate::wire::WireType;
-use crate::{ExtensionRegistry, ParseOptions, TextError};
+use super::{
+    Options,
+    form::{Form, is_null_value},
+};
+use crate::{
+    ExtensionRegistry, ParseOptions, TextError,
+    engine::{Handle, Label},
+    reflect::{DynamicMessage, FieldDescriptor, FieldRef, Kind, MessageDescriptor, MessageRef},
+    stack::Depth,
+    textual::{self, Fault, Outcome, Scope},
+    wire::WireType,
+};
 
 pub(super) struct Parser<'a> {
     json: Tokens<'a>,
@@ -35,7 +38,7 @@ pub(super) struct Parser<'a> {
     /// The members of every open object, outermost first.
     members: Vec<Member<'a>>,
     /// Likewise the entries of every open map.
-    entries: Vec<Entry>,
+    entries: Vec<WrittenEntry>,
     /// The extensions that were met, which the binary parser must know too.
     extensions: Option<ExtensionRegistry>,
     depth: Depth,
@@ -49,7 +52,7 @@ struct Member<'a> {
 }
 
 /// What the key of a member names.
-enum Key<'a> {
+enum MemberKey<'a> {
     Field(FieldRef<'a>),
     Ignored,
 }
@@ -148,7 +151,7 @@ impl<'a> Parser<'a> {
         let (mut highest, mut in_order, mut required) = (0, true, 0);
         let mut is_first = true;
         while let Some((key, offset)) = self.key(ty, index, std::mem::take(&mut is_first), &mut awaits_type)? {
-            let Key::Field(field) = key else {
+            let MemberKey::Field(field) = key else {
                 self.skip()?;
                 continue;
             };
@@ -180,31 +183,37 @@ impl<'a> Parser<'a> {
         index: &Index,
         is_first: bool,
         awaits_type: &mut bool,
-    ) -> Outcome<Option<(Key<'a>, usize)>> {
+    ) -> Outcome<Option<(MemberKey<'a>, usize)>> {
         let Some((name, offset)) = self.json.key(is_first)? else { return Ok(None) };
         if let Some(field) = index.find(ty, name, self.options.strict_names.then_some(self.options.schema_names)) {
-            return Ok(Some((Key::Field(field), offset)));
+            return Ok(Some((MemberKey::Field(field), offset)));
         }
         let name = name.to_owned();
         Ok(Some((self.other_key(ty, &name, self.json.token_at(offset), awaits_type)?, offset)))
     }
 
     #[inline(never)]
-    fn other_key(&mut self, ty: MessageRef<'a>, name: &str, offset: usize, awaits_type: &mut bool) -> Outcome<Key<'a>> {
+    fn other_key(
+        &mut self,
+        ty: MessageRef<'a>,
+        name: &str,
+        offset: usize,
+        awaits_type: &mut bool,
+    ) -> Outcome<MemberKey<'a>> {
         if let Some(name) = name.strip_prefix('[').and_then(|name| name.strip_suffix(']'))
             && let Some(extension) = self.scope.extension(ty, name, offset)?
         {
             self.note_extension(extension);
-            Ok(Key::Field(extension))
+            Ok(MemberKey::Field(extension))
         } else if self.options.shared.ignore_unknown_fields || name == "@type" && std::mem::take(awaits_type) {
-            Ok(Key::Ignored)
+            Ok(MemberKey::Ignored)
         } else {
             Err(textual::unknown_field(ty, name, offset))
         }
     }
 
     fn note_extension(&mut self, field: FieldRef<'_>) {
-        if let Some(crate::table::Key::Foreign(extension)) = field.key() {
+        if let Some(crate::engine::FieldKey::Foreign(extension)) = field.key() {
             self.extensions.get_or_insert_default().add_field(extension);
         }
     }

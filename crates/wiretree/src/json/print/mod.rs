@@ -4,16 +4,14 @@ mod plan;
 mod scalar;
 mod special;
 
-pub(crate) use self::plan::Plan;
-use self::plan::{Snippet, Spelling};
-use super::Options;
-use super::form::Form;
-use crate::handle::{Body, Handle};
-use crate::reflect::{Described, DynamicBuilder, DynamicMessage, FieldDescriptor, FieldRef, PoolRef, Value};
-use crate::stack::Depth;
-use crate::table::{Field, Kind};
-use crate::textual::{Fault, Outcome, Output, Scope};
-use crate::view::{Entries, View};
+use self::plan::{Plan, Snippet, Spelling};
+use super::{Options, form::Form};
+use crate::{
+    engine::{Body, Encoding, Entries, Handle, TableField, View},
+    reflect::{Described, DynamicBuilder, DynamicMessage, FieldDescriptor, FieldRef, PoolRef, Value},
+    stack::Depth,
+    textual::{Fault, Outcome, Output, Scope},
+};
 
 pub(super) fn message(message: &DynamicMessage, options: &Options, out: &mut Output<'_>) -> Outcome {
     Printer::new(out, options, message.message_ref().pool()).message(message.handle())
@@ -111,7 +109,7 @@ impl<'a, 'w> Printer<'a, 'w> {
     }
 
     /// The unset fields that the options ask for, by ascending number.
-    fn defaults<'m>(&self, message: &'m Handle) -> Vec<(&'m Field, View<'m>)> {
+    fn defaults<'m>(&self, message: &'m Handle) -> Vec<(&'m TableField, View<'m>)> {
         let Options { fields_without_presence, declared_defaults, .. } = *self.options;
         if !fields_without_presence && !declared_defaults {
             return Vec::new();
@@ -130,7 +128,7 @@ impl<'a, 'w> Printer<'a, 'w> {
     }
 
     #[inline(always)]
-    fn member(&mut self, plan: &Plan, field: &Field, view: View<'_>, separator: &mut Separator) -> Outcome {
+    fn member(&mut self, plan: &Plan, field: &TableField, view: View<'_>, separator: &mut Separator) -> Outcome {
         let printed = match plan.fields.get(field.index as usize) {
             Some(spelling) => {
                 self.key(&spelling.keys[usize::from(self.options.schema_names)], separator);
@@ -144,7 +142,7 @@ impl<'a, 'w> Printer<'a, 'w> {
     /// Prints an extension that is not in the table of its message.
     #[cold]
     #[inline(never)]
-    fn foreign_member(&mut self, field: &Field, view: View<'_>, separator: &mut Separator) -> Outcome {
+    fn foreign_member(&mut self, field: &TableField, view: View<'_>, separator: &mut Separator) -> Outcome {
         let spelling = Spelling::new(declaration(field));
         self.key(&spelling.keys[0], separator);
         self.value(field, &spelling, view)
@@ -152,7 +150,7 @@ impl<'a, 'w> Printer<'a, 'w> {
 
     /// Prints the whole value of a field, or one element of it.
     #[inline(always)]
-    fn value(&mut self, field: &Field, spelling: &Spelling, view: View<'_>) -> Outcome {
+    fn value(&mut self, field: &TableField, spelling: &Spelling, view: View<'_>) -> Outcome {
         match view {
             View::Bits(bits) => {
                 self.number(field.kind, spelling, bits);
@@ -171,14 +169,14 @@ impl<'a, 'w> Printer<'a, 'w> {
         }
     }
 
-    fn numbers(&mut self, kind: Kind, spelling: &Spelling, words: &[impl Into<u64> + Copy]) -> Outcome {
+    fn numbers(&mut self, kind: Encoding, spelling: &Spelling, words: &[impl Into<u64> + Copy]) -> Outcome {
         self.array(
             words,
             #[inline(always)]
             |this, &word| {
                 match word.into() {
                     // Small integers fill most lists of indexes and dimensions.
-                    digit @ 0..10 if kind == Kind::Int32 => this.out.push(b'0' + digit as u8),
+                    digit @ 0..10 if kind == Encoding::Int32 => this.out.push(b'0' + digit as u8),
                     bits => this.number(kind, spelling, bits),
                 }
                 Ok(())
@@ -198,7 +196,7 @@ impl<'a, 'w> Printer<'a, 'w> {
     }
 
     #[inline(never)]
-    fn map(&mut self, field: &Field, spelling: &Spelling, entries: Entries<'_>) -> Outcome {
+    fn map(&mut self, field: &TableField, spelling: &Spelling, entries: Entries<'_>) -> Outcome {
         let [key_field, value_field] = field.map_fields().expect("the field is a map");
         let mut separator = self.open(b'{');
         for (key, value) in entries.iter() {
@@ -261,7 +259,7 @@ impl<'a, 'w> Printer<'a, 'w> {
 }
 
 #[cold]
-fn declaration(field: &Field) -> FieldRef<'_> {
+fn declaration(field: &TableField) -> FieldRef<'_> {
     Described::of(field.container()).field(field)
 }
 

@@ -1,11 +1,15 @@
 //! What printing needs to know of a type, worked out once so that it never has to consult a descriptor.
 
-use crate::json::form::{Form, is_null_value};
-use crate::json::string;
-use crate::reflect::{Described, EnumRef, FieldRef};
-use crate::table::Table;
+use crate::{
+    engine::Table,
+    json::{
+        form::{Form, is_null_value},
+        string,
+    },
+    reflect::{Described, EnumRef, FieldRef},
+};
 
-pub(crate) struct Plan {
+pub(super) struct Plan {
     pub(super) form: Form,
     /// One for each field of the table.
     pub(super) fields: Box<[Spelling]>,
@@ -31,7 +35,7 @@ pub(super) struct Snippet {
 impl Plan {
     #[inline]
     pub(super) fn of(table: &Table) -> &Self {
-        table.json.get_or_init(|| {
+        table.attachment().get_or_init(|| {
             let described = Described::of(table);
             let fields = table.fields().iter().map(|field| Spelling::new(described.field(field))).collect();
             Self { form: Form::of(described.message), fields }

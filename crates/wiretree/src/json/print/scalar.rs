@@ -1,25 +1,25 @@
 //! Printing the values that are not messages.
 
-use super::Printer;
-use super::plan::Spelling;
-use crate::json::{number, string};
-use crate::table::Kind;
-use crate::textual::{Fault, Outcome, PIECE};
-use crate::view::View;
+use super::{Printer, plan::Spelling};
+use crate::{
+    engine::{Encoding, View},
+    json::{number, string},
+    textual::{Fault, Outcome, PIECE},
+};
 
 impl Printer<'_, '_> {
     /// Prints a number, a bool or an enum.
     #[inline(always)]
-    pub(super) fn number(&mut self, kind: Kind, spelling: &Spelling, bits: u64) {
+    pub(super) fn number(&mut self, kind: Encoding, spelling: &Spelling, bits: u64) {
         match kind {
-            Kind::Bool if bits == 0 => self.out.put("false"),
-            Kind::Bool => self.out.put("true"),
-            Kind::Enum => self.enumeration(spelling, bits as i32),
-            Kind::Float => self.float(f32::from_bits(bits as u32)),
-            Kind::Double => self.float(f64::from_bits(bits)),
-            Kind::Int32 | Kind::Sint32 | Kind::Sfixed32 => self.out.put_integer(bits as i32),
-            Kind::Uint32 | Kind::Fixed32 => self.out.put_integer(bits as u32),
-            Kind::Int64 | Kind::Sint64 | Kind::Sfixed64 => self.wide(bits as i64),
+            Encoding::Bool if bits == 0 => self.out.put("false"),
+            Encoding::Bool => self.out.put("true"),
+            Encoding::Enum => self.enumeration(spelling, bits as i32),
+            Encoding::Float => self.float(f32::from_bits(bits as u32)),
+            Encoding::Double => self.float(f64::from_bits(bits)),
+            Encoding::Int32 | Encoding::Sint32 | Encoding::Sfixed32 => self.out.put_integer(bits as i32),
+            Encoding::Uint32 | Encoding::Fixed32 => self.out.put_integer(bits as u32),
+            Encoding::Int64 | Encoding::Sint64 | Encoding::Sfixed64 => self.wide(bits as i64),
             _ => self.wide(bits),
         }
     }
@@ -46,7 +46,7 @@ impl Printer<'_, '_> {
     }
 
     #[inline]
-    pub(super) fn map_key(&mut self, kind: Kind, key: View<'_>) -> Outcome {
+    pub(super) fn map_key(&mut self, kind: Encoding, key: View<'_>) -> Outcome {
         match key {
             View::Bits(bits) => self.string(&numeric_key(kind, bits)),
             _ => self.blob(kind, key),
@@ -55,17 +55,17 @@ impl Printer<'_, '_> {
 
     /// Prints a string or bytes.
     #[inline(always)]
-    pub(super) fn blob(&mut self, kind: Kind, blob: View<'_>) -> Outcome {
+    pub(super) fn blob(&mut self, kind: Encoding, blob: View<'_>) -> Outcome {
         match blob {
             View::Text(text) => self.string(text),
-            View::Bytes(bytes) if kind == Kind::Bytes => self.bytes(bytes),
+            View::Bytes(bytes) if kind == Encoding::Bytes => self.bytes(bytes),
             _ => self.unverified_blob(kind, blob.bytes().unwrap_or_default()),
         }
     }
 
     #[inline(never)]
-    fn unverified_blob(&mut self, kind: Kind, bytes: &[u8]) -> Outcome {
-        if kind == Kind::Bytes {
+    fn unverified_blob(&mut self, kind: Encoding, bytes: &[u8]) -> Outcome {
+        if kind == Encoding::Bytes {
             self.bytes(bytes)
         } else {
             self.string(str::from_utf8(bytes).map_err(|_| not_utf8())?)
@@ -109,15 +109,15 @@ pub(super) fn not_utf8() -> Fault {
     Fault::new("expected a string, found bytes that are not UTF-8, which only binary and text format can hold")
 }
 
-fn numeric_key(kind: Kind, bits: u64) -> String {
+fn numeric_key(kind: Encoding, bits: u64) -> String {
     match kind {
-        Kind::Bool => (bits != 0).to_string(),
-        Kind::Int32 | Kind::Sint32 | Kind::Sfixed32 => (bits as i32).to_string(),
-        Kind::Int64 | Kind::Sint64 | Kind::Sfixed64 => (bits as i64).to_string(),
+        Encoding::Bool => (bits != 0).to_string(),
+        Encoding::Int32 | Encoding::Sint32 | Encoding::Sfixed32 => (bits as i32).to_string(),
+        Encoding::Int64 | Encoding::Sint64 | Encoding::Sfixed64 => (bits as i64).to_string(),
         _ => bits.to_string(),
     }
 }
 
-pub(super) fn key_in_path(kind: Kind, key: View<'_>) -> String {
+pub(super) fn key_in_path(kind: Encoding, key: View<'_>) -> String {
     key.bits().map_or_else(|| format!("{:?}", key.text().unwrap_or_default()), |bits| numeric_key(kind, bits))
 }

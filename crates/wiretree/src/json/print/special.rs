@@ -1,15 +1,19 @@
 //! Printing the well-known types that have a JSON form of their own.
 
-use super::plan::{Plan, Snippet};
-use super::scalar::not_utf8;
-use super::{Printer, declaration, default_view};
-use crate::handle::Handle;
-use crate::json::form::Form;
-use crate::json::well_known::{self, A_DURATION, A_TIMESTAMP, Time};
-use crate::reflect::DynamicMessage;
-use crate::table::{Key, Kind};
-use crate::textual::{Fault, Outcome, quote};
-use crate::view::View;
+use super::{
+    Printer, declaration, default_view,
+    plan::{Plan, Snippet},
+    scalar::not_utf8,
+};
+use crate::{
+    engine::{Encoding, FieldKey, Handle, View},
+    json::{
+        form::Form,
+        well_known::{self, A_DURATION, A_TIMESTAMP, Time},
+    },
+    reflect::DynamicMessage,
+    textual::{Fault, Outcome, quote},
+};
 
 impl Printer<'_, '_> {
     #[inline(never)]
@@ -31,7 +35,7 @@ impl Printer<'_, '_> {
             self.out.put("null");
             return Ok(());
         };
-        match view.bits().filter(|_| field.kind == Kind::Double).map(f64::from_bits) {
+        match view.bits().filter(|_| field.kind == Encoding::Double).map(f64::from_bits) {
             // In quotes it would be read back as a string.
             Some(number) if !number.is_finite() => {
                 Err(Fault::new(format_args!("expected a finite number in a Value, found {number}")))
@@ -83,5 +87,5 @@ impl Printer<'_, '_> {
 
 /// A field that the message's [`Form`] promises, or its default.
 fn part(message: &Handle, index: usize) -> View<'_> {
-    message.view(Key::Own(index)).unwrap_or_else(|| default_view(declaration(&message.table().fields()[index])))
+    message.view(FieldKey::Own(index)).unwrap_or_else(|| default_view(declaration(&message.table().fields()[index])))
 }

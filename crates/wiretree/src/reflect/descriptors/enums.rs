@@ -1,6 +1,6 @@
 use super::{
     MessageDescriptor,
-    source::{Member, member_path, step},
+    source::{Declared, member_path, step},
 };
 use crate::{
     descriptor::{EnumDescriptorProto, EnumOptions, EnumValueDescriptorProto, EnumValueOptions},
@@ -51,7 +51,7 @@ impl EnumDescriptor {
     }
 
     fn source_path(&self) -> Vec<i32> {
-        member_path(self.pool.defs(), self.def().scope, Member::Enum, self.id)
+        member_path(self.pool.defs(), self.def().scope, Declared::Enum, self.id)
     }
 }
 

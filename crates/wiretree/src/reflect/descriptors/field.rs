@@ -1,14 +1,14 @@
 use super::{
     EnumDescriptor, MessageDescriptor, OneofDescriptor,
-    source::{Member, member_path, path_in_message},
+    source::{Declared, member_path, path_in_message},
 };
 use crate::{
     descriptor::{DescriptorProto, FieldDescriptorProto, FieldOptions},
+    engine::Label,
     reflect::{
         FieldRef, Kind, Value,
         defs::{DefaultValue, FieldDef, Id},
     },
-    table::Label,
 };
 
 descriptor! {
@@ -142,7 +142,7 @@ impl FieldDescriptor {
     fn source_path(&self) -> Vec<i32> {
         let (defs, field) = (self.pool.defs(), self.def());
         if field.is_extension {
-            return member_path(defs, field.scope, Member::Extension, self.id);
+            return member_path(defs, field.scope, Declared::Extension, self.id);
         }
         let position = self.id - defs.messages[field.containing_type].fields.start;
         path_in_message(defs, field.containing_type, DescriptorProto::FIELD_FIELD_NUMBER, position)

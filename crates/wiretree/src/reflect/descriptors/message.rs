@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use super::{
     EnumDescriptor, FieldDescriptor,
-    source::{Member, member_path, path_in_message},
+    source::{Declared, member_path, path_in_message},
 };
 use crate::{
     descriptor::{DescriptorProto, MessageOptions, OneofDescriptorProto, OneofOptions},
@@ -117,7 +117,7 @@ impl MessageDescriptor {
     }
 
     fn source_path(&self) -> Vec<i32> {
-        member_path(self.pool.defs(), self.def().scope, Member::Message, self.id)
+        member_path(self.pool.defs(), self.def().scope, Declared::Message, self.id)
     }
 }
 

@@ -2,12 +2,12 @@
 
 use crate::{
     descriptor::{DescriptorProto, FileDescriptorProto, source_code_info::Location},
-    reflect::defs::{Defs, FileDef, Id, Scope},
+    reflect::defs::{Defs, Enclosure, FileDef, Id},
 };
 
 /// The lists that both files and messages have.
 #[derive(Clone, Copy)]
-pub(super) enum Member {
+pub(super) enum Declared {
     Message,
     Enum,
     Extension,
@@ -17,22 +17,22 @@ pub(super) fn step(field_number: u32, position: usize) -> [i32; 2] {
     [field_number.cast_signed(), position as i32]
 }
 
-pub(super) fn member_path(defs: &Defs, mut scope: Scope, mut member: Member, mut id: Id) -> Vec<i32> {
+pub(super) fn member_path(defs: &Defs, mut scope: Enclosure, mut member: Declared, mut id: Id) -> Vec<i32> {
     let mut steps = Vec::new();
     loop {
         let members = defs.members(scope);
         let (first, in_file, in_message) = match member {
-            Member::Message => (
+            Declared::Message => (
                 members.messages.start,
                 FileDescriptorProto::MESSAGE_TYPE_FIELD_NUMBER,
                 DescriptorProto::NESTED_TYPE_FIELD_NUMBER,
             ),
-            Member::Enum => (
+            Declared::Enum => (
                 members.enums.start,
                 FileDescriptorProto::ENUM_TYPE_FIELD_NUMBER,
                 DescriptorProto::ENUM_TYPE_FIELD_NUMBER,
             ),
-            Member::Extension => (
+            Declared::Extension => (
                 members.extensions.start,
                 FileDescriptorProto::EXTENSION_FIELD_NUMBER,
                 DescriptorProto::EXTENSION_FIELD_NUMBER,
@@ -40,13 +40,13 @@ pub(super) fn member_path(defs: &Defs, mut scope: Scope, mut member: Member, mut
         };
         steps.push(step(if scope.message.is_some() { in_message } else { in_file }, id - first));
         let Some(parent) = scope.message else { return steps.into_iter().rev().flatten().collect() };
-        (scope, member, id) = (defs.messages[parent].scope, Member::Message, parent);
+        (scope, member, id) = (defs.messages[parent].scope, Declared::Message, parent);
     }
 }
 
 /// The path of an element of a list in a message's proto.
 pub(super) fn path_in_message(defs: &Defs, message: Id, field_number: u32, position: usize) -> Vec<i32> {
-    let mut path = member_path(defs, defs.messages[message].scope, Member::Message, message);
+    let mut path = member_path(defs, defs.messages[message].scope, Declared::Message, message);
     path.extend(step(field_number, position));
     path
 }

@@ -12,21 +12,21 @@ use crate::{
         DescriptorProto, EnumDescriptorProto, FieldDescriptorProto, FileDescriptorProto, ServiceDescriptorProto,
         feature_set::EnumType,
     },
+    engine::Label,
     reflect::{
         Kind, ReflectError,
         defs::{
-            DefaultValue, EnumDef, FieldDef, FileDef, Id, Members, MessageDef, MethodDef, NameIndex, OneofDef, Scope,
-            ServiceDef, Symbol, ValueDef,
+            DefaultValue, Enclosure, EnumDef, FieldDef, FileDef, Id, Members, MessageDef, MethodDef, NameIndex,
+            OneofDef, ServiceDef, Symbol, ValueDef,
         },
     },
-    table::Label,
 };
 
 /// Stands for a reference until the second pass resolves it.
 const UNLINKED: Id = Id::MAX;
 
 /// Messages whose contents are still to be declared, with their features.
-type Pending = VecDeque<(Id, Features)>;
+type Undeclared = VecDeque<(Id, Features)>;
 
 impl Loader {
     pub(super) fn declare_file(&mut self, proto: FileDescriptorProto) -> Result<(), ReflectError> {
@@ -48,8 +48,8 @@ impl Loader {
             return Err(self.error(file, "", format_args!("{package:?} is not a valid package name")));
         }
 
-        let scope = Scope { file, message: None };
-        let mut pending = Pending::new();
+        let scope = Enclosure { file, message: None };
+        let mut pending = Undeclared::new();
         self.defs.files[file].members = Members {
             messages: self.declare_messages(scope, features, proto.message_type(), &mut pending)?,
             enums: self.declare_enums(scope, features, proto.enum_type())?,
@@ -57,7 +57,7 @@ impl Loader {
         };
         self.defs.files[file].services = self.declare_services(scope, proto.service())?;
         while let Some((message, features)) = pending.pop_front() {
-            self.declare_contents(Scope { file, message: Some(message) }, message, features, &mut pending)?;
+            self.declare_contents(Enclosure { file, message: Some(message) }, message, features, &mut pending)?;
         }
         Ok(())
     }
@@ -76,10 +76,10 @@ impl Loader {
 
     fn declare_messages(
         &mut self,
-        scope: Scope,
+        scope: Enclosure,
         features: Features,
         protos: &[DescriptorProto],
-        pending: &mut Pending,
+        pending: &mut Undeclared,
     ) -> Result<Range<Id>, ReflectError> {
         let first = self.defs.messages.len();
         for (id, proto) in (first..).zip(protos) {
@@ -110,10 +110,10 @@ impl Loader {
 
     fn declare_contents(
         &mut self,
-        scope: Scope,
+        scope: Enclosure,
         id: Id,
         features: Features,
-        pending: &mut Pending,
+        pending: &mut Undeclared,
     ) -> Result<(), ReflectError> {
         let proto = self.defs.messages[id].proto.clone();
         let fields = self.defs.fields.len()..self.defs.fields.len() + proto.field().len();
@@ -148,7 +148,7 @@ impl Loader {
 
     fn declare_oneofs(
         &mut self,
-        scope: Scope,
+        scope: Enclosure,
         message: Id,
         proto: &DescriptorProto,
         members: Vec<Vec<Id>>,
@@ -177,7 +177,7 @@ impl Loader {
 
     fn declare_extensions(
         &mut self,
-        scope: Scope,
+        scope: Enclosure,
         features: Features,
         protos: &[FieldDescriptorProto],
     ) -> Result<Range<Id>, ReflectError> {
@@ -193,7 +193,7 @@ impl Loader {
     /// Declares a field of `message`, or else an extension. Its type and label are settled when it is linked.
     fn declare_field(
         &mut self,
-        scope: Scope,
+        scope: Enclosure,
         features: Features,
         proto: &FieldDescriptorProto,
         message: Option<Id>,
@@ -222,7 +222,7 @@ impl Loader {
 
     fn declare_enums(
         &mut self,
-        scope: Scope,
+        scope: Enclosure,
         features: Features,
         protos: &[EnumDescriptorProto],
     ) -> Result<Range<Id>, ReflectError> {
@@ -268,7 +268,11 @@ impl Loader {
         Ok(first..self.defs.enums.len())
     }
 
-    fn declare_services(&mut self, scope: Scope, protos: &[ServiceDescriptorProto]) -> Result<Range<Id>, ReflectError> {
+    fn declare_services(
+        &mut self,
+        scope: Enclosure,
+        protos: &[ServiceDescriptorProto],
+    ) -> Result<Range<Id>, ReflectError> {
         let (file, first) = (scope.file, self.defs.services.len());
         for (service, proto) in (first..).zip(protos) {
             let full_name = self.qualify(scope, proto.name())?;

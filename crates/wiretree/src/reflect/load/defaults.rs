@@ -3,11 +3,11 @@
 use std::str::FromStr;
 
 use crate::{
+    engine::Label,
     reflect::{
         Kind, Value,
         defs::{DefaultValue, Defs, FieldDef},
     },
-    table::Label,
 };
 
 pub(super) fn of(defs: &Defs, field: &FieldDef, label: Label) -> Result<DefaultValue, String> {

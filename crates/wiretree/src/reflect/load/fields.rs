@@ -6,11 +6,11 @@ use crate::{
         feature_set::{FieldPresence, MessageEncoding, RepeatedFieldEncoding, Utf8Validation},
         field_descriptor_proto::{Label as DeclaredLabel, Type},
     },
+    engine::Label,
     reflect::{
         Kind,
         defs::{FieldDef, Id, Symbol},
     },
-    table::Label,
     wire::MAX_FIELD_NUMBER,
 };
 

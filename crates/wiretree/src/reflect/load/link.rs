@@ -4,11 +4,11 @@ use std::iter;
 
 use super::Loader;
 use crate::{
+    engine::Label,
     reflect::{
         ReflectError,
-        defs::{Id, MessageDef, Scope, Symbol},
+        defs::{Enclosure, Id, MessageDef, Symbol},
     },
-    table::Label,
 };
 
 impl Loader {
@@ -23,7 +23,7 @@ impl Loader {
         }
         for id in 0..self.defs.methods.len() {
             let method = &self.defs.methods[id];
-            let scope = Scope { file: self.defs.services[method.service].file, message: None };
+            let scope = Enclosure { file: self.defs.services[method.service].file, message: None };
             let resolve =
                 |name| self.resolve_message(scope, name).map_err(|why| self.error(scope.file, &method.full_name, why));
             let types = (resolve(method.proto.input_type())?, resolve(method.proto.output_type())?);
@@ -34,7 +34,7 @@ impl Loader {
     }
 
     /// Finds the message or enum called `name`: from the root after a leading dot, else from `scope` outwards.
-    pub(super) fn resolve_type(&self, scope: Scope, name: &str) -> Result<Symbol, String> {
+    pub(super) fn resolve_type(&self, scope: Enclosure, name: &str) -> Result<Symbol, String> {
         let find = |full_name: &str| {
             self.defs
                 .symbols
@@ -55,7 +55,7 @@ impl Loader {
         find(name).ok_or_else(undeclared)
     }
 
-    pub(super) fn resolve_message(&self, scope: Scope, name: &str) -> Result<Id, String> {
+    pub(super) fn resolve_message(&self, scope: Enclosure, name: &str) -> Result<Id, String> {
         match self.resolve_type(scope, name)? {
             Symbol::Message(message) => Ok(message),
             _ => Err(format!("{name:?} is an enum, where a message is needed")),

@@ -15,7 +15,7 @@ use std::{cell::Cell, fmt};
 use self::features::Features;
 use super::{
     ReflectError,
-    defs::{Defs, Id, Scope},
+    defs::{Defs, Enclosure, Id},
 };
 use crate::descriptor::FileDescriptorProto;
 
@@ -55,7 +55,7 @@ impl Loader {
     }
 
     /// The full name of `name`, declared in `scope`.
-    fn qualify(&self, scope: Scope, name: &str) -> Result<Box<str>, ReflectError> {
+    fn qualify(&self, scope: Enclosure, name: &str) -> Result<Box<str>, ReflectError> {
         let prefix = self.defs.scope_name(scope);
         if !is_identifier(name) {
             return Err(self.error(scope.file, prefix, format_args!("{name:?} is not a valid name")));

@@ -1,0 +1,260 @@
+//! The memory of an index: chunks that never move, and lists that grow inside them.
+
+use std::{
+    alloc::{self, Layout},
+    marker::PhantomData,
+    mem::MaybeUninit,
+    ptr::NonNull,
+    slice,
+};
+
+use super::Word;
+
+const WORD: usize = size_of::<Word>();
+
+/// Chunks stop growing at this many words, which bounds what the last one wastes.
+const MAX_CHUNK: usize = 4096;
+
+/// A request for more words gets a chunk of its own, which bounds what any other wastes.
+const LARGE: usize = MAX_CHUNK / 16;
+
+/// The start of every chunk.
+#[repr(C, align(8))]
+struct Chunk {
+    next: Option<NonNull<Chunk>>,
+    layout: Layout,
+}
+
+/// Owns a chain of chunks.
+pub(super) struct Chunks(Option<NonNull<Chunk>>);
+
+impl Chunks {
+    #[inline]
+    fn add(&mut self, words: usize) -> NonNull<Word> {
+        let layout = words.checked_add(words_for::<Chunk>(1)).and_then(|words| Layout::array::<Word>(words).ok());
+        let layout = layout.expect("the index fits in the address space");
+        // SAFETY: the layout is not empty, and has room for a `Chunk` and then the words.
+        unsafe {
+            let chunk = NonNull::new(alloc::alloc(layout).cast::<Chunk>());
+            let chunk = chunk.unwrap_or_else(|| alloc::handle_alloc_error(layout));
+            chunk.write(Chunk { next: self.0.replace(chunk), layout });
+            chunk.add(1).cast()
+        }
+    }
+}
+
+impl Drop for Chunks {
+    #[inline]
+    fn drop(&mut self) {
+        while let Some(chunk) = self.0 {
+            // SAFETY: each chunk is in the chain once, and was allocated with the layout that it holds.
+            unsafe {
+                let Chunk { next, layout } = chunk.read();
+                alloc::dealloc(chunk.as_ptr().cast(), layout);
+                self.0 = next;
+            }
+        }
+    }
+}
+
+/// A bump allocator of words.
+pub(super) struct Arena {
+    next: NonNull<Word>,
+    left: usize,
+    /// The words in all chunks.
+    total: usize,
+    /// The words in all chunks before the newest.
+    pub(super) filled: usize,
+    pub(super) chunks: Chunks,
+}
+
+#[inline(always)]
+pub(super) const fn words_for<T>(count: usize) -> usize {
+    const { assert!(align_of::<T>() <= WORD) };
+    size_of::<T>().saturating_mul(count).div_ceil(WORD)
+}
+
+impl Arena {
+    #[inline]
+    pub(super) fn new(words: usize) -> Self {
+        let words = words.min(MAX_CHUNK);
+        let mut chunks = Chunks(None);
+        Self { next: chunks.add(words), left: words, total: words, filled: 0, chunks }
+    }
+
+    #[inline(always)]
+    pub(super) fn alloc(&mut self, words: usize) -> NonNull<Word> {
+        if words > self.left {
+            return self.alloc_in_new_chunk(words);
+        }
+        let start = self.next;
+        // SAFETY: the chunk has that many words left.
+        self.next = unsafe { start.add(words) };
+        self.left -= words;
+        start
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn alloc_in_new_chunk(&mut self, words: usize) -> NonNull<Word> {
+        self.filled = self.total;
+        if words > LARGE {
+            self.total += words;
+            return self.chunks.add(words);
+        }
+        self.left = self.total.clamp(LARGE, MAX_CHUNK);
+        self.next = self.chunks.add(self.left);
+        self.total += self.left;
+        self.alloc(words)
+    }
+
+    /// Counts memory that the index holds outside its chunks.
+    pub(super) fn charge(&mut self, words: usize) {
+        self.total += words;
+        self.filled += words;
+    }
+
+    #[inline(always)]
+    pub(super) fn run<'a, T: Copy>(&mut self, capacity: usize) -> Run<'a, T> {
+        let head = self.alloc(words_for::<ListHead>(1) + words_for::<T>(capacity)).cast();
+        Run { head, len: 0, capacity, items: PhantomData }
+    }
+
+    /// A run over the rest of the chunk, for a list whose elements allocate nothing. It is to be trimmed.
+    #[inline(always)]
+    pub(super) fn greedy_run<'a, T: Copy>(&mut self) -> Run<'a, T> {
+        self.run(self.left.saturating_sub(words_for::<ListHead>(1)).max(2) * WORD / size_of::<T>())
+    }
+
+    /// Takes back the unused end of a run, if nothing was allocated after it.
+    #[inline(always)]
+    pub(super) fn trim<T: Copy>(&mut self, run: &mut Run<'_, T>) {
+        let (used, held) = (words_for::<T>(run.len), words_for::<T>(run.capacity));
+        // SAFETY: the run's allocation has `held` words after its head. If it ends at `next` it lies in this chunk,
+        // since every chunk starts with a header and `next` is past that.
+        unsafe {
+            let items = run.items().cast::<Word>();
+            if items.add(held) == self.next {
+                self.next = items.add(used);
+                self.left += held - used;
+                run.capacity = run.len;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn reserve<T: Copy>(&mut self, run: &mut Run<'_, T>, additional: usize) {
+        if additional > run.capacity - run.len {
+            let capacity = run.len.saturating_add(additional).max(2 * run.capacity);
+            (run.head, run.capacity) = (self.relocate(run.as_slice(), capacity), capacity);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn relocate<T: Copy>(&mut self, items: &[T], capacity: usize) -> NonNull<ListHead> {
+        let grown = self.run::<T>(capacity);
+        // SAFETY: the new run is a separate allocation, with room for at least as many items.
+        unsafe { grown.items().copy_from_nonoverlapping(NonNull::from(items).cast(), items.len()) };
+        grown.head
+    }
+}
+
+/// What stands before the items of a list.
+#[repr(C, align(8))]
+pub(super) struct ListHead {
+    len: usize,
+    capacity: usize,
+}
+
+/// A list in the index while it is being filled. Its length stays in a register until [`Run::finish`].
+pub(super) struct Run<'a, T> {
+    head: NonNull<ListHead>,
+    len: usize,
+    capacity: usize,
+    items: PhantomData<&'a mut [T]>,
+}
+
+impl<T: Copy> Run<'_, T> {
+    /// # Safety
+    ///
+    /// `word` comes from `finish` on a run of `T` whose index is still being built, and no other run of it is open.
+    #[inline]
+    pub(super) unsafe fn reopen(word: Word) -> Self {
+        // SAFETY: by the contract, the word points to a written head.
+        unsafe {
+            let head = word.pointer.cast::<ListHead>();
+            let ListHead { len, capacity } = head.read();
+            Self { head, len, capacity, items: PhantomData }
+        }
+    }
+
+    #[inline(always)]
+    fn items(&self) -> NonNull<T> {
+        // SAFETY: the items follow the head in one allocation.
+        unsafe { self.head.add(1).cast() }
+    }
+
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(super) fn as_slice(&self) -> &[T] {
+        // SAFETY: the first `len` items are written.
+        unsafe { slice::from_raw_parts(self.items().as_ptr(), self.len) }
+    }
+
+    #[inline(always)]
+    pub(super) fn as_mut_slice(&mut self) -> &mut [T] {
+        // SAFETY: as above, and a run is the only way to its items.
+        unsafe { slice::from_raw_parts_mut(self.items().as_ptr(), self.len) }
+    }
+
+    /// Appends as many items as there is room for.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, items: impl Iterator<Item = T>) {
+        // SAFETY: this is the rest of the run's allocation.
+        let spare: &mut [MaybeUninit<T>] =
+            unsafe { slice::from_raw_parts_mut(self.items().add(self.len).cast().as_ptr(), self.capacity - self.len) };
+        for (place, item) in spare.iter_mut().zip(items) {
+            place.write(item);
+            self.len += 1;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, arena: &mut Arena, item: T) {
+        arena.reserve(self, 1);
+        // SAFETY: there is room for one more.
+        unsafe { self.items().add(self.len).write(item) };
+        self.len += 1;
+    }
+
+    #[inline]
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    #[inline(always)]
+    pub(super) fn finish(self) -> Word {
+        // SAFETY: the head is this run's own.
+        unsafe { self.head.write(ListHead { len: self.len, capacity: self.capacity }) };
+        Word { pointer: self.head.cast() }
+    }
+}
+
+/// The items of a finished list.
+///
+/// # Safety
+///
+/// `word` comes from [`Run::finish`] on a run of `T`, or of a type with the same layout, that stays as it is for `'a`.
+#[inline(always)]
+pub(super) unsafe fn items<'a, T>(word: Word) -> &'a [T] {
+    // SAFETY: by the contract, the word points to a head that is followed by `len` written items.
+    unsafe {
+        let head = word.pointer.cast::<ListHead>();
+        slice::from_raw_parts(head.add(1).cast().as_ptr(), head.as_ref().len)
+    }
+}

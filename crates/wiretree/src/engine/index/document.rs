@@ -1,0 +1,201 @@
+//! A parsed input together with its index, and the index while it is being built.
+
+use std::{ops::Range, ptr::NonNull, sync::Arc};
+
+use bytes::Bytes;
+
+use super::{
+    OpenRecord, Run,
+    arena::{Arena, Chunks, words_for},
+};
+use crate::engine::{ExtensionRegistry, Handle, Repaired, Table, handle::Count, schema::Schema};
+
+/// It lives at the start of its own first chunk, so that a small message takes one allocation.
+pub(in crate::engine) struct Document {
+    pub(in crate::engine) count: Count,
+    pub(super) input: Bytes,
+    pub(super) outliers: Vec<Outlier>,
+    /// Whether no message in it lacks a required field.
+    pub(super) is_complete: bool,
+    /// What it was parsed with.
+    pub(super) extensions: Option<ExtensionRegistry>,
+    _schema: Option<Arc<Schema>>,
+    _chunks: Chunks,
+}
+
+impl Document {
+    /// # Safety
+    ///
+    /// The caller holds a count, and does not use the document again.
+    #[inline]
+    pub(in crate::engine) unsafe fn release(document: NonNull<Self>) {
+        // SAFETY: the last holder moves the document out of its chunk before the chunks are freed.
+        unsafe {
+            if document.as_ref().count.decrement() {
+                drop(document.read());
+            }
+        }
+    }
+}
+
+/// A piece of the input in one word: 40 bits of offset and 24 of length, or else the position of an [`Outlier`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Span(pub(super) u64);
+
+/// What does not fit in a [`Span`].
+pub(super) enum Outlier {
+    Long(Range<usize>),
+    Repaired(Box<Repaired>),
+    /// Bytes that the input does not hold in this form.
+    Made(Box<[u8]>),
+}
+
+impl Span {
+    /// The largest input that spans can address.
+    pub(super) const MAX_INPUT: u64 = (1 << 40) - 1;
+
+    /// In place of the bytes of a message that came in several pieces, or in part.
+    pub(super) const NONE: Self = Self(u64::MAX);
+
+    const OUTLIER: u64 = (1 << 24) - 1;
+
+    /// For a length that is known to be short.
+    #[inline(always)]
+    pub(super) fn short(start: usize, len: usize) -> Self {
+        debug_assert!((len as u64) < Self::OUTLIER);
+        Self((start as u64) << 24 | len as u64)
+    }
+
+    #[inline(always)]
+    pub(super) fn range(self) -> Option<Range<usize>> {
+        let (start, len) = ((self.0 >> 24) as usize, self.0 & Self::OUTLIER);
+        (len != Self::OUTLIER).then(|| start..start + len as usize)
+    }
+
+    /// The outlier of a span that has no range.
+    pub(super) fn outlier(self, outliers: &[Outlier]) -> &Outlier {
+        &outliers[(self.0 >> 24) as usize]
+    }
+
+    #[inline]
+    pub(super) fn bytes<'a>(self, input: &'a [u8], outliers: &'a [Outlier]) -> &'a [u8] {
+        match self.range() {
+            Some(range) => &input[range],
+            None => match self.outlier(outliers) {
+                Outlier::Long(range) => &input[range.clone()],
+                Outlier::Repaired(repaired) => repaired.bytes(),
+                Outlier::Made(bytes) => bytes,
+            },
+        }
+    }
+}
+
+/// An index while it is being built. Its records and runs must not outlive it.
+pub(super) struct OpenIndex {
+    pub(super) arena: Arena,
+    pub(super) document: NonNull<Document>,
+    outliers: Vec<Outlier>,
+}
+
+impl OpenIndex {
+    #[inline]
+    pub(super) fn new(table: &Table, input_len: usize) -> Self {
+        // The index of real data takes up to about a word for each byte.
+        let mut arena = Arena::new(input_len.saturating_add(words_for::<Document>(1) + table.slot_count() + 16));
+        Self { document: arena.alloc(words_for::<Document>(1)).cast(), arena, outliers: Vec::new() }
+    }
+
+    /// Whether the input before `offset` has paid for the index so far, at five words a byte.
+    ///
+    /// Real data is far from that. Past it, records get no slots, which keeps any index within 64 times its input.
+    #[inline(always)]
+    pub(super) fn affords_slots(&self, offset: usize) -> bool {
+        self.arena.filled as u64 <= 5 * offset as u64 + 1024
+    }
+
+    #[inline]
+    pub(super) fn span(&mut self, range: Range<usize>) -> Span {
+        if (range.len() as u64) < Span::OUTLIER {
+            Span::short(range.start, range.len())
+        } else {
+            self.outlier(Outlier::Long(range))
+        }
+    }
+
+    /// A span for a string that is not UTF-8.
+    pub(super) fn repaired_span(&mut self, bytes: &[u8]) -> Span {
+        let repaired = Box::new(Repaired::new(bytes));
+        self.arena.charge(words_for::<Repaired>(1) + words_for::<u8>(bytes.len() + repaired.text().len()));
+        self.outlier(Outlier::Repaired(repaired))
+    }
+
+    pub(super) fn made_span(&mut self, bytes: Vec<u8>) -> Span {
+        self.arena.charge(words_for::<u8>(bytes.len()));
+        self.outlier(Outlier::Made(bytes.into()))
+    }
+
+    fn outlier(&mut self, outlier: Outlier) -> Span {
+        // Twice its size, since the vector grows by doubling.
+        self.arena.charge(words_for::<Outlier>(2));
+        self.outliers.push(outlier);
+        Span((self.outliers.len() as u64 - 1) << 24 | Span::OUTLIER)
+    }
+
+    #[inline]
+    pub(super) fn bytes<'a>(&'a self, input: &'a [u8], span: Span) -> &'a [u8] {
+        span.bytes(input, &self.outliers)
+    }
+
+    #[inline(always)]
+    pub(super) fn run<'a, T: Copy>(&mut self, capacity: usize) -> Run<'a, T> {
+        self.arena.run(capacity)
+    }
+
+    /// A run over the rest of the chunk, for a list whose elements allocate nothing. It is to be trimmed.
+    #[inline(always)]
+    pub(super) fn greedy_run<'a, T: Copy>(&mut self) -> Run<'a, T> {
+        self.arena.greedy_run()
+    }
+
+    #[inline(always)]
+    pub(super) fn trim<T: Copy>(&mut self, run: &mut Run<'_, T>) {
+        self.arena.trim(run);
+    }
+
+    #[inline(always)]
+    pub(super) fn reserve<T: Copy>(&mut self, run: &mut Run<'_, T>, additional: usize) {
+        self.arena.reserve(run, additional);
+    }
+
+    #[inline(always)]
+    pub(super) fn push<T: Copy>(&mut self, run: &mut Run<'_, T>, item: T) {
+        run.push(&mut self.arena, item);
+    }
+
+    /// Joins the index with its input, and gives the one handle to it.
+    ///
+    /// # Safety
+    ///
+    /// `root` is a record of this index, all of whose spans were made from `input`. No record or run is used again.
+    #[inline]
+    pub(super) unsafe fn finish(
+        self,
+        root: OpenRecord<'_>,
+        input: Bytes,
+        is_complete: bool,
+        extensions: Option<ExtensionRegistry>,
+    ) -> Handle {
+        let document = Document {
+            count: Count::one(),
+            input,
+            outliers: self.outliers,
+            is_complete,
+            extensions,
+            _schema: root.table().home().keep_alive(),
+            _chunks: self.arena.chunks,
+        };
+        // SAFETY: the place was set aside in `new`, and every record of the index already points to it.
+        unsafe { self.document.write(document) };
+        Handle(root.head())
+    }
+}

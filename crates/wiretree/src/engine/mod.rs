@@ -1,0 +1,66 @@
+//! The engine: message types as tables, parsed messages, drafts, and one way to read and write both.
+//!
+//! It names nothing above it: only `wire`, `error` and `stack`. `tests/it/layers.rs` keeps it so. The
+//! rest of the crate sees only what is exported here.
+//!
+//! # Glossary
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | table | What the engine knows of one message type. A schema owns tables that link to each other |
+//! | immortal | Said of the schema of generated code, which is never freed and so never counted |
+//! | home | What ties a table to its schema, and holds its default instance |
+//! | foreign | Said of an extension that is declared outside the schema of the message that it extends |
+//! | shape | How a field's value is held in memory. Its encoding is how it is written |
+//! | handle | One pointer to a message: a record, a draft or a default instance |
+//! | document | A parsed input together with its index |
+//! | index | The records and lists that the parser made, in an arena. It is *open* while it is being made |
+//! | record | A parsed message: presence bits, and a slot for each of its type's first 60 fields |
+//! | word | What a slot holds: a number, a span, or a pointer to a record or list |
+//! | span | A piece of the input in one word. An *outlier* is one that does not fit, kept in a side table |
+//! | rest | Where a record keeps its unknown fields, and the *listed* ones, which have no slot |
+//! | run | A list in the index while it is being filled |
+//! | step | What the parser's fast loop does for a field number. An *arrival* is a field that it left to the rules |
+//! | draft | A message that is being built or edited. Its *base* is the parsed message that it was opened over |
+//! | view | The value of a field, borrowed from a record or a draft alike |
+//!
+//! # Invariants
+//!
+//! 1. A handle that is owned holds a count on its document or draft, which hold one on their schema. Handles inside an
+//!    index or a table hold none. They are only ever lent by shared reference and never dropped.
+//! 2. An owned handle points to a default instance only if the schema is immortal.
+//! 3. A table links only to tables of its own schema or of an immortal one, and foreign extensions are immortal.
+//! 4. If a record says that a field is present, the field's word was made for the field's [`Shape`], and a span in a
+//!    string field is valid UTF-8 unless it is a repaired one. The parser sees to this. Reads go by the shapes in the
+//!    record's own table and never by a wrapper's type, so a wrong call from generated code gives a wrong answer or a
+//!    panic, and nothing worse.
+//! 5. An index is not written to once parsing ends, and a draft only through its one and only handle.
+
+mod compare;
+mod draft;
+mod encode;
+mod handle;
+mod index;
+mod required;
+mod schema;
+mod view;
+
+pub(crate) use compare::comparable_unknown;
+pub use draft::{Blob, Cell, ListCell, MapCell, Repaired};
+pub(crate) use draft::{Items, Merge, wrong_shape};
+pub(crate) use handle::{
+    Body, SLOTS, cast_slice, cast_slice_mut, handle_mut, handle_of, present, wrap, wrap_mut, wrap_ref, wrap_slice,
+    wrap_slice_mut,
+};
+pub use handle::{Handle, Wrapper};
+pub use index::ParseOptions;
+pub(crate) use index::Slot;
+pub(crate) use schema::{Encoding, FieldKey};
+pub use schema::{
+    ExtensionRegistry, ExtensionSpec, FieldSpec, Generated, Label, Link, MessageSpec, Shape, Style, Table, TableField,
+    Type,
+};
+#[cfg(feature = "reflect")]
+pub(crate) use schema::{Schema, TableLink};
+pub use view::View;
+pub(crate) use view::{Entries, EntriesIter};

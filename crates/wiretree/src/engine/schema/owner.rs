@@ -1,0 +1,279 @@
+//! The owner of a set of tables, which point to one another.
+
+#![allow(unsafe_code)]
+
+use std::{
+    any::{Any, TypeId},
+    mem::{self, ManuallyDrop, MaybeUninit},
+    ops::Deref,
+    panic::{RefUnwindSafe, UnwindSafe},
+    ptr::NonNull,
+    sync::{Arc, Mutex, OnceLock, PoisonError, Weak},
+};
+
+use super::reaches_required;
+use crate::engine::{ExtensionSpec, Handle, Link, MessageSpec, Shape, Table, TableField, handle::Head};
+
+/// The tables of one generator run, which are immortal, or of one pool, which live as long as they are used.
+pub(crate) struct Schema {
+    tables: NonNull<[Table]>,
+    heads: NonNull<[Head]>,
+    #[cfg_attr(not(feature = "reflect"), expect(dead_code))]
+    externs: Box<[&'static Table]>,
+    extensions: Box<[&'static TableField]>,
+    #[cfg_attr(not(feature = "reflect"), expect(dead_code))]
+    descriptors: &'static [u8],
+    attachment: Attachment,
+}
+
+/// A link to a table. It is stored only in places that keep the table's schema alive.
+#[derive(Clone, Copy)]
+pub(in crate::engine) struct TableRef(NonNull<Table>);
+
+/// A table as a pool's descriptors keep it.
+#[cfg(feature = "reflect")]
+pub(crate) struct TableLink(TableRef);
+
+#[cfg(feature = "reflect")]
+impl TableLink {
+    pub(crate) fn to_immortal(table: &'static Table) -> Self {
+        Self(table.home().table)
+    }
+
+    /// # Safety
+    ///
+    /// The link is followed only while the table's schema is alive.
+    pub(crate) unsafe fn new(table: &Table) -> Self {
+        Self(table.home().table)
+    }
+}
+
+#[cfg(feature = "reflect")]
+impl Deref for TableLink {
+    type Target = Table;
+
+    #[inline(always)]
+    fn deref(&self) -> &Table {
+        &self.0
+    }
+}
+
+/// A value that a layer above hangs on a schema or a table, which know nothing of its type.
+#[derive(Default)]
+pub(crate) struct Attachment(OnceLock<(TypeId, Box<dyn Any + Send + Sync>)>);
+
+#[cfg(feature = "reflect")]
+impl Attachment {
+    /// The value, if there is one and it is a `T`.
+    #[inline]
+    pub(crate) fn get<T: Any>(&self) -> Option<&T> {
+        let (ty, value) = self.0.get()?;
+        // SAFETY: `ty` is the type of the value. Asking the value itself would cost a call for each message.
+        (*ty == TypeId::of::<T>()).then(|| unsafe { &*(&raw const **value).cast() })
+    }
+
+    /// # Panics
+    ///
+    /// If a value of another type is attached.
+    #[inline]
+    pub(crate) fn get_or_init<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> &T {
+        self.0.get_or_init(|| (TypeId::of::<T>(), Box::new(make())));
+        self.get().expect("an attachment has one type")
+    }
+}
+
+/// What ties a table to its schema.
+pub(crate) struct Home {
+    default_instance: ManuallyDrop<Handle>,
+    table: TableRef,
+    is_immortal: bool,
+    schema: Weak<Schema>,
+    #[cfg_attr(not(feature = "reflect"), expect(dead_code))]
+    index: usize,
+}
+
+// SAFETY: a schema owns its tables and heads as a `Box` would, and they are immutable once it is built.
+unsafe impl Send for Schema {}
+// SAFETY: as above.
+unsafe impl Sync for Schema {}
+// SAFETY: a link is a shared reference to a table, which is `Sync`.
+unsafe impl Send for TableRef {}
+// SAFETY: as above.
+unsafe impl Sync for TableRef {}
+
+impl UnwindSafe for Schema {}
+impl RefUnwindSafe for Schema {}
+
+impl Schema {
+    /// A schema that stands alone.
+    ///
+    /// # Panics
+    ///
+    /// If the specs are inconsistent.
+    #[cfg(feature = "reflect")]
+    pub(crate) fn new(messages: &[MessageSpec<'_>]) -> Arc<Self> {
+        Self::build(messages, &[], None)
+    }
+
+    /// An immortal schema, which may use and extend the messages of others.
+    pub(crate) fn leak(
+        messages: &[MessageSpec<'_>],
+        externs: &[&'static Table],
+        extensions: &[ExtensionSpec<'_>],
+        descriptors: &'static [u8],
+    ) -> &'static Self {
+        assert!(externs.iter().all(|table| table.home().is_immortal), "an extern message comes from a run-time pool");
+        // They are listed and not just forgotten, so that leak checkers find nothing to report.
+        static IMMORTALS: Mutex<Vec<Arc<Schema>>> = Mutex::new(Vec::new());
+        let owner = Self::build(messages, externs, Some((extensions, descriptors)));
+        // SAFETY: the list holds the owner from here on, and nothing is ever taken out of it.
+        let schema: &'static Self = unsafe { &*Arc::as_ptr(&owner) };
+        IMMORTALS.lock().unwrap_or_else(PoisonError::into_inner).push(owner);
+        schema.extensions.iter().enumerate().for_each(|(index, field)| field.set_origin(schema, index));
+        schema
+    }
+
+    fn build(
+        messages: &[MessageSpec<'_>],
+        externs: &[&'static Table],
+        immortal: Option<(&[ExtensionSpec<'_>], &'static [u8])>,
+    ) -> Arc<Self> {
+        // The addresses come first, so that tables can link to those that are not written yet.
+        let tables = uninit_slice::<Table>(messages.len());
+        let heads = uninit_slice::<Head>(messages.len());
+        let resolve = |link| match link {
+            Link::Local(index) => TableRef(element(tables, index as usize)),
+            Link::Extern(index) => externs[index as usize].home().table,
+        };
+        let (extensions, descriptors) = immortal.unwrap_or_default();
+        let reaches_required = reaches_required(messages, externs);
+
+        let schema = Arc::new_cyclic(|schema| {
+            for (index, spec) in messages.iter().enumerate() {
+                let (table, head) = (TableRef(element(tables, index)), element(heads, index));
+                let default_instance = ManuallyDrop::new(Handle(head));
+                let home =
+                    Home { default_instance, table, is_immortal: immortal.is_some(), schema: schema.clone(), index };
+                // SAFETY: both places are allocated and not yet read: `Table::new` and `Field::new` follow no link.
+                unsafe {
+                    head.write(Head { present: 0, table, document: None });
+                    table.0.write(Table::new(spec, reaches_required[index], home, &resolve));
+                }
+            }
+            let extensions = extensions.iter().map(|&ExtensionSpec(extendee, spec)| {
+                let extendee = externs[extendee as usize];
+                let field =
+                    TableField::new(spec, TableField::FOREIGN, (extendee.home().table, extendee.style()), &resolve);
+                assert!(field.shape != Shape::Map, "the extension {} is a map", field.name);
+                &*Box::leak(Box::new(field))
+            });
+            let extensions = extensions.collect();
+            Self { tables, heads, externs: externs.into(), extensions, descriptors, attachment: Attachment::default() }
+        });
+        schema.tables().iter().for_each(Table::assert_linked);
+        schema
+    }
+
+    #[inline]
+    pub(crate) fn tables(&self) -> &[Table] {
+        // SAFETY: all tables were written before the schema came to be, and are freed only with it.
+        unsafe { self.tables.as_ref() }
+    }
+
+    #[cfg(feature = "reflect")]
+    pub(crate) fn externs(&self) -> &[&'static Table] {
+        &self.externs
+    }
+
+    /// The extensions of extern messages.
+    pub(crate) fn extensions(&self) -> &[&'static TableField] {
+        &self.extensions
+    }
+
+    /// The encoded `FileDescriptorSet` of generated code.
+    #[cfg(feature = "reflect")]
+    pub(crate) fn descriptors(&self) -> &'static [u8] {
+        self.descriptors
+    }
+
+    /// Where reflection keeps the descriptors, of which tables know nothing.
+    #[cfg(feature = "reflect")]
+    pub(crate) fn attachment(&self) -> &Attachment {
+        &self.attachment
+    }
+}
+
+impl Drop for Schema {
+    fn drop(&mut self) {
+        // First, because it may hold messages, whose drop reads their heads.
+        self.attachment.0.take();
+        // SAFETY: both slices were boxes and are fully written. Nothing that refers to them is left (invariant 1).
+        unsafe { mem::drop((Box::from_raw(self.tables.as_ptr()), Box::from_raw(self.heads.as_ptr()))) }
+    }
+}
+
+fn uninit_slice<T>(len: usize) -> NonNull<[T]> {
+    let slice: &mut [MaybeUninit<T>] = Box::leak(Box::new_uninit_slice(len));
+    NonNull::slice_from_raw_parts(NonNull::from(slice).cast(), len)
+}
+
+fn element<T>(slice: NonNull<[T]>, index: usize) -> NonNull<T> {
+    assert!(index < slice.len(), "a field's message type is not in the schema");
+    // SAFETY: the index is within the allocation.
+    unsafe { slice.cast::<T>().add(index) }
+}
+
+impl Deref for TableRef {
+    type Target = Table;
+
+    #[inline(always)]
+    fn deref(&self) -> &Table {
+        // SAFETY: the place that holds this link keeps the table alive (invariants 1 and 3).
+        unsafe { self.0.as_ref() }
+    }
+}
+
+impl Home {
+    #[inline]
+    pub(in crate::engine) fn table(&self) -> TableRef {
+        self.table
+    }
+
+    #[inline]
+    pub(crate) fn default_instance(&self) -> &Handle {
+        &self.default_instance
+    }
+
+    #[inline]
+    pub(crate) fn is_immortal(&self) -> bool {
+        self.is_immortal
+    }
+
+    #[cfg(feature = "reflect")]
+    pub(crate) fn index(&self) -> usize {
+        self.index
+    }
+
+    #[cfg(feature = "reflect")]
+    pub(crate) fn schema(&self) -> &Schema {
+        // SAFETY: a table can be borrowed only while its schema is alive.
+        unsafe { &*self.schema.as_ptr() }
+    }
+
+    #[cfg(feature = "reflect")]
+    pub(crate) fn immortal_schema(&self) -> Option<&'static Schema> {
+        // SAFETY: an immortal schema is never freed.
+        self.is_immortal.then(|| unsafe { &*self.schema.as_ptr() })
+    }
+
+    /// An owner of the schema.
+    pub(crate) fn share_schema(&self) -> Arc<Schema> {
+        self.schema.upgrade().expect("a table does not outlive its schema")
+    }
+
+    /// What a message must hold. Immortal schemas are not counted, so that threads do not contend for them.
+    #[inline]
+    pub(in crate::engine) fn keep_alive(&self) -> Option<Arc<Schema>> {
+        (!self.is_immortal).then(|| self.share_schema())
+    }
+}
