@@ -44,7 +44,9 @@ impl Sink {
                 self.is_closed = true;
                 Ok(())
             }
-            Role::Report | Role::Listing => Err(error),
+            Role::Report | Role::Listing => {
+                Err(io::Error::new(error.kind(), format!("cannot write standard output: {error}")))
+            }
             Role::Named(path) => Err(io::Error::other(format!("cannot write {}: {error}", path.display()))),
         }
     }

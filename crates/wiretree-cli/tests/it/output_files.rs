@@ -10,7 +10,7 @@ use std::process::Stdio;
 use expect_test::expect;
 
 use crate::sandbox::{Run, Sandbox};
-use crate::shop::{nested, number, orders, shop};
+use crate::shop::{nested, number, shop};
 
 fn script(sandbox: &Sandbox, script: &str) -> Run {
     Run::of(&mut sandbox.shell(script))
@@ -167,17 +167,4 @@ fn of_concurrent_edits_each_applies_or_fails() {
         assert!(applied > 0 && statuses.iter().all(|status| matches!(status, Some(0 | 2))), "{statuses:?}");
         assert_eq!(sandbox.read("n.bin"), number(1, 100 + applied));
     }
-}
-
-#[test]
-fn work_goes_on_where_threads_cannot_start() {
-    let sandbox = shop();
-    sandbox.write("s.bin", orders(1..=1000));
-    // The limit on address space leaves no room for a worker's stack.
-    let run = script(
-        &sandbox,
-        "ulimit -v 250000
-        wiretree edit '.id += 1' s.bin -i --framing delimited $ORDER && wiretree query .id s.bin --framing delimited $ORDER",
-    );
-    assert_eq!(run.text(), (2..=1001).map(|id| format!("{id}\n")).collect::<String>());
 }

@@ -82,6 +82,19 @@ fn interrupted_sampling_keeps_its_samples() {
     }
 }
 
+#[test]
+fn so_does_sampling_that_fails() {
+    let sandbox = with_cgroup();
+    let mut command = sandbox.command(&format!("{USAGE} --every 5ms --json -o usage.jsonl"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut printed = BufReader::new(child.stdout.take().unwrap()).lines();
+    printed.next().unwrap().unwrap();
+    std::fs::remove_file(sandbox.path("web/memory.current")).unwrap();
+    std::fs::create_dir(sandbox.path("web/memory.current")).unwrap();
+    let taken = 1 + printed.count();
+    assert_eq!((child.wait().unwrap().code(), snapshots_in(&sandbox, "usage.jsonl")), (Some(2), taken));
+}
+
 /// The exit status of a command whose standard output nobody reads.
 fn unread(sandbox: &Sandbox, arguments: &str) -> i32 {
     let (reader, writer) = std::io::pipe().unwrap();

@@ -99,7 +99,14 @@ pub fn run(args: Args) -> Result<Answer> {
     let mut ended = HashSet::new();
     for taken in 1.. {
         let began = Instant::now();
-        let sample = sampler.sample()?;
+        let sample = match sampler.sample() {
+            // The samples so far cannot be taken again.
+            Err(error) if taken > 1 => {
+                stream.map_or(Ok(()), Target::finish)?;
+                return Err(error.into());
+            }
+            sample => sample?,
+        };
         let usage = &sample.usage;
         if let Some(stream) = &mut stream {
             stream.write(usage.as_dynamic())?;
