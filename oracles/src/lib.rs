@@ -13,6 +13,7 @@ pub mod conda;
 pub mod conformance;
 pub mod hadoop;
 pub mod java;
+pub mod jq;
 pub mod mesos;
 pub mod minilm;
 pub mod project;

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use wiretree_jq::{Filter, Host, Val};
+use wiretree_jq::{Filter, Host, Value};
 
 use crate::schema::{self, Schema};
+use crate::source::FormatArgs;
 use crate::terminal::{safe_lines, write_stderr};
 
 /// Variables for a filter
@@ -20,15 +21,16 @@ pub struct Variables {
     argjson: Vec<String>,
 }
 
-pub fn compile(code: &str, variables: &Variables, schema: &Schema) -> Result<Filter> {
+pub fn compile(code: &str, variables: &Variables, schema: &Schema, format: &FormatArgs) -> Result<Filter> {
     let mut bindings = Vec::new();
     for [name, text] in variables.arg.as_chunks().0 {
-        bindings.push((name.clone(), Val::from(text.clone())));
+        bindings.push((name.clone(), Value::from(text.clone())));
     }
     for [name, json] in variables.argjson.as_chunks().0 {
-        bindings.push((name.clone(), Val::parse_json(json.as_bytes()).with_context(|| format!("--argjson {name}"))?));
+        bindings.push((name.clone(), Value::parse_json(json.as_bytes()).with_context(|| format!("--argjson {name}"))?));
     }
     let pool = schema.pool.clone();
     let find_type = Rc::new(move |name: &str| pool.message(name).or_else(|| schema::built_in(name)));
-    Filter::compile(code, bindings, Host { find_type, log: |text| write_stderr(safe_lines(text)) })
+    let host = Host { find_type, max_depth: format.max_depth.into(), log: |text| write_stderr(safe_lines(text)) };
+    Ok(Filter::compile(code, bindings, host)?)
 }

@@ -1,200 +1,246 @@
-//! The jq language over messages. jaq parses and runs a filter; this crate is the value that it runs on.
+//! The jq language over Protocol Buffers messages.
 //!
-//! A message is never copied into JSON. [`Val`] wraps its handle, reads a field when the filter asks for it, and
-//! turns an assignment into a builder call, so whatever the filter does not touch keeps its bytes.
+//! A filter runs on the message itself and reads only the fields that it names. Its assignments are checked against the
+//! schema, and whatever it does not touch keeps its bytes. `docs/filters.md` describes the language.
+//!
+//! ```
+//! use wiretree::descriptor::FileDescriptorProto;
+//! use wiretree::prelude::*;
+//! use wiretree_jq::{Error, Filter, Host};
+//!
+//! let file: FileDescriptorProto = wiretree::json::parse(r#"{"name": "a.proto"}"#)?;
+//! let filter = Filter::compile(r#".name |= sub("^a"; "b")"#, [], Host::default())?;
+//! filter.edit(file.as_dynamic().clone(), |edited| {
+//!     assert_eq!(wiretree::json::to_string(&edited.message).unwrap(), r#"{"name":"b.proto"}"#);
+//!     Ok::<_, Error>(())
+//! })?;
+//! # Ok::<_, Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The jaq library parses and runs a filter. Around it:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `compile` | Rewrites the filter where jaq would answer otherwise than jq |
+//! | `builtins` | The functions |
+//! | `value` | JSON's values, and jq's operations on them |
+//! | `message` | Messages as such values |
 
-#![allow(missing_docs)]
-
-mod arithmetic;
 mod builtins;
-mod compare;
-mod delete;
-mod node;
-mod print;
-mod read;
-mod shape;
-mod shortcut;
-mod store;
+mod compile;
+mod message;
+mod stack;
 pub mod suggest;
-mod update;
 mod value;
 
-use std::collections::BTreeSet;
-use std::fmt::Display;
+use std::cell::{Cell, RefCell};
+use std::fmt::{self, Display};
+use std::iter;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use anyhow::{Result, anyhow, ensure};
-use jaq_core::compile::Undefined;
-use jaq_core::data::HasLut;
-use jaq_core::load::parse::Def;
-use jaq_core::load::{self, Arena, File, Loader};
-use jaq_core::{Compiler, Ctx, DataT, Lut, ValT, Vars};
-use jaq_std::input::{HasInputs, Inputs, RcIter};
+use bytes::Bytes;
+use jaq_core::{Ctx, Vars};
 use wiretree::reflect::{DynamicMessage, MessageDescriptor};
 
-pub use self::print::{Markup, Printer};
-use self::shape::Shape;
-use self::shortcut::Shortcuts;
-pub use self::shortcut::is_order_free;
-pub use self::value::Val;
-
-type Error = jaq_core::Error<Val>;
-type ValR<T = Val> = Result<T, Error>;
-type ValX<'a> = jaq_core::ValX<'a, Val>;
+use self::builtins::{Kind, RegexCache, Run};
+use self::compile::Program;
+use self::message::{Context, Node};
+pub use self::value::{Markup, Printer};
+use self::value::{Type, Val, ValError};
 
 /// What a filter gets from the program that runs it.
 #[derive(Clone)]
 pub struct Host {
-    /// Finds the type that an `Any` names.
+    /// Finds the type that an `Any` names, where the schemas of the messages around it lack it.
     pub find_type: Rc<FindType>,
+    /// How deep messages may nest, in the payload of an `Any` and in what the filter makes.
+    pub max_depth: usize,
     /// Takes what `debug` and `stderr` print.
     pub log: fn(&str),
 }
 
 type FindType = dyn Fn(&str) -> Option<MessageDescriptor>;
 
-/// One output of an editing filter.
-pub struct Edited {
-    /// The message to write.
-    pub message: DynamicMessage,
+/// No further types, a depth of 100, and no log.
+impl Default for Host {
+    fn default() -> Self {
+        Self { find_type: Rc::new(|_| None), max_depth: 100, log: |_| {} }
+    }
 }
 
-/// A compiled filter with the values of its variables.
+/// A compiled filter with the values of its variables. It and its values belong to one thread.
 pub struct Filter {
-    compiled: jaq_core::Filter<Kind>,
+    program: Program,
     variables: Vars<Val>,
-    /// The constant paths that were taken out of it.
-    steps: Vec<Vec<Val>>,
+    regexes: RegexCache,
     host: Host,
+    /// Shared by all inputs that are only read.
+    query_context: Rc<Context>,
+}
+
+/// One output of an editing filter.
+#[non_exhaustive]
+pub struct Edited {
+    /// It may lack required fields.
+    pub message: DynamicMessage,
+    /// The path in the input of the first message whose unknown fields were lost because the filter rebuilt it as an
+    /// object. Deleting a message, or a field that holds one, is no such loss.
+    pub lost_unknown_fields: Option<String>,
 }
 
 impl Filter {
     /// Compiles `code`, in which each of `variables` is known as `$name`.
-    pub fn compile(code: &str, variables: Vec<(String, Val)>, host: Host) -> Result<Self> {
-        /// The loader takes the main filter only as text, so a rewritten one goes in as a definition of this name.
-        const REWRITTEN: &str = "rewritten__";
-        let (names, values): (Vec<_>, Vec<_>) = [("ENV".to_owned(), builtins::environment())]
-            .into_iter()
-            .chain(variables)
-            .map(|(name, value)| (format!("${name}"), value))
-            .unzip();
-        let arena = Arena::default();
-        let mut shortcuts = Shortcuts { arena: &arena, steps: Vec::new() };
-        let rewritten = load::parse(code, |parser| parser.term()).map(|mut body| {
-            shortcuts.rewrite(&mut body);
-            Def { name: REWRITTEN, args: Vec::new(), body }
-        });
-        // What did not parse is loaded as it is, for the sake of the error.
-        let main = File { code: if rewritten.is_some() { REWRITTEN } else { code }, path: () };
-        let loaded = Loader::new(builtins::definitions().into_iter().chain(rewritten)).load(&arena, main);
-        let modules = loaded.map_err(|errors| syntax_error(code, &errors[0].1))?;
-        let compiler = Compiler::default().with_funs(builtins::natives());
-        let compiled = compiler.with_global_vars(names.iter().map(String::as_str)).compile(modules);
-        let compiled = compiled.map_err(|errors| undefined_error(code, &errors[0].1[0]))?;
-        Ok(Self { compiled, variables: Vars::new(values), steps: shortcuts.steps, host })
-    }
-
-    /// A message as the input of this filter.
-    pub fn input(&self, message: DynamicMessage) -> Val {
-        let shape = Shape::of(&message.descriptor());
-        Val::message(message, shape)
-    }
-
-    /// Hands each output for `message` to `emit`. Each must be a message of the same type.
-    pub fn edit(&self, message: DynamicMessage, mut emit: impl FnMut(Edited) -> Result<()>) -> Result<()> {
-        let shape = Shape::of(&message.descriptor());
-        self.run_alone(Val::message(message, shape), |value| {
-            emit(Edited { message: store::into_message(value, shape)? })
+    ///
+    /// # Errors
+    ///
+    /// If the syntax is wrong, or a name is not defined. The error quotes the line.
+    pub fn compile(
+        code: &str,
+        variables: impl IntoIterator<Item = (String, Value)>,
+        host: Host,
+    ) -> Result<Self, Error> {
+        let given: Vec<_> = variables.into_iter().map(|(name, value)| (name, value.0)).collect();
+        let arguments = Val::object([("positional", Val::array(Vec::new())), ("named", Val::object(given.clone()))]);
+        let standard = [("ENV".to_owned(), builtins::environment()), ("ARGS".to_owned(), arguments)];
+        let (names, values): (Vec<_>, Vec<_>) =
+            standard.into_iter().chain(given).map(|(name, value)| (format!("${name}"), value)).unzip();
+        Ok(Self {
+            program: compile::compile(code, &names)?,
+            variables: Vars::new(values),
+            regexes: RegexCache::default(),
+            query_context: Rc::new(Context::for_query(host.clone())),
+            host,
         })
     }
 
-    /// As [`Self::run`], where there are no further inputs and a halt is an error.
-    pub fn run_alone(&self, input: Val, emit: impl FnMut(Val) -> Result<()>) -> Result<()> {
-        let none = std::iter::repeat_with(|| Err("`input` and `inputs` are for query only".to_owned()));
-        ensure!(self.run(input, none, emit)?.is_continue(), "the filter halted");
-        Ok(())
+    /// Whether records may be given to copies of this filter in any order: it reads no further inputs, and neither logs
+    /// nor halts.
+    pub fn is_order_free(&self) -> bool {
+        self.program.is_order_free
+    }
+
+    /// A message as an input of this filter.
+    pub fn input(&self, message: DynamicMessage) -> Value {
+        Value(Node::root(message, self.query_context.clone()).into_val())
     }
 
     /// Hands each output for `input` to `emit`. `rest` is what the filter's `inputs` reads. `halt` breaks with its status.
-    pub fn run(
+    ///
+    /// A filter may recurse as deep as this thread's stack allows.
+    ///
+    /// # Errors
+    ///
+    /// The first error of `emit`, or the first of the filter that it does not catch.
+    pub fn run<E: From<Error>>(
         &self,
-        input: Val,
-        rest: impl Iterator<Item = Result<Val, String>>,
-        mut emit: impl FnMut(Val) -> Result<()>,
-    ) -> Result<ControlFlow<i32>> {
-        let rest = RcIter::new(rest);
-        let context = Ctx::<Kind>::new(Data { filter: self, rest: &rest }, self.variables.clone());
-        for output in self.compiled.id.run((context, input)) {
+        input: Value,
+        rest: impl Iterator<Item = Result<Value, String>>,
+        mut emit: impl FnMut(Value) -> Result<(), E>,
+    ) -> Result<ControlFlow<i32>, E> {
+        let rest = RefCell::new(rest.map(|input| input.map(|input| input.0).map_err(ValError::str)));
+        let run = Run { filter: self, rest: &rest, failure: Cell::new(None) };
+        for output in self.program.compiled.id.run((Ctx::<Kind>::new(&run, self.variables.clone()), input.0)) {
             match output.map_err(|exception| exception.get_err()) {
-                Ok(value) => emit(value)?,
-                Err(Ok(error)) => return Err(explain(error)),
-                Err(Err(halt)) => return Ok(ControlFlow::Break(halt.get_halt().unwrap_or(1))),
+                Ok(value) => emit(Value(value))?,
+                Err(Ok(error)) => return Err(Error::of(error).into()),
+                Err(Err(halt)) => match run.failure.take() {
+                    Some(failure) => return Err(Error(failure).into()),
+                    None => return Ok(ControlFlow::Break(halt.get_halt().unwrap_or(1))),
+                },
             }
         }
         Ok(ControlFlow::Continue(()))
     }
-}
 
-fn explain(error: Error) -> anyhow::Error {
-    anyhow!("{}", String::from_utf8_lossy(&error.into_val().into_string().into_text()))
-}
-
-fn syntax_error(code: &str, error: &load::Error<&str>) -> anyhow::Error {
-    match error {
-        load::Error::Io(errors) => point_at(code, errors[0].0, &errors[0].1),
-        load::Error::Lex(errors) => point_at(code, errors[0].1, format_args!("expected {}", errors[0].0.as_str())),
-        load::Error::Parse(errors) => point_at(code, errors[0].1, format_args!("expected {}", errors[0].0.as_str())),
-    }
-}
-
-fn undefined_error(code: &str, (name, undefined): &(&str, Undefined)) -> anyhow::Error {
-    let Undefined::Filter(arity) = undefined else {
-        return point_at(code, name, format_args!("the {} {name} is not defined", undefined.as_str()));
-    };
-    let defined = builtins::definitions().into_iter().map(|definition| (definition.name, definition.args.len()));
-    let known: BTreeSet<_> = defined.chain(builtins::natives().map(|(name, args, _)| (name, args.len()))).collect();
-    let advice = match suggest::nearest(name, known.iter().map(|(name, _)| *name)) {
-        Some(near) => {
-            let arities = known.iter().filter(|(name, _)| *name == near).map(|(_, arity)| format!("{near}/{arity}"));
-            format!("did you mean {}?", arities.collect::<Vec<_>>().join(" or "))
+    /// As [`Self::run`], where there are no further inputs.
+    ///
+    /// # Errors
+    ///
+    /// Also if the filter asks for an input, or halts.
+    pub fn run_alone<E: From<Error>>(&self, input: Value, emit: impl FnMut(Value) -> Result<(), E>) -> Result<(), E> {
+        let none = iter::repeat_with(|| Err("`input` and `inputs` are for query only".to_owned()));
+        match self.run(input, none, emit)? {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(_) => Err(Error::new("the filter halted").into()),
         }
-        None => format!("a field is written .{name}"),
-    };
-    point_at(code, name, format_args!("the function {name}/{arity} is not defined; {advice}"))
-}
+    }
 
-/// An error that quotes the line of `code` in which its slice `part` begins.
-fn point_at(code: &str, part: &str, problem: impl Display) -> anyhow::Error {
-    let at = part.as_ptr().addr().wrapping_sub(code.as_ptr().addr());
-    let (before, after) = code.split_at_checked(at).unwrap_or((code, ""));
-    let (before, after) = (before.rsplit('\n').next().unwrap_or(""), after.lines().next().unwrap_or(""));
-    let indent = before.chars().count();
-    anyhow!("in the filter: {problem}\n  {before}{after}\n  {:indent$}^", "")
-}
-
-/// Tells jaq which types its filters run on.
-struct Kind;
-
-impl DataT for Kind {
-    type V<'a> = Val;
-    type Data<'a> = Data<'a>;
-}
-
-#[derive(Clone)]
-struct Data<'a> {
-    filter: &'a Filter,
-    rest: Inputs<'a, Val>,
-}
-
-impl<'a> HasLut<'a, Kind> for Data<'a> {
-    fn lut(&self) -> &'a Lut<Kind> {
-        &self.filter.compiled.lut
+    /// Hands each output for `message` to `emit`, as a message of the same type.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::run_alone`], and if an output does not fit that type.
+    pub fn edit<E: From<Error>>(
+        &self,
+        message: DynamicMessage,
+        mut emit: impl FnMut(Edited) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let input = Node::root(message, Rc::new(Context::for_edit(self.host.clone())));
+        self.run_alone(Value(input.clone().into_val()), |output| {
+            let output = input.conform_output(output.0).map_err(Error::of)?;
+            let message = output.to_message().map_err(Error::of)?;
+            emit(Edited { message, lost_unknown_fields: output.lost_unknown_fields() })
+        })
     }
 }
 
-impl<'a> HasInputs<'a, Val> for Data<'a> {
-    fn inputs(&self) -> Inputs<'a, Val> {
-        self.rest
+/// An input or an output of a filter. The default is `null`, and [`Printer`] prints one.
+#[derive(Clone, Default)]
+pub struct Value(Val);
+
+impl Value {
+    /// Reads one JSON value.
+    ///
+    /// # Errors
+    ///
+    /// If it is not JSON, or nests deeper than 10,000 levels.
+    pub fn parse_json(json: &[u8]) -> Result<Self, Error> {
+        Val::parse_json(json).map(Self).map_err(Error)
+    }
+
+    /// Whether it is neither `false` nor `null`.
+    pub fn is_true(&self) -> bool {
+        self.0.is_true()
+    }
+
+    /// The text of a string as it prints, without quotes and escapes. It may come from a field that is not UTF-8.
+    pub fn to_raw_string(&self) -> Option<Bytes> {
+        (self.0.type_of() == Type::String).then(|| self.0.to_text())
     }
 }
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self(text.into())
+    }
+}
+
+/// An array.
+impl FromIterator<Value> for Value {
+    fn from_iter<I: IntoIterator<Item = Self>>(items: I) -> Self {
+        Self(items.into_iter().map(|item| item.0).collect())
+    }
+}
+
+/// Why a filter did not compile, or failed.
+#[derive(Debug)]
+pub struct Error(String);
+
+impl Error {
+    fn new(message: impl Display) -> Self {
+        Self(message.to_string())
+    }
+
+    fn of(uncaught: ValError) -> Self {
+        Self::new(String::from_utf8_lossy(&uncaught.into_val().to_text()))
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
-use oracles::{conda, minilm, python};
+use oracles::{conda, jq, minilm, python};
 
 static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
@@ -27,7 +27,7 @@ impl Shell {
 
     /// What `script` prints, if every command in it succeeds.
     fn run(&self, script: &str) -> Result<String> {
-        let tools = [conda::environment("jq", &["jq=1.8.2"])?, conda::environment("time", &["time=1.10"])?];
+        let tools = [jq::prefix()?, conda::environment("time", &["time=1.10"])?];
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let path = tools.iter().map(|prefix| prefix.join("bin")).chain(std::env::split_paths(&inherited));
         let mut bash = Command::new("bash");

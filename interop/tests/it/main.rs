@@ -6,6 +6,7 @@ mod command_line;
 mod compiler;
 mod google_schemas;
 mod java_builders;
+mod jq;
 mod json_and_text;
 mod onnx;
 mod schema_comparison;

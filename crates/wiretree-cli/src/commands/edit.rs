@@ -42,7 +42,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Answer> {
     let schema = args.schema.require(&[&args.file])?;
-    let filter = filter::compile(&args.filter, &args.variables, &schema)?;
+    let filter = filter::compile(&args.filter, &args.variables, &schema, &args.format)?;
     // The filter may be there to supply what is missing, so it is the result that is checked.
     let mut source = Source::open(&args.file, &args.format, Some(schema.clone()))?.partial(Partial::Allow);
     let output = if args.in_place {

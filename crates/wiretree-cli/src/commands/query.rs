@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use wiretree::reflect::DynamicMessage;
-use wiretree_jq::{Filter, Markup, Printer, Val};
+use wiretree_jq::{Filter, Markup, Printer, Value};
 
 use crate::commands::Answer;
 use crate::filter::{self, Variables};
@@ -72,7 +72,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Answer> {
     let schema = args.schema.require(&args.files)?;
-    let filter = filter::compile(&args.filter, &args.variables, &schema)?;
+    let filter = filter::compile(&args.filter, &args.variables, &schema, &args.format)?;
     let records = RefCell::new(Records {
         args: &args,
         schema: &schema,
@@ -105,11 +105,11 @@ pub fn run(args: Args) -> Result<Answer> {
 
     let mut flow = ControlFlow::Continue(());
     if args.null_input {
-        flow = run(Val::Null, &mut out)?;
+        flow = run(Value::default(), &mut out)?;
     } else if args.slurp {
         flow = run(std::iter::from_fn(|| next().transpose()).collect::<Result<_>>()?, &mut out)?;
     } else {
-        let may_share = !args.exit_status && wiretree_jq::is_order_free(&args.filter);
+        let may_share = !args.exit_status && filter.is_order_free();
         while flow.is_continue()
             && let Some(record) = next()?
         {
@@ -125,7 +125,7 @@ pub fn run(args: Args) -> Result<Answer> {
 
 /// Filters and their values belong to one thread, so each compiles its own.
 fn worker(args: &Args, schema: &Schema, style: &Style) -> impl FnMut(DynamicMessage, &mut Printed) -> Result<()> {
-    let filter = filter::compile(&args.filter, &args.variables, schema).expect("it has compiled before");
+    let filter = filter::compile(&args.filter, &args.variables, schema, &args.format).expect("it has compiled before");
     move |message, out| filter.run_alone(filter.input(message), |value| style.print(out, value))
 }
 
@@ -156,13 +156,11 @@ impl Style {
         }
     }
 
-    fn print(&self, out: &mut impl Write, value: Val) -> Result<()> {
-        match value {
-            Val::Str(text) if self.raw && self.is_terminal => {
-                out.write_all(safe_lines(String::from_utf8_lossy(&text)).as_bytes())
-            }
-            Val::Str(_) | Val::Bytes(_) if self.raw => out.write_all(&value.into_text()),
-            _ => self.printer.write(out, &value),
+    fn print(&self, out: &mut impl Write, value: Value) -> Result<()> {
+        match self.raw.then(|| value.to_raw_string()).flatten() {
+            Some(text) if self.is_terminal => out.write_all(safe_lines(String::from_utf8_lossy(&text)).as_bytes()),
+            Some(text) => out.write_all(&text),
+            None => self.printer.write(out, &value),
         }?;
         Ok(out.write_all(self.end)?)
     }
@@ -179,7 +177,7 @@ struct Records<'a> {
 }
 
 impl Records<'_> {
-    fn next(&mut self) -> Option<Result<Val, String>> {
+    fn next(&mut self) -> Option<Result<Value, String>> {
         if self.failure.is_some() {
             return None;
         }
@@ -192,7 +190,7 @@ impl Records<'_> {
         self.failure.as_ref().map_or(Ok(()), |failure| bail!("{failure}"))
     }
 
-    fn read(&mut self) -> Result<Option<Val>> {
+    fn read(&mut self) -> Result<Option<Value>> {
         loop {
             if let Some(message) = self.source.as_mut().and_then(Source::next) {
                 return Ok(Some(self.filter.input(message?)));

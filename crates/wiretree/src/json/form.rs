@@ -1,23 +1,33 @@
 //! Which types have a JSON form of their own.
 
-use crate::reflect::{FieldRef, Kind, MessageRef};
+use crate::reflect::{FieldRef, Kind, MessageDescriptor, MessageRef};
 
-/// How the messages of a type look in JSON.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
+/// How the messages of a type look in ProtoJSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// An object of its fields.
     Object,
     /// As its only field looks: the wrappers, `Struct` and `ListValue`.
     Transparent,
     /// As the member of its oneof looks.
     Value,
+    /// As its payload looks, with the key `@type`.
     Any,
+    /// A string such as `"2024-05-17T09:30:00Z"`.
     Timestamp,
+    /// A string such as `"1.5s"`.
     Duration,
+    /// A string of paths with commas between.
     FieldMask,
 }
 
 impl Form {
-    pub fn of(ty: MessageRef<'_>) -> Self {
+    /// A well-known name alone is not enough: the type must also have the well-known fields, in their order.
+    pub fn of_type(ty: &MessageDescriptor) -> Self {
+        Self::of(ty.borrowed())
+    }
+
+    pub(crate) fn of(ty: MessageRef<'_>) -> Self {
         use Kind::*;
         let Some(name) = ty.full_name.strip_prefix("google.protobuf.") else { return Self::Object };
         let (form, kinds): (_, &[Kind]) = match name {

@@ -26,6 +26,7 @@ mod well_known;
 use std::io::Write;
 
 pub use edit::Editor;
+pub use form::Form;
 pub use lines::Lines;
 pub use options::Options;
 pub(crate) use parse::Index;

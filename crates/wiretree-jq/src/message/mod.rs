@@ -1,0 +1,62 @@
+//! Messages as jq values.
+//!
+//! A message is never copied into JSON. A [`Node`] wraps its handle and reads a field when the filter asks for it.
+//! Edits do not touch the handle: they lie over it, in small maps that are cheap to copy, so that an edit costs the same
+//! whoever else holds the value. They are applied once, when the result is wanted as a message, and whatever they do not
+//! name keeps its bytes.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `shape` | What filters need to know of a type |
+//! | `place` | The handle under a node, and the path by which it was reached |
+//! | `node`, `list`, `map` | A message, a repeated field and a map field, each with its edits |
+//! | `scalar` | Single values, to and from reflection |
+//! | `well_known`, `time` | The types that act as their ProtoJSON form |
+//! | `conform` | Checking a value against the field that it is assigned to |
+//! | `rebuilt` | Noticing unknown fields that are lost when a message is rebuilt from an object |
+
+mod conform;
+mod list;
+mod map;
+mod node;
+mod place;
+mod rebuilt;
+mod scalar;
+mod shape;
+mod time;
+mod well_known;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use bytes::Bytes;
+use wiretree::reflect::DynamicMessage;
+
+pub use self::list::List;
+pub use self::map::Map;
+pub use self::node::Node;
+pub use self::place::Place;
+use self::rebuilt::Rebuilt;
+pub use self::shape::EnumValue;
+pub use self::time::Time;
+pub use self::well_known::WellKnown;
+use crate::Host;
+
+/// What all values that come from one input share.
+pub struct Context {
+    host: Host,
+    /// `None` where nothing is written, so that nothing can be lost.
+    rebuilt: Option<Rebuilt>,
+    /// The last payload of an `Any` that was parsed at each depth, since a filter may come back to it for every path.
+    payloads: RefCell<HashMap<usize, (Bytes, DynamicMessage)>>,
+}
+
+impl Context {
+    pub fn for_query(host: Host) -> Self {
+        Self { host, rebuilt: None, payloads: RefCell::default() }
+    }
+
+    pub fn for_edit(host: Host) -> Self {
+        Self { rebuilt: Some(Rebuilt::default()), ..Self::for_query(host) }
+    }
+}

@@ -1,0 +1,203 @@
+//! A message with the edits that a filter has made to it.
+
+use std::mem;
+use std::rc::Rc;
+
+use bytes::Bytes;
+use wiretree::reflect::{DynamicMessage, Value};
+
+use super::conform::conform;
+use super::place::{Base, Element, Place};
+use super::shape::{Field, Shape};
+use super::{Context, WellKnown, scalar};
+use crate::value::{Outcome, Val, ValError, ValR, ValX};
+use crate::{stack, suggest};
+
+#[derive(Clone)]
+pub struct Node {
+    pub base: Rc<Base>,
+    edits: Option<Rc<Edits>>,
+}
+
+/// The new value of each field that has one, already checked. A null clears its field.
+#[derive(Clone, Default)]
+struct Edits(Vec<(&'static Field, Val)>);
+
+impl Drop for Edits {
+    fn drop(&mut self) {
+        stack::deeper(|| self.0.clear());
+    }
+}
+
+impl Node {
+    pub fn new(base: Base) -> Self {
+        Self { base: Rc::new(base), edits: None }
+    }
+
+    pub fn root(message: DynamicMessage, context: Rc<Context>) -> Self {
+        let shape = Shape::of(&message.descriptor());
+        Self::new(Base { message, shape, place: None, depth: 0, is_made: false, context })
+    }
+
+    pub fn into_val(self) -> Val {
+        WellKnown::of(self).map_or_else(Val::Message, |known| Val::WellKnown(Rc::new(known)))
+    }
+
+    pub fn shape(&self) -> &'static Shape {
+        self.base.shape
+    }
+
+    /// Where the message was found, or made.
+    pub fn path(&self) -> String {
+        self.base.place.as_ref().map_or_else(|| ".".to_owned(), Place::to_string)
+    }
+
+    pub fn place_of(&self, field: &'static Field) -> Place {
+        Place { holder: self.base.clone(), field, element: Element::Whole }
+    }
+
+    pub fn field(&self, name: &[u8]) -> ValR<&'static Field> {
+        self.shape().find(name).ok_or_else(|| self.no_such_field(&String::from_utf8_lossy(name)))
+    }
+
+    #[cold]
+    fn no_such_field(&self, name: &str) -> ValError {
+        let shape = self.shape();
+        let advice = suggest::advice(name, shape.fields.iter().map(|field| String::from_utf8_lossy(&field.key)));
+        let path = self.base.place.as_ref().map(Place::to_string).unwrap_or_default();
+        ValError::str(format_args!("{path}.{name}: {} has no field {name}{advice}", shape.ty.full_name()))
+    }
+
+    pub fn edit_of(&self, field: &Field) -> Option<&Val> {
+        self.edits.as_ref()?.0.iter().find(|(edited, _)| std::ptr::eq(*edited, field)).map(|(_, value)| value)
+    }
+
+    /// Records a value that is known to fit.
+    pub fn put(&mut self, field: &'static Field, value: Val) -> Val {
+        let edits = &mut Rc::make_mut(self.edits.get_or_insert_default()).0;
+        match edits.iter_mut().find(|(edited, _)| std::ptr::eq(*edited, field)) {
+            Some((_, old)) => mem::replace(old, value),
+            None => {
+                edits.push((field, value));
+                Val::Null
+            }
+        }
+    }
+
+    pub fn has(&self, field: &'static Field) -> bool {
+        self.edit_of(field).map_or_else(|| self.base.message.has_field(field), |value| counts_as_set(field, value))
+    }
+
+    pub fn get(&self, field: &'static Field) -> Val {
+        let place = || self.place_of(field);
+        match self.edit_of(field) {
+            Some(Val::Null) => place().absent(),
+            Some(value) => value.clone(),
+            None => place().read().unwrap_or_else(|| place().absent()),
+        }
+    }
+
+    /// The fields that are set, by number.
+    pub fn set_fields(&self) -> impl Iterator<Item = &'static Field> + use<> {
+        let node = self.clone();
+        self.shape().fields.iter().filter(move |field| node.has(field))
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = (Bytes, Val)> {
+        self.set_fields().map(move |field| (field.key.clone(), self.get(field)))
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.edits.as_ref().map(Rc::as_ptr) == other.edits.as_ref().map(Rc::as_ptr) && self.base.is_same(&other.base)
+    }
+
+    /// Applies `change` to the value of `field`. `goes_deeper` says that it changes only a part of that value.
+    pub fn update<'a>(
+        &mut self,
+        field: &'static Field,
+        goes_deeper: bool,
+        change: impl FnOnce(&mut Val) -> ValX<'a, Outcome>,
+    ) -> ValX<'a, Outcome> {
+        // A string that was edited before is moved out, as is the message on the way to it, so that it can grow in place.
+        let is_moved = match self.edit_of(field) {
+            Some(Val::Str(_) | Val::Bytes(_)) => true,
+            Some(Val::Message(_)) => goes_deeper,
+            _ => false,
+        };
+        let old = if is_moved { Val::Null } else { self.get(field) };
+        let mut value = if is_moved { self.put(field, Val::Null) } else { old.clone() };
+        let outcome = change(&mut value)?;
+        if is_moved || outcome == Outcome::Assigned {
+            self.replace(field, &old, value)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Checks `value` against the schema and assigns it.
+    pub fn set(&mut self, field: &'static Field, value: Val) -> ValR<()> {
+        self.replace(field, &self.get(field), value)
+    }
+
+    fn replace(&mut self, field: &'static Field, old: &Val, new: Val) -> ValR<()> {
+        let new = conform(&self.place_of(field), old, new)?;
+        let is_set = counts_as_set(field, &new);
+        let is_as_before = is_set == self.has(field) && (!is_set || new.is_same(old));
+        // What the schema cannot read under this number, such as a newer enum value, must go even then.
+        if is_as_before && self.base.message.unknown_fields().get(field.number()).next().is_none() {
+            return Ok(());
+        }
+        if let Some(rival) = self.rival_of(field).filter(|_| is_set) {
+            self.put(rival, Val::Null);
+        }
+        self.put(field, new);
+        Ok(())
+    }
+
+    /// The other member of the oneof of `field` that is set.
+    pub fn rival_of(&self, field: &'static Field) -> Option<&'static Field> {
+        let oneof = Some(field.containing_oneof()?);
+        self.set_fields().find(|other| !std::ptr::eq(*other, field) && other.containing_oneof() == oneof)
+    }
+
+    /// The message with its edits applied.
+    pub fn to_message(&self) -> ValR<DynamicMessage> {
+        let Some(edits) = &self.edits else { return Ok(self.base.message.clone()) };
+        let mut builder = self.base.message.to_builder();
+        for (field, value) in &edits.0 {
+            let place = self.place_of(field);
+            stack::deeper(|| match value {
+                Val::List(list) => list.write(&mut builder),
+                Val::Map(map) => map.write(&mut builder),
+                Val::Null => builder.clear_field(field).map(drop).map_err(|error| place.error(error)),
+                single => place.write(single, |value| builder.set_field(field, value).map(drop)),
+            })?;
+        }
+        Ok(builder.build_partial())
+    }
+}
+
+impl Place {
+    /// Hands a checked single value to `store` in the form that reflection takes.
+    pub fn write<E: std::fmt::Display>(&self, value: &Val, store: impl FnOnce(Value<'_>) -> Result<(), E>) -> ValR<()> {
+        let stored = match value.as_node().map(Node::to_message).transpose()? {
+            Some(message) if self.field.value_shape().is_some() => store(Value::Message(&message)),
+            // The edited payload of an `Any`.
+            Some(message) => store(Value::Bytes(&message.to_bytes())),
+            None => {
+                store(scalar::write(self.field.value_kind, value).ok_or_else(|| self.error("the value does not fit"))?)
+            }
+        };
+        stored.map_err(|error| self.error(error))
+    }
+}
+
+/// Whether a field that is given this checked value is set.
+fn counts_as_set(field: &'static Field, value: &Val) -> bool {
+    match value {
+        Val::Null => false,
+        Val::List(_) | Val::Map(_) => value.len() > 0,
+        _ if field.has_presence() || value.as_node().is_some() => true,
+        Val::Str(content) | Val::Bytes(content) => !content.is_empty(),
+        _ => scalar::write(field.value_kind, value) != Some(field.default_value()),
+    }
+}

@@ -1,0 +1,110 @@
+//! Noticing unknown fields that are lost when a filter rebuilds a message as an object, which cannot hold them.
+//!
+//! While the filter runs, each message with unknown fields is noted if an object takes its place, or is made from it and
+//! becomes a message of its type. One that is only deleted is not. Those noted that are nowhere in the output are lost.
+//! A message is known by where it was in the input, which its node remembers wherever it moves.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use bytes::Bytes;
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Context, Node};
+use crate::stack;
+use crate::value::{Type, Val};
+
+/// A message's path in the input, and its depth, which tells an `Any` from its payload.
+type Identity = (String, usize);
+
+#[derive(Default)]
+pub struct Rebuilt(RefCell<IndexSet<Identity>>);
+
+impl Context {
+    /// Notes the messages in `old` that objects in `new` stand in for.
+    pub fn note_rebuilding(&self, old: &Val, new: &Val) {
+        // The edits of a list or a map are looked at one by one, when they are checked.
+        if self.rebuilt.is_some() && !new.is_edit_of(old) && !old.is_null() {
+            note_all(vec![old.clone()], vec![new.clone()]);
+        }
+    }
+}
+
+/// `olds` are values of one field, and `news` what came in their place. Lists may have been reordered, so each object in a
+/// new list may stand in for any message in an old one.
+fn note_all(olds: Vec<Val>, news: Vec<Val>) {
+    let is_map = olds.iter().any(|old| matches!(old, Val::Map(_)));
+    let elements = |value: Val| -> Vec<Val> {
+        match value.type_of() {
+            Type::Array => value.items().collect(),
+            Type::Object if is_map => value.entries().map(|(_, value)| value).collect(),
+            _ => vec![value],
+        }
+    };
+    let is_message_field = |old: &Val| match old {
+        Val::List(list) => list.place.field.value_shape().is_some(),
+        Val::Map(map) => map.place.field.value_shape().is_some(),
+        other => other.as_node().is_some(),
+    };
+    if !olds.iter().any(is_message_field) {
+        return;
+    }
+    let objects: Vec<_> = news.into_iter().flat_map(elements).filter(|new| matches!(new, Val::Object(_))).collect();
+    if objects.is_empty() {
+        return;
+    }
+
+    let olds = olds.into_iter().flat_map(|old| if old.as_node().is_some() { vec![old] } else { elements(old) });
+    let nodes: Vec<_> = olds.filter_map(|old| old.as_node().cloned()).flat_map(with_payload).collect();
+    nodes.iter().for_each(Node::note_taken_apart);
+    let mut by_key = IndexMap::<Bytes, Vec<Val>>::new();
+    for (key, value) in objects.into_iter().flat_map(Val::entries).filter(|(_, value)| value.type_of() >= Type::Array) {
+        by_key.entry(key).or_default().push(value);
+    }
+    for (key, news) in by_key {
+        let olds = nodes.iter().filter_map(|node| Some(node.get(node.shape().find(&key)?))).collect();
+        stack::deeper(|| note_all(olds, news));
+    }
+}
+
+fn with_payload(node: Node) -> impl Iterator<Item = Node> {
+    std::iter::successors(Some(node), |node| node.payload())
+}
+
+impl Node {
+    fn identity(&self) -> Option<Identity> {
+        (!self.base.message.unknown_fields().is_empty()).then(|| (self.path(), self.base.depth))
+    }
+
+    fn payload(&self) -> Option<Self> {
+        (self.shape().form == wiretree::json::Form::Any).then(|| self.unpack().ok())?
+    }
+
+    /// Notes that the known fields of this message have gone into another value, without its unknown ones.
+    pub fn note_taken_apart(&self) {
+        if let Some(rebuilt) = &self.base.context.rebuilt {
+            rebuilt.0.borrow_mut().extend(self.identity());
+        }
+    }
+
+    /// The path in the input of the first message whose unknown fields this output has lost.
+    pub fn lost_unknown_fields(&self) -> Option<String> {
+        let noted = self.base.context.rebuilt.as_ref()?.0.borrow();
+        let mut pending = if noted.is_empty() { return None } else { vec![self.clone()] };
+        let mut kept = BTreeSet::new();
+        while let Some(node) = pending.pop() {
+            kept.extend(node.identity());
+            pending.extend(node.payload());
+            for field in node.set_fields().filter(|field| field.value_shape().is_some()) {
+                let value = node.get(field);
+                let children: Vec<_> = match value {
+                    Val::List(_) => value.items().collect(),
+                    Val::Map(_) => value.entries().map(|(_, value)| value).collect(),
+                    single => vec![single],
+                };
+                pending.extend(children.iter().filter_map(Val::as_node).cloned());
+            }
+        }
+        noted.iter().find(|identity| !kept.contains(identity)).map(|(path, _)| path.clone())
+    }
+}

@@ -1,0 +1,231 @@
+//! Well-known types, which act as their ProtoJSON form: a `Timestamp` as a string, a `Struct` as an object.
+//!
+//! Their own fields can still be named, unless the form has a key of that name.
+
+use std::iter;
+
+use bytes::Bytes;
+use wiretree::ParseOptions;
+use wiretree::json::{self, Form};
+use wiretree::reflect::{DynamicMessage, MessageDescriptor};
+
+use super::place::{Base, Place};
+use super::shape::{Field, Shape};
+use super::{Node, Time};
+use crate::value::{Outcome, Type, Val, ValError, ValR, ValX};
+
+/// The key under which the form of an `Any` has its type.
+pub const TYPE_KEY: &str = "@type";
+
+pub struct WellKnown {
+    pub node: Node,
+    /// The ProtoJSON form, which is never a well-known type itself.
+    pub view: Val,
+    pub time: Option<Time>,
+    /// The message inside an `Any`.
+    payload: Option<Node>,
+}
+
+impl WellKnown {
+    /// Gives `node` back if it has no such form: an ordinary message, a time out of range, an `Any` of an unknown type.
+    pub fn of(node: Node) -> Result<Self, Node> {
+        let shape = node.shape();
+        let (mut time, mut payload) = (None, None);
+        let view = match shape.form {
+            Form::Object => None,
+            Form::Transparent => Some(node.get(&shape.fields[0])),
+            Form::Value => Some(member_of(&node).map_or(Val::Null, |member| node.get(member).into_plain())),
+            Form::Timestamp | Form::Duration | Form::FieldMask => node.to_message().ok().and_then(|message| {
+                time = Time::of(shape, &message);
+                Val::parse_json(json::to_string(&message).ok()?.as_bytes()).ok()
+            }),
+            Form::Any => node.unpack().ok().map(|inside| {
+                let url = (Bytes::from(TYPE_KEY), node.get(&shape.fields[0]));
+                match payload.insert(inside).shape().form {
+                    Form::Object => {
+                        Val::object(iter::once(url).chain(payload.iter().flat_map(|inside| inside.clone().entries())))
+                    }
+                    _ => Val::object(
+                        iter::once(url).chain(payload.clone().map(|inside| ("value".into(), inside.into_val()))),
+                    ),
+                }
+            }),
+        };
+        match view {
+            Some(view) => Ok(Self { node, view, time, payload }),
+            None => Err(node),
+        }
+    }
+
+    /// The payload of an `Any`, if its fields are the keys of the form.
+    fn flat_payload(&self) -> Option<&Node> {
+        self.payload.as_ref().filter(|payload| payload.shape().form == Form::Object)
+    }
+
+    /// The field of the message itself that `step` names.
+    pub fn own_field(&self, step: &Val) -> Option<&'static Field> {
+        let name = step.as_text()?;
+        let is_taken = || match self.flat_payload() {
+            Some(payload) => payload.shape().find(name).is_some(),
+            None => self.view.type_of() == Type::Object && self.view.has(step).unwrap_or(false),
+        };
+        self.node.shape().find(name).filter(|_| !is_taken())
+    }
+
+    /// The value in which `step`, which names no field of the message itself, is looked up.
+    fn inside(&self, step: &Val) -> Val {
+        match (self.flat_payload(), self.view.type_of()) {
+            (Some(payload), _) if *step != Val::constant(TYPE_KEY) => Val::Message(payload.clone()),
+            // So that a slip such as `.second` gets its suggestion.
+            (_, Type::Boolean | Type::Number | Type::String) if step.type_of() == Type::String => {
+                Val::Message(self.node.clone())
+            }
+            _ => self.view.clone(),
+        }
+    }
+
+    pub fn get(&self, step: &Val) -> ValR {
+        match self.own_field(step) {
+            Some(field) if self.node.shape().form == Form::Any => self.node.any_field(field),
+            Some(field) => Ok(self.node.get(field)),
+            None => self.inside(step).get(step),
+        }
+    }
+
+    pub fn has(&self, step: &Val) -> ValR<bool> {
+        match self.own_field(step) {
+            // A `Struct` is asked about its keys.
+            Some(field) if !matches!(self.view, Val::Map(_)) || self.node.shape().form == Form::Value => {
+                Ok(self.node.has(field))
+            }
+            _ => self.inside(step).has(step),
+        }
+    }
+}
+
+/// The member of a `Value` that is set, unless that is its null.
+fn member_of(value: &Node) -> Option<&'static Field> {
+    value.set_fields().find(|member| member.value_enum.is_none())
+}
+
+impl Val {
+    /// Applies `change` to the value inside this well-known type that `step` leads into.
+    pub fn open_well_known<'a>(
+        &mut self,
+        step: &Self,
+        change: impl FnOnce(&mut Self) -> ValX<'a, Outcome>,
+    ) -> ValX<'a, Outcome> {
+        let Self::WellKnown(known) = self else { return change(self) };
+        let mut node = known.node.clone();
+        let (form, is_own) = (node.shape().form, known.own_field(step).is_some());
+        let field = match form {
+            Form::Transparent if !is_own => node.shape().fields.first().filter(|field| field.is_repeated()),
+            Form::Value if !is_own => member_of(&node).filter(|member| member.value_shape().is_some()),
+            _ => None,
+        };
+        if let Some(field) = field {
+            let outcome = node.update(field, true, change)?;
+            *self = node.into_val();
+            return Ok(outcome);
+        }
+
+        if is_own && form == Form::Any {
+            node.seal_payload()?;
+        }
+        let mut inside = if is_own { Self::Message(node.clone()) } else { known.inside(step) };
+        let is_payload = !is_own && known.payload.is_some() && matches!(inside, Self::Message(_));
+        let outcome = change(&mut inside)?;
+        if outcome == Outcome::Assigned {
+            *self = match inside {
+                Self::Message(payload) if is_payload => {
+                    if !known.payload.as_ref().is_some_and(|old| payload.is_same(old)) {
+                        node.set_payload(payload);
+                    }
+                    node.into_val()
+                }
+                // An object or array that no longer is this message. It is checked when it is assigned to a field.
+                other => other,
+            };
+        }
+        Ok(outcome)
+    }
+}
+
+impl Place {
+    /// Whether null is a value here, and not only the lack of one.
+    pub fn can_hold_null(&self) -> bool {
+        self.field.value_shape().is_some_and(|shape| match shape.form {
+            Form::Transparent => shape.fields[0].is_repeated(),
+            form => form == Form::Value,
+        })
+    }
+}
+
+/// A `google.protobuf.Any`. Its edited payload stays a node, in place of the bytes, until the `Any` is written.
+impl Node {
+    fn payload_field(&self) -> &'static Field {
+        &self.shape().fields[1]
+    }
+
+    pub fn set_payload(&mut self, payload: Self) {
+        self.put(self.payload_field(), Val::Message(payload));
+    }
+
+    fn any_field(&self, field: &'static Field) -> ValR {
+        Ok(match self.get(field) {
+            Val::Message(payload) => Val::Bytes(payload.to_message()?.to_bytes()),
+            other => other,
+        })
+    }
+
+    /// Turns an edited payload back into bytes, before the fields of the `Any` are changed by name.
+    fn seal_payload(&mut self) -> ValR<()> {
+        if let Some(Val::Message(_)) = self.edit_of(self.payload_field()) {
+            self.put(self.payload_field(), self.any_field(self.payload_field())?);
+        }
+        Ok(())
+    }
+
+    /// The message inside.
+    pub fn unpack(&self) -> ValR<Self> {
+        let failure =
+            |problem: &dyn std::fmt::Display| ValError::str(format_args!("cannot unpack {}: {problem}", self.path()));
+        if self.shape().form != Form::Any {
+            return Err(failure(&format_args!("it is a {}, and no google.protobuf.Any", self.shape().ty.full_name())));
+        }
+        let bytes = match self.get(self.payload_field()) {
+            Val::Message(payload) => return Ok(payload),
+            bytes => bytes.as_content().cloned().unwrap_or_default(),
+        };
+        let url = self.get(&self.shape().fields[0]).to_text();
+        let url = String::from_utf8_lossy(&url);
+        let name = url.rsplit('/').next().unwrap_or_default();
+        let Base { place, depth, context, .. } = &*self.base;
+        let ty = self.find_type(name).ok_or_else(|| failure(&format_args!("the schema has no {name}")))?;
+        let room = context.host.max_depth.checked_sub(depth + 1).ok_or_else(|| failure(&"messages nest too deep"))?;
+
+        let mut payloads = context.payloads.borrow_mut();
+        let message = match payloads.get(depth) {
+            Some((parsed, message)) if std::ptr::eq(&parsed[..], &bytes[..]) && message.descriptor() == ty => {
+                message.clone()
+            }
+            _ => {
+                let options = ParseOptions::new().allow_partial(true).max_depth(room);
+                let message =
+                    DynamicMessage::parse_with(&ty, bytes.clone(), &options).map_err(|error| failure(&error))?;
+                payloads.insert(*depth, (bytes, message.clone()));
+                message
+            }
+        };
+        let is_made = self.base.is_made || self.shape().fields.iter().any(|field| self.edit_of(field).is_some());
+        let (shape, place, context) = (Shape::of(&ty), place.clone(), context.clone());
+        Ok(Self::new(Base { message, shape, place, depth: depth + 1, is_made, context }))
+    }
+
+    /// An `Any` from the built-in schemas is shared by all of them, so the messages around it are asked as well.
+    fn find_type(&self, name: &str) -> Option<MessageDescriptor> {
+        let around = iter::successors(Some(&self.base), |base| base.place.as_ref().map(|place| &place.holder));
+        let found = around.filter_map(|base| base.shape.ty.pool().message(name)).next();
+        found.or_else(|| (self.base.context.host.find_type)(name))
+    }
+}

@@ -1,0 +1,8 @@
+//! What filters do with messages. That they answer as jq does on plain values is tested against jq itself.
+
+mod editing;
+mod hostile;
+mod loss;
+mod reading;
+mod sample;
+mod well_known;

@@ -1,0 +1,65 @@
+use crate::sample::{SAMPLE, assert_edits, assert_queries, query, sample};
+
+const ALL: &str = r#"
+    at { seconds: 1767225600 nanos: 500000000 }
+    took { seconds: 90 }
+    any { [type.googleapis.com/Sample] { name: "in" any { [x/google.protobuf.Duration] { seconds: 1 } } } }
+    json { fields { key: "a" value { list_value { values { number_value: 1 } values { null_value: NULL_VALUE } } } } }
+    wrapped { value: 0 }
+    mask { paths: "a_b" }
+"#;
+
+#[test]
+fn they_print_as_in_protojson_and_read_back() {
+    let message = sample(&format!(r#"{ALL} big: 9007199254740993 data: "\377" floats: [nan, 0.1] slots {{ key: 1 }}"#));
+    assert_eq!(wiretree::json::parse_dynamic(&SAMPLE, query(&message, ".")).unwrap(), message);
+    assert_queries(
+        ALL,
+        r#"
+        .at, .took, .json, .wrapped, .mask => "2026-01-01T00:00:00.500Z" "90s" {"a":[1,null]} 0 "aB"
+        .any => {"@type":"type.googleapis.com/Sample","name":"in","any":{"@type":"x/google.protobuf.Duration","value":"1s"}}
+        "#,
+    );
+}
+
+#[test]
+fn their_fields_can_be_named() {
+    assert_queries(
+        ALL,
+        r#"
+        .at.seconds, .at.nanos, .wrapped.value, .mask.paths => 1767225600 500000000 0 ["a_b"]
+        .json.a[0], .json.fields.a.list_value.values[0].number_value => 1 1
+        .any.name, .any.type_url, (.any | unpack | .name) => "in" "type.googleapis.com/Sample" "in"
+        .at.second => error: .at.second: google.protobuf.Timestamp has no field second; did you mean seconds?
+        "#,
+    );
+}
+
+#[test]
+fn times_compare_as_times_and_go_into_date_functions() {
+    assert_queries(
+        ALL,
+        r#"
+        .at > ("2026-01-01T00:00:00Z", "2026-01-01T00:00:01Z", "2026-01-01T00:30:00+01:00", "2026-01-01") => true false true true
+        .at == "2026-01-01T01:00:00.5+01:00" => true
+        .took < ("100s", "9s", 100), .took == "90.000s" => true false true true
+        .at | todate, strftime("%Y"), mktime, fromdate, gmtime[0] => "2026-01-01T00:00:00Z" "2026" 1767225600 1767225600.5 2026
+        .took > "1m" => error: cannot compare .took with "1m": expected a duration such as "90.5s"
+        "#,
+    );
+}
+
+#[test]
+fn they_are_edited_in_either_form() {
+    assert_edits(
+        r#"any { [x/Sample] { name: "in" } }"#,
+        r#"
+        .any.big = 1 => {"any":{"@type":"x/Sample","name":"in","big":"1"}}
+        .any = {"@type": "x/Sample", tags: ["t"]} => {"any":{"@type":"x/Sample","tags":["t"]}}
+        del(.any) | .at = "2026-01-01T00:00:00Z" | .at.seconds += 1 => {"at":"2026-01-01T00:00:01Z"}
+        del(.any) | .wrapped = 2 | .wrapped += 1 => {"wrapped":3}
+        del(.any) | .json = {a: [1]} | .json.a += [null] | .json.b.c = true => {"json":{"a":[1,null],"b":{"c":true}}}
+        del(.any) | .json = {a: 1, b: 2} | del(.json.a) | .json += {c: 3} => {"json":{"b":2,"c":3}}
+        "#,
+    );
+}
