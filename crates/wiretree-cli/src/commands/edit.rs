@@ -7,10 +7,10 @@ use wiretree_jq::Edited;
 
 use crate::commands::Answer;
 use crate::filter::{self, Variables};
+use crate::output;
 use crate::schema::SchemaArgs;
 use crate::source::{FormatArgs, Partial, Source};
 use crate::target::{Loss, Origin, Purpose, Target, TargetArgs};
-use crate::{output, unknown};
 
 /// Change a message with a jq filter; the messages that it does not touch keep their bytes
 #[derive(clap::Args)]
@@ -59,16 +59,15 @@ pub fn run(args: Args) -> Result<Answer> {
     while let Some(message) = source.next() {
         let message = message?;
         target.note_original(&message)?;
-        let unknown_before = unknown::bytes_in(&message, usize::MAX);
         let mut outputs = 0;
-        let ran = filter.edit(message, |Edited { message: edited, .. }| {
+        let ran = filter.edit(message, |Edited { message: edited, lost_unknown_fields, .. }| {
             outputs += 1;
             ensure!(is_stream || outputs == 1, "the filter gave more than one message; join changes with `|`, not `,`");
             if !args.target.allow_partial && !edited.is_initialized() {
                 edited.to_builder().try_build().context("without --allow-partial, the result cannot be written")?;
             }
-            if unknown_before > 0 && unknown::bytes_in(&edited, usize::MAX) < unknown_before {
-                target.lose(Loss::Rebuilt { place: source.last_place(), path: String::new() })?;
+            if let Some(path) = lost_unknown_fields {
+                target.lose(Loss::Rebuilt { place: source.last_place(), path })?;
             }
             target.write(&edited)
         });

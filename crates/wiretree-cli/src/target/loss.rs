@@ -95,7 +95,7 @@ impl fmt::Display for Loss {
                 write!(f, "{format} cannot hold unknown fields, such as {example}")
             }
             Self::Rebuilt { path, .. } => {
-                let message = if matches!(&path[..], "" | ".") { "the message" } else { path };
+                let message = if path == "." { "the message" } else { path };
                 write!(f, "the filter rebuilt {message} as an object, which loses its unknown fields")
             }
             Self::Records { kept, read } => write!(f, "the filter kept {kept} of {read} records"),
