@@ -28,7 +28,7 @@ fn sets_every_kind_of_field() {
         (r#".paid_by.emails[] += "!""#, "[.card, .paid_by]", r#"["4242",null]"#),
         (".status = 9 | .items[0].count /= 2", "[.status, .items[0].count]", "[9,1]"),
         (r#".paid_by.emails += ["a"]"#, "[.card, .paid_by]", r#"[null,{"emails":["a"]}]"#),
-        (r#".receipt = "aGk" | .note = (.receipt | @base64d)"#, "[.receipt, .note]", r#"["aGk=","hi"]"#),
+        (r#".receipt = ("aGk" | frombase64) | .note = (.receipt | @base64d)"#, "[.receipt, .note]", r#"["aGk=","hi"]"#),
         (r#".placed_at = "1970-01-01T00:01:00Z""#, ".placed_at", r#"{"seconds":60}"#),
         (
             r#".labels.a = "b" | .shelves[2].count = 4"#,
@@ -163,14 +163,14 @@ fn refuses_what_the_schema_does_not_allow() {
         error: order.bin: .id: expected uint64, found -1
         error: order.bin: .id: expected uint64, found 9007199254740992
         error: order.bin: cannot use .paid_by (null) as array or object
-        error: order.bin: .weights[0]: expected float, found 1e+99
+        error: order.bin: .weights[0]: the number is too large for a float
         error: order.bin: .weights[3]: expected float, found null
         error: order.bin: .status: shop.Status has no value SHIPED; did you mean SHIPPED?
         error: order.bin: .items[3].nmae: shop.Item has no field nmae; did you mean name?
         error: order.bin: .items[7]: the list has only 3 elements
         error: order.bin: .items: expected an array, found .customer (a message, shop.Customer)
         error: order.bin: .customer: expected shop.Customer, found .items[0] (a message, shop.Item)
-        error: order.bin: .receipt: expected base64, or text through `tobytes`, found "plain text!"
+        error: order.bin: .receipt: found the string "plain text!", but expected bytes; pass a string through `tobytes` if it is text, or through `frombase64` or `fromhex`
         error: order.bin: .labels["a"]: expected string, found 1
         error: order.bin: .placed_at: expected a time from the year 1 to 9999, such as "2024-05-17T09:30:00Z", found `"yesterday"`
         error: order.bin: .colour: shop.Order has no field colour; it has id, customer, items, status, labels, shelves, receipt, weights, discount, card, paid_by, placed_at, extra, note, parts

@@ -17,7 +17,7 @@ fn assert_outputs(cases: &[(&str, &str)]) {
 fn prints_the_fields_that_are_set() {
     shop().session(&["query -c . order.bin $ORDER", "query -S .customer order.bin $ORDER"], expect![[r#"
         $ wiretree query -c . order.bin $ORDER
-        {"id":18446744073709551615,"customer":{"full_name":"Zoë","emails":["z@example.com"]},"items":[{"name":"tea","count":2,"price":3.5},{"name":"cup","count":1,"price":12},{"name":"tea","count":5,"price":0.1}],"status":"PAID","labels":{"gift":"yes"},"shelves":{"7":{"name":"jam"}},"receipt":"dG90YWz/","weights":[0.1,2,"NaN"],"card":"4242","extra":{"type_url":"type.googleapis.com/shop.Item","value":"CgNib3c="}}
+        {"id":18446744073709551615,"customer":{"full_name":"Zoë","emails":["z@example.com"]},"items":[{"name":"tea","count":2,"price":3.5},{"name":"cup","count":1,"price":12},{"name":"tea","count":5,"price":0.1}],"status":"PAID","labels":{"gift":"yes"},"shelves":{"7":{"name":"jam"}},"receipt":"dG90YWz/","weights":[0.1,2,"NaN"],"card":"4242","extra":{"@type":"type.googleapis.com/shop.Item","name":"bow"}}
         $ wiretree query -S .customer order.bin $ORDER
         {
           "emails": [
@@ -53,7 +53,7 @@ fn reads_fields_as_the_manual_says() {
         ("[.customer, .items, .labels, .customer.full_name | length]", "[2,3,1,3]"),
         (".items[0] | keys_unsorted", r#"["name","count","price"]"#),
         (r#".items[1] == {price: 12, name: "cup", count: 1}"#, "true"),
-        ("[.. | .name? | strings]", r#"["tea","cup","tea","jam"]"#),
+        ("[.. | .name? | strings]", r#"["tea","cup","tea","jam","bow"]"#),
         (".extra | unpack | [message_type, message_size, .name]", r#"["shop.Item",5,"bow"]"#),
     ]);
 }
@@ -103,11 +103,11 @@ fn proto2_has_extensions_groups_and_text_that_is_not_utf8() {
     sandbox.session(
         &[r#"query -c '., .tries, ."[old.owner]"' job.bin --proto old.proto"#],
         expect![[r#"
-        $ wiretree query -c '., .tries, ."[old.owner]"' job.bin --proto old.proto
-        {"id":"j","city":"K�ln","limits":{"cpus":2},"[old.owner]":"ann"}
-        null
-        "ann"
-    "#]],
+            $ wiretree query -c '., .tries, ."[old.owner]"' job.bin --proto old.proto
+            {"id":"j","city":"K�ln","limits":{"cpus":2},"[old.owner]":"ann"}
+            3
+            "ann"
+        "#]],
     );
     assert_eq!(sandbox.run("query -j .city job.bin --proto old.proto").bytes(), b"K\xf6ln");
 }
@@ -123,7 +123,7 @@ fn errors_name_the_path_and_the_likely_fix() {
             "query .items.name order.bin $ORDER",
             "query .shelves.top order.bin $ORDER",
             "query '.items + 1' order.bin $ORDER",
-            "query '.receipt | test(\"a\")' order.bin $ORDER",
+            "query '.status == \"PAYED\"' order.bin $ORDER",
             "query '.items | lenght' order.bin $ORDER",
             "query '.items | map(.name' order.bin $ORDER",
             "query '.id == $id' order.bin $ORDER",
@@ -158,9 +158,9 @@ fn errors_name_the_path_and_the_likely_fix() {
             --- stderr
             error: cannot calculate .items (a list of 3) + 1
             --- status 2
-            $ wiretree query '.receipt | test("a")' order.bin $ORDER
+            $ wiretree query '.status == "PAYED"' order.bin $ORDER
             --- stderr
-            error: cannot use 6 bytes (`@base64d` makes text of bytes) as string
+            error: cannot compare .status with "PAYED": shop.Status has no value PAYED; did you mean PAID?
             --- status 2
             $ wiretree query '.items | lenght' order.bin $ORDER
             --- stderr

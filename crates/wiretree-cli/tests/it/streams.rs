@@ -136,13 +136,13 @@ fn a_late_record_that_lacks_a_required_field_is_found() {
     shop().write("s.bin", stream).session(
         &[
             "check s.bin --framing delimited --proto old.proto",
-            "query '.tries // empty' s.bin --framing delimited --proto old.proto",
+            r#"query 'select(has("tries")).tries' s.bin --framing delimited --proto old.proto"#,
         ],
         expect![[r#"
             $ wiretree check s.bin --framing delimited --proto old.proto
             s.bin: record 1000: missing required fields: id
             --- status 1
-            $ wiretree query '.tries // empty' s.bin --framing delimited --proto old.proto
+            $ wiretree query 'select(has("tries")).tries' s.bin --framing delimited --proto old.proto
             1
             2
             --- stderr
