@@ -13,11 +13,15 @@
 //! # Ok::<(), wiretree::ParseError>(())
 //! ```
 
+mod output;
 pub(crate) mod read;
 mod reader;
+mod sink;
 pub(crate) mod varint;
 
+pub(crate) use output::Output;
 pub use reader::{Field, Reader};
+pub(crate) use sink::{Open, Sink};
 pub use varint::{read_varint, write_varint};
 
 /// The largest field number.
@@ -61,8 +65,17 @@ pub(crate) enum WireType {
 }
 
 impl WireType {
+    #[inline(always)]
     pub(crate) const fn tag(self, number: u32) -> u64 {
         (number as u64) << 3 | self as u64
+    }
+
+    #[inline(always)]
+    pub(crate) const fn encoded_tag(self, number: u32) -> varint::Encoded {
+        match self.tag(number) {
+            word @ ..0x80 => varint::Encoded { word, len: 1 },
+            tag => varint::Encoded::new(tag),
+        }
     }
 }
 
@@ -73,18 +86,7 @@ impl WireType {
 /// If `number` is zero or above [`MAX_FIELD_NUMBER`].
 pub fn write_field(out: &mut Vec<u8>, number: u32, value: Value<'_>) {
     assert!((1..=MAX_FIELD_NUMBER).contains(&number), "{number} is not a field number");
-    write_varint(out, value.wire_type().tag(number));
-    match value {
-        Value::Varint(value) => write_varint(out, value),
-        Value::Fixed64(value) => out.extend(value.to_le_bytes()),
-        Value::Fixed32(value) => out.extend(value.to_le_bytes()),
-        Value::LengthDelimited(bytes) => {
-            write_varint(out, bytes.len() as u64);
-            out.extend(bytes);
-        }
-        Value::Group(fields) => {
-            out.extend(fields);
-            write_varint(out, WireType::EndGroup.tag(number));
-        }
-    }
+    let mut sink = Sink::from(std::mem::take(out));
+    sink.field(number, value);
+    *out = sink.into_vec();
 }

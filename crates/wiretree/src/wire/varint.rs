@@ -82,6 +82,15 @@ pub(crate) struct Encoded {
 }
 
 impl Encoded {
+    /// No bytes, for a length that has no tag before it.
+    pub(crate) const EMPTY: Self = Self { word: 0, len: 0 };
+
+    /// The bytes of both, which must fit in a word.
+    #[inline(always)]
+    pub(super) const fn followed_by(self, next: Self) -> Self {
+        Self { word: self.word | next.word << (8 * self.len), len: self.len + next.len }
+    }
+
     /// `None` if the value needs more than a word.
     #[inline(always)]
     pub(crate) fn checked(value: u64) -> Option<Self> {

@@ -8,6 +8,7 @@ use super::Parser;
 use super::scalar::{self, Stored};
 use crate::reflect::{FieldRef, Kind};
 use crate::textual::{Fault, Outcome, a_value_of};
+use crate::wire::{WireType, varint::Encoded};
 
 /// An entry that has been written.
 pub(super) struct WrittenEntry {
@@ -29,14 +30,14 @@ impl<'a> Parser<'a> {
         let first = self.entries.len();
         let mut is_first = true;
         loop {
-            let start = self.wire.len();
+            let start = self.wire.position();
             let Some((name, offset)) = self.json.key(std::mem::take(&mut is_first))? else { break };
-            let body = self.wire.open(field.number);
-            self.wire.tag(1, scalar::wire_type(key.kind));
-            let mut entry = WrittenEntry { number: 0, text: body..body, start, offset };
+            let body = self.wire.open(WireType::LengthDelimited.encoded_tag(field.number));
+            self.wire.tag(scalar::wire_type(key.kind).encoded_tag(1));
+            let mut entry = WrittenEntry { number: 0, text: 0..0, start, offset };
             if key.kind == Kind::String {
-                self.wire.delimited(name.as_bytes());
-                entry.text = self.wire.len() - name.len()..self.wire.len();
+                self.wire.bytes_field(Encoded::EMPTY, name.as_bytes());
+                entry.text = self.wire.position() - name.len()..self.wire.position();
             } else {
                 let number = scalar::numeric_key(key.kind, name);
                 entry.number =
@@ -46,10 +47,10 @@ impl<'a> Parser<'a> {
             let next = self.json.peek()?;
             let stored = self.nested(|this| this.element(value, next));
             if stored.map_err(|fault| fault.in_element(self.key_in_path(key.kind, &entry)))? == Stored::Ignored {
-                self.wire.truncate(start);
+                self.wire.buffer_mut().truncate(start);
                 continue;
             }
-            let shift = self.wire.close(body) - body;
+            let shift = self.wire.close_in_place(body);
             self.entries.push(WrittenEntry { text: entry.text.start + shift..entry.text.end + shift, ..entry });
         }
         self.sort_entries(first)
@@ -58,7 +59,7 @@ impl<'a> Parser<'a> {
     /// Orders the entries of the map that has just ended by key, and refuses a key that is there twice.
     fn sort_entries(&mut self, first: usize) -> Outcome {
         let entries = &self.entries[first..];
-        let key = |entry: &WrittenEntry| (entry.number, &self.wire[entry.text.clone()]);
+        let key = |entry: &WrittenEntry| (entry.number, &self.wire.buffer()[entry.text.clone()]);
         if !entries.is_sorted_by(|a, b| key(a) < key(b)) {
             let mut order: Vec<usize> = (0..entries.len()).collect();
             order.sort_by_key(|&index| key(&entries[index]));
@@ -73,7 +74,7 @@ impl<'a> Parser<'a> {
 
     fn key_in_path(&self, kind: Kind, entry: &WrittenEntry) -> String {
         match kind {
-            Kind::String => format!("{:?}", String::from_utf8_lossy(&self.wire[entry.text.clone()])),
+            Kind::String => format!("{:?}", String::from_utf8_lossy(&self.wire.buffer()[entry.text.clone()])),
             Kind::Bool => (entry.number != 0).to_string(),
             _ => entry.number.to_string(),
         }

@@ -8,7 +8,6 @@ pub(super) mod outline;
 mod scalar;
 mod special;
 mod tokens;
-mod wire;
 
 use jiter::Peek;
 
@@ -16,7 +15,6 @@ pub(crate) use self::index::Index;
 use self::map::WrittenEntry;
 use self::scalar::Stored;
 use self::tokens::Tokens;
-use self::wire::Wire;
 use super::{
     Options,
     form::{Form, is_null_value},
@@ -27,12 +25,12 @@ use crate::{
     reflect::{DynamicMessage, FieldDescriptor, FieldRef, Kind, MessageDescriptor, MessageRef},
     stack::Depth,
     textual::{self, Fault, Outcome, Scope},
-    wire::WireType,
+    wire::{Sink, WireType},
 };
 
 pub(super) struct Parser<'a> {
     json: Tokens<'a>,
-    wire: Wire,
+    wire: Sink,
     options: &'a Options,
     scope: Scope<'a>,
     /// The members of every open object, outermost first.
@@ -60,7 +58,7 @@ enum MemberKey<'a> {
 pub(super) fn message(ty: &MessageDescriptor, input: &[u8], options: &Options) -> Result<DynamicMessage, TextError> {
     run(ty.borrowed(), input, options, |parser| {
         // Few messages are more than a third as long as their JSON.
-        parser.wire.reserve(input.len() / 3);
+        parser.wire.buffer_mut().reserve(input.len() / 3);
         parser.whole_message(ty.borrowed())
     })
 }
@@ -94,7 +92,7 @@ fn run<'a, T>(
     options.shared.read(input, |input| {
         let mut parser = Parser {
             json: Tokens::new(input)?,
-            wire: Wire::default(),
+            wire: Sink::default(),
             options,
             scope: Scope::new(&options.shared, ty.pool()),
             members: Vec::with_capacity(16),
@@ -117,7 +115,7 @@ impl<'a> Parser<'a> {
     /// Turns the bytes written so far into a message. Limits and required fields have been checked.
     fn finish_message(&mut self, ty: MessageRef<'_>) -> Outcome<DynamicMessage> {
         let options = ParseOptions::trusting(self.extensions.clone());
-        let parsed = Handle::parse(ty.table(), self.wire.take().into(), &options);
+        let parsed = Handle::parse(ty.table(), self.wire.take_buffer().into(), &options);
         parsed.map(DynamicMessage::from_handle).map_err(|error| self.json.fault(error.reason()))
     }
 
@@ -233,7 +231,7 @@ impl<'a> Parser<'a> {
         {
             return Err(textual::second_of_oneof(rival.field.name(), self.json.token_at(offset)));
         }
-        let start = self.wire.len();
+        let start = self.wire.position();
         let is_kept = self.value(field, next)? == Stored::Yes;
         if is_kept {
             self.members.push(Member { field, start });
@@ -268,8 +266,8 @@ impl<'a> Parser<'a> {
         if field.label != Label::Packed {
             return self.array(|this, next| this.element(field, next).map(drop));
         }
-        let start = self.wire.len();
-        let body = self.wire.open(field.number);
+        let start = self.wire.position();
+        let body = self.wire.open(WireType::LengthDelimited.encoded_tag(field.number));
         self.array(|this, next| this.scalar(field, next).map(drop))?;
         self.wire.close_unless_empty(start, body);
         Ok(())
@@ -293,14 +291,14 @@ impl<'a> Parser<'a> {
         if field.kind == Kind::Message {
             return self.child(field, next).map(|()| Stored::Yes);
         }
-        let start = self.wire.len();
-        self.wire.tag(field.number, scalar::wire_type(field.kind));
-        let body = self.wire.len();
+        let start = self.wire.position();
+        self.wire.tag(scalar::wire_type(field.kind).encoded_tag(field.number));
+        let body = self.wire.position();
         let stored = self.scalar(field, next)?;
         if stored == Stored::Ignored
-            || field.label == Label::Implicit && self.wire[body..].iter().all(|&byte| byte == 0)
+            || field.label == Label::Implicit && self.wire.buffer()[body..].iter().all(|&byte| byte == 0)
         {
-            self.wire.truncate(start);
+            self.wire.buffer_mut().truncate(start);
         }
         Ok(stored)
     }
@@ -310,19 +308,20 @@ impl<'a> Parser<'a> {
         let is_item = field.is_extension && field.containing_type().is_message_set;
         let group = if is_item { Some(1) } else { field.is_group.then_some(field.number) };
         if let Some(number) = group {
-            self.wire.tag(number, WireType::StartGroup);
+            self.wire.tag(WireType::StartGroup.encoded_tag(number));
         }
         if is_item {
-            self.wire.tag(2, WireType::Varint);
+            self.wire.tag(WireType::Varint.encoded_tag(2));
             self.wire.varint(field.number.into());
         }
-        let body = (is_item || !field.is_group).then(|| self.wire.open(if is_item { 3 } else { field.number }));
+        let body = (is_item || !field.is_group)
+            .then(|| self.wire.open(WireType::LengthDelimited.encoded_tag(if is_item { 3 } else { field.number })));
         self.nested(|this| this.message(ty, next))?;
         if let Some(body) = body {
-            self.wire.close(body);
+            self.wire.close_in_place(body);
         }
         if let Some(number) = group {
-            self.wire.tag(number, WireType::EndGroup);
+            self.wire.tag(WireType::EndGroup.encoded_tag(number));
         }
         Ok(())
     }

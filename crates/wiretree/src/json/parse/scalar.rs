@@ -3,12 +3,14 @@
 use jiter::Peek;
 
 use super::Parser;
-use super::wire::Wire;
 use crate::json::form::is_null_value;
 use crate::json::{number, string};
 use crate::reflect::{FieldRef, Kind};
 use crate::textual::{Outcome, a_value_of, integer_range};
-use crate::wire::{WireType, varint::zigzag};
+use crate::wire::{
+    Sink, WireType,
+    varint::{Encoded, zigzag},
+};
 
 /// What became of a value that was read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,14 +27,14 @@ impl Parser<'_> {
         let wire = &mut self.wire;
         let written = match field.kind {
             Kind::String => {
-                wire.delimited(self.json.string(next, "a string")?.as_bytes());
+                wire.bytes_field(Encoded::EMPTY, self.json.string(next, "a string")?.as_bytes());
                 Some(())
             }
             Kind::Bytes => return self.bytes(next).map(|()| Stored::Yes),
             Kind::Enum => return self.enumeration(field, next),
-            Kind::Bool => self.json.boolean(next).map(|value| wire.push(value.into())),
-            Kind::Float => self.json.number(next)?.and_then(number::float).map(|x: f32| wire.extend(x.to_le_bytes())),
-            Kind::Double => self.json.number(next)?.and_then(number::float).map(|x: f64| wire.extend(x.to_le_bytes())),
+            Kind::Bool => self.json.boolean(next).map(|value| wire.varint(value.into())),
+            Kind::Float => self.json.number(next)?.and_then(number::float).map(|x: f32| wire.copy(&x.to_le_bytes())),
+            Kind::Double => self.json.number(next)?.and_then(number::float).map(|x: f64| wire.copy(&x.to_le_bytes())),
             kind => self.json.number(next)?.and_then(|text| integer(kind, text)).map(|x| write_integer(wire, kind, x)),
         };
         written.map(|()| Stored::Yes).ok_or_else(|| {
@@ -44,11 +46,11 @@ impl Parser<'_> {
 
     fn bytes(&mut self, next: Peek) -> Outcome {
         const BASE64: &str = "a string of base64";
-        let (start, body) = (self.json.offset(), self.wire.open_untagged());
-        if !string::decode_base64(self.json.string(next, BASE64)?, &mut self.wire) {
+        let (start, body) = (self.json.offset(), self.wire.open(Encoded::EMPTY));
+        if !string::decode_base64(self.json.string(next, BASE64)?, self.wire.buffer_mut()) {
             return Err(self.json.expected_at(start, BASE64));
         }
-        self.wire.close(body);
+        self.wire.close_in_place(body);
         Ok(())
     }
 
@@ -84,11 +86,11 @@ fn integer(kind: Kind, text: &str) -> Option<i128> {
 
 /// Writes an integer that is in the range of `kind`.
 #[inline]
-pub(super) fn write_integer(wire: &mut Wire, kind: Kind, value: i128) {
+pub(super) fn write_integer(wire: &mut Sink, kind: Kind, value: i128) {
     match kind {
         Kind::Sint32 | Kind::Sint64 => wire.varint(zigzag(value as i64)),
-        Kind::Fixed32 | Kind::Sfixed32 => wire.extend((value as u32).to_le_bytes()),
-        Kind::Fixed64 | Kind::Sfixed64 => wire.extend((value as u64).to_le_bytes()),
+        Kind::Fixed32 | Kind::Sfixed32 => wire.copy(&(value as u32).to_le_bytes()),
+        Kind::Fixed64 | Kind::Sfixed64 => wire.copy(&(value as u64).to_le_bytes()),
         _ => wire.varint(value as u64),
     }
 }

@@ -7,7 +7,7 @@ use crate::json::form::Form;
 use crate::json::well_known::{self, A_DURATION, A_TIMESTAMP, Time};
 use crate::reflect::MessageRef;
 use crate::textual::{self, Outcome};
-use crate::wire::{Value, write_field};
+use crate::wire::{Value, WireType};
 
 impl<'a> Parser<'a> {
     #[inline(never)]
@@ -35,7 +35,7 @@ impl<'a> Parser<'a> {
             parse(self.json.string(next, expected)?).ok_or_else(|| self.json.expected_at(start, expected))?;
         for (number, value) in [(1, seconds), (2, nanos.into())] {
             if value != 0 {
-                write_field(&mut self.wire, number, Value::Varint(value as u64));
+                self.wire.field(number, Value::Varint(value as u64));
             }
         }
         Ok(())
@@ -47,7 +47,7 @@ impl<'a> Parser<'a> {
         let paths: Option<Vec<_>> =
             self.json.string(next, A_MASK)?.split_terminator(',').map(well_known::parse_path).collect();
         for path in paths.ok_or_else(|| self.json.expected_at(start, A_MASK))? {
-            write_field(&mut self.wire, 1, Value::LengthDelimited(path.as_bytes()));
+            self.wire.field(1, Value::LengthDelimited(path.as_bytes()));
         }
         Ok(())
     }
@@ -59,7 +59,7 @@ impl<'a> Parser<'a> {
         let start = self.json.clone();
         let Some(ty) = self.type_of_any()? else { return Ok(()) };
         self.json = start;
-        let (tag, body) = (self.wire.len(), self.wire.open(2));
+        let (tag, body) = (self.wire.position(), self.wire.open(WireType::LengthDelimited.encoded_tag(2)));
         self.nested(|this| match Index::of(ty).form {
             Form::Object if &*ty.full_name != "google.protobuf.Empty" => this.object(ty, next, true),
             _ => this.wrapped_in_any(ty),
@@ -76,7 +76,7 @@ impl<'a> Parser<'a> {
             if key == "@type" {
                 let (next, offset) = (self.json.peek()?, self.json.offset());
                 let url = self.json.string(next, "a type URL")?;
-                write_field(&mut self.wire, 1, Value::LengthDelimited(url.as_bytes()));
+                self.wire.field(1, Value::LengthDelimited(url.as_bytes()));
                 return self.scope.any_type(url, offset).map(Some);
             }
             self.skip()?;
