@@ -135,9 +135,9 @@ write('expected.onnx', 9)",
 
 /// Each filter gives over the message what jq gives over its JSON.
 #[test]
-fn filters_agree_with_jq() -> Result<()> {
+fn filters_on_a_model_agree_with_jq() -> Result<()> {
     let shell = Shell::new("cli-jq")?;
-    fs::write(shell.0.join("filters.jq"), include_str!("../../jq/filters.jq"))?;
+    fs::write(shell.0.join("filters.jq"), include_str!("../../jq/model.jq"))?;
     shell.run("wiretree edit 'del(.graph.initializer[].raw_data) | .graph.node |= .[:40]' model.onnx -o small.onnx")?;
     let ours = shell.run(r#"wiretree query -cS "$(cat filters.jq)" small.onnx"#)?;
     let theirs = shell.run("wiretree query . small.onnx | jq -cS -f filters.jq")?;
