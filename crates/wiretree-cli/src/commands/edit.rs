@@ -12,7 +12,7 @@ use crate::schema::SchemaArgs;
 use crate::source::{FormatArgs, Partial, Source};
 use crate::target::{Loss, Origin, Purpose, Target, TargetArgs};
 
-/// Change a message with a jq filter; the messages that it does not touch keep their bytes
+/// Change a message with a jq filter; what it does not touch keeps its bytes
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("destination").args(["output", "in_place"]).required(true))]
 #[command(after_help = "Examples:
@@ -52,7 +52,8 @@ pub fn run(args: Args) -> Result<Answer> {
         args.target.output.as_deref()
     };
     let origin = Origin { path: &args.file, args: &args.format, source: &source };
-    let mut target = Target::create(output, &args.target, origin, Purpose::Edit)?;
+    let mut target =
+        Target::create(output, &args.target, origin, Purpose::Edit { keeps_zeros: !may_remove(&args.filter) })?;
 
     let is_stream = source.layout().is_stream();
     let mut kept = 0;
@@ -80,4 +81,13 @@ pub fn run(args: Args) -> Result<Answer> {
     }
     target.finish_with(&source)?;
     Ok(Answer::Yes)
+}
+
+/// A field without presence is the same once removed as once set to zero. Only the filter's wording tells which of the
+/// two its author expects to see in JSON or text.
+fn may_remove(filter: &str) -> bool {
+    const REMOVERS: [&str; 6] = ["del", "delpaths", "empty", "null", "pick", "with_entries"];
+    let mut words = filter.split(|character: char| !character.is_alphanumeric() && !"_.$\"".contains(character));
+    // An object stands for a message without the fields that it does not name.
+    filter.contains('{') || words.any(|word| REMOVERS.contains(&word))
 }

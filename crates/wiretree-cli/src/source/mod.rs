@@ -7,6 +7,7 @@ mod opaque;
 mod parallel;
 mod records;
 mod textual;
+mod transcript;
 
 use std::cell::Cell;
 use std::io::Read;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::Encoding;
 use wiretree::prelude::*;
 use wiretree::reflect::{DynamicMessage, MessageDescriptor};
 use wiretree::well_known::Empty;
@@ -24,6 +26,7 @@ pub use self::parallel::Printed;
 pub use self::records::Frame;
 use self::records::{Broken, Reader};
 pub use self::textual::TEXT_RECORD;
+pub use self::transcript::{TextRecord, Transcript, has_fields, is_one_record};
 use crate::format::{FileName, Format, Framing, Layout};
 use crate::input::{DEFAULT_MAX_SIZE, Input};
 use crate::schema::{NO_SCHEMA, Schema};
@@ -86,6 +89,7 @@ pub struct Source {
     file: Option<Arc<WatchedFile>>,
     can_read_ahead: bool,
     left_out: LeftOut,
+    transcript: Transcript,
     reader: Option<Reader>,
     records: u64,
     partial: Partial,
@@ -124,12 +128,13 @@ impl Source {
 
         let read_as = schema.clone().unwrap_or_else(|| Empty::descriptor().into());
         let (file, can_read_ahead, left_out) = (input.file().cloned(), input.can_read_ahead(), LeftOut::default());
+        let transcript = Transcript::default();
         let reader = match lookalike::lfs_pointer(&head) {
             Some(pointer) => Reader::failing(Damage::new(pointer)),
             None if head.is_empty() && format == Format::Json && !layout.is_stream() => {
                 Reader::failing(Damage::new(EMPTY))
             }
-            None => records::open(input, &read_as, &mut layout, args, left_out.clone()),
+            None => records::open(input, &read_as, &mut layout, args, left_out.clone(), transcript.clone()),
         };
         Ok(Self {
             name,
@@ -139,6 +144,7 @@ impl Source {
             file,
             can_read_ahead,
             left_out,
+            transcript,
             reader: Some(reader),
             records: 0,
             partial: Partial::Warn,
@@ -170,6 +176,17 @@ impl Source {
     /// What the input has been seen to hold that is in none of its messages, and would be lost with it.
     pub fn left_out(&self) -> Option<&'static str> {
         self.left_out.get()
+    }
+
+    /// The encoding that the input's byte order mark names.
+    pub fn marked_encoding(&self) -> Option<&'static Encoding> {
+        Encoding::for_bom(&self.head).map(|(encoding, _)| encoding)
+    }
+
+    /// From now on, keeps the text of each record of JSON or text until the next is read.
+    pub fn transcript(&self) -> Transcript {
+        self.transcript.start();
+        self.transcript.clone()
     }
 
     /// How many records have been read.

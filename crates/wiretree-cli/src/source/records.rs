@@ -7,7 +7,7 @@ use wiretree_mesos::recordio;
 use wiretree_tensorflow::tfrecord;
 
 use super::opaque::opaque_values;
-use super::{Damage, FormatArgs, LeftOut, binary, textual};
+use super::{Damage, FormatArgs, LeftOut, Transcript, binary, textual};
 use crate::format::{Format, Framing, Layout};
 use crate::grpc;
 use crate::input::{DEFAULT_MAX_SIZE, Input, OverLimit};
@@ -62,16 +62,28 @@ impl Frame {
 }
 
 /// Required fields are left for the caller to check. For TFRecord, this fills in the layout's compression.
-pub fn open(input: Input, schema: &Schema, layout: &mut Layout, args: &FormatArgs, left_out: LeftOut) -> Reader {
+pub fn open(
+    input: Input,
+    schema: &Schema,
+    layout: &mut Layout,
+    args: &FormatArgs,
+    left_out: LeftOut,
+    transcript: Transcript,
+) -> Reader {
     let limit = args.max_size.unwrap_or(if layout.is_stream() { DEFAULT_MAX_SIZE } else { u64::MAX });
     let may_be_stream = args.framing.is_none();
     if layout.format != Format::Binary {
         let parser = textual::Parser::new(layout.format, schema, args, limit, left_out);
         if !layout.is_stream() {
-            return whole(input, args, None, move |bytes| Ok(parser.parse_lone(bytes, may_be_stream)?));
+            return whole(input, args, None, move |bytes| Ok(parser.parse_lone(bytes, may_be_stream, &transcript)?));
         }
         let mut records = textual::Records::new(layout.format, input, limit);
-        return messages(move || Ok(records.read()?.map(|record| parser.parse_record(&record)).transpose()?));
+        return messages(move || {
+            let record = records.read()?;
+            let message = record.as_ref().map(|record| parser.parse_record(record)).transpose()?;
+            transcript.note(record.map_or_else(|| records.take_rest(), |record| record.text));
+            Ok(message)
+        });
     }
 
     let parser = binary::Parser::new(input.name(), schema, args, limit);

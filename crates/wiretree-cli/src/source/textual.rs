@@ -7,7 +7,7 @@ use bytes::Bytes;
 use wiretree::reflect::{DynamicMessage, MessageDescriptor};
 use wiretree::{TextError, json, text};
 
-use super::{CHOOSE_FRAMING, Damage, FormatArgs, LeftOut};
+use super::{CHOOSE_FRAMING, Damage, FormatArgs, LeftOut, Transcript};
 use crate::format::Format;
 use crate::input::decode_text;
 use crate::schema::Schema;
@@ -41,8 +41,14 @@ impl Parser {
     }
 
     /// A whole input as one message. With `may_be_stream`, the user has not said that it is one.
-    pub fn parse_lone(&self, bytes: Bytes, may_be_stream: bool) -> Result<DynamicMessage, Damage> {
+    pub fn parse_lone(
+        &self,
+        bytes: Bytes,
+        may_be_stream: bool,
+        transcript: &Transcript,
+    ) -> Result<DynamicMessage, Damage> {
         let text = utf8(bytes)?;
+        transcript.note(text.slice_ref(text.strip_prefix(BOM).unwrap_or(&text)));
         if may_be_stream && self.format == Format::Text && self.lacks_only_its_first_marker(&text) {
             let cause = "lines `# record N` divide this into records, but none comes before the first";
             return Err(Damage::new(cause).hint(CHOOSE_FRAMING));
@@ -138,7 +144,7 @@ pub fn begins_with_marker(input: impl Read) -> io::Result<bool> {
 
 /// What a line of text means for the division into records.
 #[derive(Clone, Copy)]
-enum Line {
+pub(super) enum Line {
     /// `# record 3`, with any spacing, and perhaps a comment of its own after it.
     Marker(Label),
     /// A comment that only resembles one, such as `# record 3 is wrong` or `# Record #3`.
@@ -150,13 +156,13 @@ enum Line {
 }
 
 #[derive(Clone, Copy)]
-struct Label {
+pub(super) struct Label {
     number: u64,
     indent: usize,
 }
 
 impl Line {
-    fn of(line: &[u8]) -> Self {
+    pub fn of(line: &[u8]) -> Self {
         let line = line.strip_prefix(BOM).unwrap_or(line);
         let content = line.trim_ascii_start();
         let indent = line.len() - content.len();
@@ -214,6 +220,11 @@ impl<'a> Records<'a> {
             self.lines_before += count_lines(&record.text);
             record
         }))
+    }
+
+    /// What follows the last record.
+    pub fn take_rest(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.text)
     }
 
     /// Adds a line to `text`, and says where it starts.

@@ -9,11 +9,12 @@ use wiretree_mesos::recordio;
 use wiretree_tensorflow::tfrecord;
 
 use super::TargetArgs;
+use super::rewriter::{Editor, Rewriter};
 use crate::format::{Format, Framing, Layout};
 use crate::grpc;
 use crate::output::Output;
 use crate::schema::{NO_SCHEMA, Schema};
-use crate::source::TEXT_RECORD;
+use crate::source::{Source, TEXT_RECORD};
 
 pub struct Encoder {
     writer: Writer,
@@ -54,6 +55,44 @@ impl Encoder {
             Writer::Plain(out)
         };
         Ok(Self { writer, layout, canonical: args.canonical, json, text, records: 0 })
+    }
+
+    /// A way to keep the text of `source`, if that is in the format and framing of the output.
+    pub fn rewriter(&self, source: &Source, args: &TargetArgs, keeps_zeros: bool) -> Option<Rewriter> {
+        let (Writer::Plain(out), from) = (&self.writer, source.layout()) else { return None };
+        // The source has accepted the text, and decided about any names that the schema lacks.
+        let editor = match self.layout.format {
+            format if format != from.format || self.layout.is_stream() != from.is_stream() => return None,
+            Format::Binary => return None,
+            Format::Json => {
+                // Mesos ignores keys in lowerCamelCase.
+                let is_for_mesos = source.schema()?.ty.full_name().starts_with("mesos.");
+                let editor = json::Editor::new(&self.json.clone().ignore_unknown_fields(true));
+                Editor::Json(editor.keep_zeros(keeps_zeros).compact(args.compact).prefer_schema_names(is_for_mesos))
+            }
+            Format::Text => {
+                Editor::Text(text::Editor::new(&self.text.clone().ignore_unknown_fields(true)).keep_zeros(keeps_zeros))
+            }
+        };
+        Some(Rewriter::new(editor, source, out.is_terminal()))
+    }
+
+    /// Writes what a rewriter has made.
+    pub fn copy(&mut self, rewriter: &mut Rewriter) -> Result<()> {
+        let Writer::Plain(out) = &mut self.writer else { unreachable!("only plain output has a rewriter") };
+        self.records += 1;
+        Ok(out.write_all(&rewriter.take_output())?)
+    }
+
+    /// What is left of a message once it has been printed and read again.
+    pub fn printable_part(&self, message: &DynamicMessage) -> Result<DynamicMessage, TextError> {
+        let ty = message.descriptor();
+        if self.layout.format == Format::Json {
+            let options = self.json.clone().allow_partial(true);
+            return json::parse_dynamic_with(&ty, json::to_string_with(message, &options)?, &options);
+        }
+        let options = self.text.clone().allow_partial(true);
+        text::parse_dynamic_with(&ty, text::to_string_with(message, &options)?, &options)
     }
 
     /// Gives the size of the record, without its framing.

@@ -5,6 +5,7 @@ mod comments;
 mod data_files;
 mod encoder;
 mod loss;
+mod rewriter;
 mod survey;
 
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ use self::encoder::Encoder;
 pub use self::encoder::printing_error;
 pub use self::loss::Loss;
 use self::loss::{Losses, Stake};
+use self::rewriter::Rewriter;
 use self::survey::Surveyor;
 use crate::format::{FileName, Format, Layout};
 use crate::input::DEFAULT_MAX_SIZE;
@@ -39,12 +41,17 @@ pub struct Origin<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Convert,
-    Edit,
+    Edit {
+        /// Whether JSON and text go on spelling out a field without presence that has become zero.
+        keeps_zeros: bool,
+    },
 }
 
 /// A destination for messages. Nothing counts as written until it is finished.
 pub struct Target {
     encoder: Encoder,
+    /// For an edit of JSON or text that stays in its format.
+    rewriter: Option<Rewriter>,
     losses: Losses,
     /// `None` where it could find nothing.
     surveyor: Option<Surveyor>,
@@ -62,7 +69,7 @@ impl Target {
         let replaced = path.filter(|path| output::would_replace(path, origin.path));
         let layout = match (replaced, purpose) {
             // An edit leaves a file in the layout that it has, whatever it is called.
-            (Some(_), Purpose::Edit) => args.applied_to(from),
+            (Some(_), Purpose::Edit { .. }) => args.applied_to(from),
             (Some(path), Purpose::Convert) => args.applied_to(FileName::of(path).applied_to(from)),
             (None, _) => args.layout(path, from, Some("--to")),
         }?;
@@ -73,11 +80,17 @@ impl Target {
         let max_depth = origin.args.max_depth.max(DEFAULT_MAX_DEPTH).into();
         let max_size = origin.args.max_size.unwrap_or(0).max(DEFAULT_MAX_SIZE);
         // What has just been parsed is not too deep, and JSON brings no unknown fields.
-        let needs_survey = purpose == Purpose::Edit || (layout.format != Format::Binary && from.format != Format::Json);
+        let needs_survey =
+            purpose != Purpose::Convert || (layout.format != Format::Binary && from.format != Format::Json);
         let surveyor = |schema: &Schema| Surveyor { format: layout.format, pool: schema.pool.clone(), max_depth };
         let holds_models = schema.is_some_and(|schema| model::is_model(&schema.ty));
+        let encoder = Encoder::new(out, layout, args, schema, max_depth)?;
         Ok(Self {
-            encoder: Encoder::new(out, layout, args, schema, max_depth)?,
+            rewriter: match purpose {
+                Purpose::Edit { keeps_zeros } => encoder.rewriter(origin.source, args, keeps_zeros),
+                Purpose::Convert => None,
+            },
+            encoder,
             losses: Losses::new(stake, args.allow_loss),
             surveyor: schema.filter(|_| needs_survey).map(surveyor),
             max_size: layout.is_stream().then_some(max_size),
@@ -94,6 +107,7 @@ impl Target {
         Ok(Self {
             losses: Losses::new(Stake::of(&out), false),
             encoder: Encoder::new(out, layout, &args, Some(&ty.into()), DEFAULT_MAX_DEPTH.into())?,
+            rewriter: None,
             surveyor: None,
             max_size: None,
             data_files: None,
@@ -107,7 +121,10 @@ impl Target {
     }
 
     /// To be shown each message before it is edited.
-    pub fn note_original(&self, message: &DynamicMessage) -> Result<()> {
+    pub fn note_original(&mut self, message: &DynamicMessage) -> Result<()> {
+        if let Some(rewriter) = &mut self.rewriter {
+            rewriter.next_record();
+        }
         self.data_files.as_ref().map_or(Ok(()), |files| files.protect(message))
     }
 
@@ -117,15 +134,16 @@ impl Target {
     }
 
     pub fn write(&mut self, message: &DynamicMessage) -> Result<()> {
-        if let Some(surveyor) = &self.surveyor
-            && let Some(example) = surveyor.survey(message)?
-        {
-            self.losses.admit(Loss::Unprintable { format: surveyor.format, example })?;
-        }
+        let unprintable = match &self.surveyor {
+            Some(surveyor) => {
+                surveyor.survey(message)?.map(|example| Loss::Unprintable { format: surveyor.format, example })
+            }
+            None => None,
+        };
         if let Some(files) = &mut self.data_files {
             files.need(message)?;
         }
-        let written = self.encoder.write(message)?;
+        let written = self.encode(message, unprintable)?;
         let limit = self.max_size.unwrap_or(u64::MAX);
         ensure!(
             written <= limit,
@@ -133,6 +151,23 @@ impl Target {
             size(limit)
         );
         Ok(())
+    }
+
+    fn encode(&mut self, message: &DynamicMessage, unprintable: Option<Loss>) -> Result<u64> {
+        let Some(rewriter) = &mut self.rewriter else {
+            unprintable.map_or(Ok(()), |loss| self.losses.admit(loss))?;
+            return self.encoder.write(message);
+        };
+        // The old text may hold what a printer would leave out, in an `Any` that it gives as bytes.
+        let edited = match (rewriter.edit(message), unprintable) {
+            (Err(_), Some(loss)) => {
+                self.losses.admit(loss)?;
+                rewriter.edit(&self.encoder.printable_part(message)?)?
+            }
+            (edited, _) => edited?,
+        };
+        let written = rewriter.write(edited)?;
+        self.encoder.copy(rewriter).map(|()| written)
     }
 
     /// Hands what was written to whoever reads the other end of a pipe.
@@ -143,16 +178,21 @@ impl Target {
     /// As [`Target::finish`], for the messages of `source`, which has been read to its end.
     pub fn finish_with(mut self, source: &Source) -> Result<()> {
         self.account_for(source).with_context(|| source.name().to_owned())?;
+        if let Some(rewriter) = &mut self.rewriter {
+            rewriter.finish().with_context(|| source.name().to_owned())?;
+            self.encoder.copy(rewriter)?;
+        }
         self.finish()
     }
 
     fn account_for(&mut self, source: &Source) -> Result<()> {
-        if let Some(what) = source.left_out() {
+        if let Some(what) = source.left_out().filter(|_| self.rewriter.as_ref().is_none_or(Rewriter::has_displaced)) {
             self.lose(Loss::Other(what))?;
         }
         let from = source.layout();
         if let Some(path) = &self.replaced
             && from.format == Format::Text
+            && self.rewriter.is_none()
             && comments::has_comments(path, from.is_stream())?
         {
             self.lose(Loss::Other("its comments"))?;

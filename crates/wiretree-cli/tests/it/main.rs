@@ -9,6 +9,7 @@ mod edit;
 mod external_data;
 mod help;
 mod huge;
+mod layout;
 mod loss;
 mod mesos;
 mod misread;
