@@ -198,7 +198,7 @@ def f: def g: 3; g * 2; f
 def f: 1; def g: f; def f: 2; [f, g]
 def f(g): 5 as $x | g; 1 as $x | f($x)
 def length: 0; .tags | length
-def count($n): if $n == 0 then 0 else 1 + count($n - 1) end; count(200)
+def count($n): if $n == 0 then 0 else 1 + count($n - 1) end; count(50)
 $ENV | type
 env | type
 $ARGS

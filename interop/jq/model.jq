@@ -41,7 +41,7 @@
   (reduce $nodes[] as {op_type: $op, output: [$first]} ({}; .[$op] += [$first])),
   [foreach $nodes[:4][] as $node (0; . + 1; [., $node.op_type])],
   ($nodes[3].name | [split("/"), test("embed"), sub("/"; "."), gsub("[aeiou]"; ""), ltrimstr("/"), .[1:4], @base64, @uri]),
-  ([$nodes[].attribute[]?.t.raw_data | values] | unique | map([type, . == "AAAAAAAAAAA="])),
+  ([$nodes[].attribute[]?.t.raw_data | values] | unique | map([type, . == "AAAAAAAAAAA="]) | sort),
   (null | .a.b[2] = 1),
   ([1, null, "a", true] | join("-")),
   ([{name: "a", value: 1}, {key: "b", value: false}] | from_entries),

@@ -57,6 +57,7 @@ pub fn natives() -> Vec<Fun<Kind>> {
         (arithmetic(Math::Div), filters(2), Native::new(|call| binary(call, false, Val::div))),
         (arithmetic(Math::Rem), filters(2), Native::new(|call| binary(call, false, Val::rem))),
         (COMPARE, [Bind::Var(()), Bind::Fun(()), Bind::Fun(())].into(), Native::new(compare)),
+        (COMPARE, v(1), Native::new(compare_with_literal)),
         (OBJECT, filters(1), Native::new(object)),
         (FOREACH_STEP, filters(1), Native::new(foreach_step)),
         (FOREACH_OUTPUT, v(0), Native::new(|(_, state)| Box::new(state.items().next().map(Ok).into_iter()))),
@@ -188,14 +189,23 @@ fn add(call: Call<'_>) -> ValXs<'_> {
 fn compare((context, input): Call<'_>) -> ValXs<'_> {
     let mut operands = context.clone();
     _ = (operands.pop_fun(), operands.pop_fun());
-    let Comparison { operator, field } =
-        &context.data().filter.program.constants.comparisons[constant_number(&mut operands)];
-    binary((context, input), false, move |left, right| {
-        if let Some(field) = field {
-            check_spelling(field, &left, &right).and_then(|()| check_spelling(field, &right, &left))?;
+    let comparison = &context.data().filter.program.constants.comparisons[constant_number(&mut operands)];
+    binary((context, input), false, move |left, right| comparison.apply(&left, &right))
+}
+
+fn compare_with_literal((mut context, input): Call<'_>) -> ValXs<'_> {
+    let comparison = &context.data().filter.program.constants.comparisons[constant_number(&mut context)];
+    let (steps, literal) = comparison.operands.as_ref().expect("the rewriter has checked the operands");
+    bome(input.get_path(steps).and_then(|value| comparison.apply(&value, literal)))
+}
+
+impl Comparison {
+    fn apply(&self, left: &Val, right: &Val) -> ValR {
+        if let Some(field) = &self.field {
+            check_spelling(field, left, right).and_then(|()| check_spelling(field, right, left))?;
         }
-        Ok(left.compare(*operator, &right).into())
-    })
+        Ok(left.compare(self.operator, right).into())
+    }
 }
 
 /// Refuses to compare what was read from `field` with a string that cannot be one of its values, which is a slip.

@@ -11,7 +11,7 @@
 //! | `f // g` | As a path, it leaves out the false outputs of `f` |
 //! | Recursive calls, `..` | They must not overflow the stack |
 //! | `{...}` | The object remembers the message that it was made from |
-//! | `.a.b[0]`, `select` | Speed: jaq builds a chain of boxed iterators for every step and call |
+//! | `.a.b[0]`, `.a == 1`, `select` | Speed: jaq builds a chain of boxed iterators for every step and call |
 
 use std::collections::HashSet;
 use std::mem;
@@ -25,7 +25,7 @@ use jaq_core::path::{Opt, Part, Path};
 
 use super::precedence::regroup;
 use crate::builtins::syntax;
-use crate::value::Val;
+use crate::value::{Number, Val};
 
 type Term<'s> = jaq_core::load::parse::Term<&'s str>;
 
@@ -62,6 +62,8 @@ pub struct Comparison {
     pub operator: Cmp,
     /// The name of a field that one side reads directly, if the other is a literal or a variable.
     pub field: Option<Bytes>,
+    /// In `.a.b == 1` and its like, the steps on the left and the literal on the right.
+    pub operands: Option<(Vec<Val>, Val)>,
 }
 
 pub struct Rewriter<'s> {
@@ -172,6 +174,7 @@ impl<'s> Rewriter<'s> {
             BinaryOp::Pipe(None) | BinaryOp::Update => left_field,
             _ => input,
         };
+        let operands = constant_path(&left).zip(literal(&right));
         let recurses_on_the_left = self.recurses(&left);
         let (left, right) = (self.term(left, input), self.term(right, right_input));
         match &mut operator {
@@ -187,8 +190,12 @@ impl<'s> Rewriter<'s> {
             BinaryOp::Math(operator) => call(syntax::arithmetic(*operator), [left, right]),
             BinaryOp::Cmp(operator) => {
                 let field = compared_field.map(|name| Bytes::copy_from_slice(name.as_bytes()));
-                self.constants.comparisons.push(Comparison { operator: *operator, field });
-                call(syntax::COMPARE, [self.number(self.constants.comparisons.len() - 1), left, right])
+                let (number, is_constant) = (self.number(self.constants.comparisons.len()), operands.is_some());
+                self.constants.comparisons.push(Comparison { operator: *operator, field, operands });
+                match is_constant {
+                    true => call(syntax::COMPARE, [number]),
+                    false => call(syntax::COMPARE, [number, left, right]),
+                }
             }
             BinaryOp::Assign => call(syntax::ASSIGN, [left, right]),
             BinaryOp::Update => call(syntax::UPDATE, [left, right]),
@@ -361,6 +368,19 @@ fn literal_name<'s>(term: &Term<'s>) -> Option<&'s str> {
         Some(name)
     } else {
         None
+    }
+}
+
+fn literal(term: &Term<'_>) -> Option<Val> {
+    if let Term::Num(number) = term { Number::parse(number).map(Val::Num) } else { literal_name(term).map(Val::text) }
+}
+
+/// The keys of a path from `.` that has only constant steps.
+fn constant_path(term: &Term<'_>) -> Option<Vec<Val>> {
+    match term {
+        Term::Id => Some(Vec::new()),
+        Term::Path(head, path) if matches!(**head, Term::Id) => path.0.iter().map(constant).collect(),
+        _ => None,
     }
 }
 

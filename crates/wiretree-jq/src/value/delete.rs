@@ -34,6 +34,7 @@ impl Val {
             return Ok(if self.delete(&others)? == Outcome::Assigned { Outcome::Assigned } else { outcome });
         }
 
+        #[expect(clippy::mutable_key_type, reason = "the caches in a value do not affect its order")]
         let mut by_step = BTreeMap::<Self, Vec<Rest<'_>>>::new();
         for path in paths {
             match self.type_of() {
