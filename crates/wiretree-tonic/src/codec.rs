@@ -9,6 +9,9 @@ use tonic::codec::{DecodeBuf, Decoder, EncodeBuf, Encoder};
 use wiretree::reflect::{DynamicMessage, MessageDescriptor, MethodDescriptor};
 use wiretree::{Message, ParseError};
 
+/// A shorter frame is copied out of the connection's buffer, all of which its message would otherwise keep alive.
+const MIN_SHARED: usize = 32 << 10;
+
 /// Sends `Out` and receives `In`. Generated clients and servers use it; name it yourself only to make a call by hand.
 ///
 /// ```
@@ -130,8 +133,14 @@ fn parse<M>(
     frame: &mut DecodeBuf<'_>,
     parse: impl FnOnce(Bytes) -> Result<M, ParseError>,
 ) -> Result<Option<M>, Status> {
-    // Despite its name, this splits the frame off tonic's buffer and copies nothing.
-    let bytes = frame.copy_to_bytes(frame.remaining());
+    let bytes = if frame.remaining() < MIN_SHARED {
+        let mut bytes = Vec::with_capacity(frame.remaining());
+        bytes.put(frame);
+        bytes.into()
+    } else {
+        // Despite its name, this splits the frame off tonic's buffer and copies nothing.
+        frame.copy_to_bytes(frame.remaining())
+    };
     // gRPC prescribes INTERNAL for a message that does not parse, on either side.
     parse(bytes).map(Some).map_err(|error| Status::internal(format!("cannot parse the message: {error}")))
 }

@@ -1,7 +1,8 @@
 //! gRPC for wiretree's messages, through [tonic].
 //!
 //! Clients and servers come from `wiretree-build` with its feature `tonic`, and use the [`Codec`] of this crate. A
-//! received message is parsed where it lies in tonic's buffer: its strings and bytes are not copied.
+//! received message of 32 KiB or more is parsed where it lies in tonic's buffer. A shorter one is copied out of it first,
+//! so that keeping the message does not keep the buffer.
 //!
 //! ```toml
 //! [dependencies]

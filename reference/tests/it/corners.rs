@@ -51,7 +51,7 @@ fn an_edit_rewrites_only_its_own_path() {
     let original = node(&hex!("a00107  1204 2801 1801  1205 2802 188200  1801"));
     let mut edit = original.to_builder();
     edit.repeated_field_mut(&field("children"), 0).unwrap().set_field(&field("number"), Value::I32(9)).unwrap();
-    assert_eq!(edit.to_vec(), hex!("1205 1809 2a0101  1205 2802 188200  1801  a00107"));
+    assert_eq!(edit.to_vec(), hex!("1204 1809 2801  1205 2802 188200  a00107  1801"));
     assert_eq!(original.to_vec(), hex!("a00107  1204 2801 1801  1205 2802 188200  1801"));
 }
 

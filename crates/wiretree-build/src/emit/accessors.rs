@@ -50,6 +50,10 @@ impl Accessors {
         for (getter, oneof) in &oneofs {
             writer.oneof(oneof, getter, &getters);
         }
+        // Last, so that no other accessor loses its name to one of these.
+        for field in fields.iter().filter(|field| !field.is_list()) {
+            FieldWriter::new(&mut writer, field).buffer_editor();
+        }
         writer.accessors
     }
 }
@@ -177,6 +181,18 @@ impl<'a, 'b> FieldWriter<'a, 'b> {
             let (parameter, call) = (bytes_parameter(), format!("set::<[u8]>({index}, value)"));
             self.setter("set_$_bytes", "Sets `$` to bytes that need not be UTF-8.", &parameter, &call);
         }
+    }
+
+    /// Lends a singular string as a `String`, or bytes as a `Vec`.
+    fn buffer_editor(&mut self) {
+        let (result, method) = match self.field.kind() {
+            Kind::String => ("::std::string::String", "string_mut"),
+            Kind::Bytes => ("::std::vec::Vec<u8>", "bytes_mut"),
+            _ => return,
+        };
+        let default = element::default_value(self.module, self.field).expect("only messages have no default");
+        let doc = "Edits `$` in place, setting it if it is unset.";
+        self.editor(doc, result, &format!("{method}({}, {default})", self.index));
     }
 
     fn list(&mut self, getter: &str) {

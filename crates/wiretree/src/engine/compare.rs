@@ -49,7 +49,7 @@ fn messages_equal(a: &Handle, b: &Handle, depth: Depth) -> bool {
 
 /// The bytes of a message that nothing but its bytes had a part in.
 fn plain_bytes(message: &Handle) -> Option<&[u8]> {
-    message.original().filter(|_| message.record().is_none_or(|record| record.extensions().is_none()))
+    message.original().filter(|_| message.document().is_none_or(|document| document.extensions().is_none()))
 }
 
 fn unknown_of(message: &Handle, depth: Depth) -> Vec<u8> {

@@ -41,20 +41,21 @@ mod draft;
 mod encode;
 mod handle;
 mod index;
+mod record;
 mod required;
 mod schema;
 mod view;
 
 pub(crate) use compare::comparable_unknown;
+pub(crate) use draft::Merge;
 pub use draft::{Blob, Cell, ListCell, MapCell, Repaired};
-pub(crate) use draft::{Items, Merge, wrong_shape};
 pub(crate) use handle::{
-    Body, SLOTS, cast_slice, cast_slice_mut, handle_mut, handle_of, present, wrap, wrap_mut, wrap_ref, wrap_slice,
-    wrap_slice_mut,
+    Body, SLOTS, cast_slice, cast_slice_mut, handle_mut, handle_of, present, try_unwrap, wrap, wrap_mut, wrap_ref,
+    wrap_slice, wrap_slice_mut,
 };
 pub use handle::{Handle, Wrapper};
 pub use index::ParseOptions;
-pub(crate) use index::Slot;
+pub(crate) use record::Lookup;
 pub(crate) use schema::{Encoding, FieldKey};
 pub use schema::{
     ExtensionRegistry, ExtensionSpec, FieldSpec, Generated, Label, Link, MessageSpec, Shape, Style, Table, TableField,

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::{
-    engine::{Body, Handle, Label, TableField, View},
+    engine::{Body, Entries, Handle, Label, Shape, TableField, View, draft::note, present, record::Stored},
     error::MissingFields,
     stack::Depth,
 };
@@ -24,51 +24,66 @@ impl Handle {
     /// A second handle to this message, if no required field is missing.
     #[inline]
     pub(crate) fn try_build(&self) -> Result<Self, MissingFields> {
-        self.missing_fields(usize::MAX).map_or_else(|| Ok(self.clone()), |(missing, _)| Err(missing))
+        self.missing_fields(usize::MAX).map_or_else(|| Ok(self.build()), |(missing, _)| Err(missing))
     }
 }
 
 #[inline(always)]
 fn is_known_complete(message: &Handle) -> bool {
     match message.body() {
-        Body::Parsed(record) if record.is_complete() => true,
-        Body::Draft(draft) if draft.is_complete() || draft.is_complete_tape(message.table()) => true,
+        Body::Parsed(record) if record.document().is_complete() => true,
+        Body::Draft(draft) if draft.has_note(note::COMPLETE) => true,
         _ => !message.table().reaches_required(),
     }
 }
 
-#[inline]
+#[inline(always)]
 fn is_complete(message: &Handle, depth: Depth) -> bool {
     is_known_complete(message) || depth.descend(|depth| check(message, depth))
 }
 
 fn check(message: &Handle, depth: Depth) -> bool {
-    let table = message.table();
-    let Body::Draft(draft) = message.body() else {
-        return count_required(message.stored_fields(), depth) == Some(table.required_count());
+    let (table, present) = (message.table(), message.present_bits());
+    // What a draft has left as it was in a complete document needs no look.
+    let is_base_complete = message.document().is_some_and(|document| document.is_complete());
+    let is_fine = |stored: Stored<'_>| is_base_complete && !stored.is_owned() || holds_complete(stored, depth);
+    let is_complete = match message.draft() {
+        Some(draft) if present & present::ELSEWHERE == 0 => {
+            table.required_bits() & !(present & present::FIELDS) == 0
+                && draft.slots().only(table.child_bits()).all(is_fine)
+        }
+        _ => has_own_required(message) && message.stored_fields().all(is_fine),
     };
-    let counts = draft.required_on_tape(table).zip(count_required(draft.entries(table), depth));
-    let is_complete = counts.is_some_and(|(taped, entries)| taped + entries == table.required_count());
-    if is_complete {
-        draft.mark_complete();
-    }
+    message.draft().filter(|_| is_complete).inspect(|draft| draft.add_note(note::COMPLETE));
     is_complete
 }
 
-/// How many of the fields are required ones, or `None` if a message in them is incomplete.
+#[inline(never)]
+fn has_own_required(message: &Handle) -> bool {
+    let required = message.stored_fields().filter(|stored| stored.field().label == Label::Required);
+    required.count() == message.table().required_count()
+}
+
+/// Whether every message in a field is complete.
 #[inline(always)]
-fn count_required<'a>(mut fields: impl Iterator<Item = (&'a TableField, View<'a>)>, depth: Depth) -> Option<usize> {
-    fields.try_fold(0, |count, (field, view)| {
-        let is_complete = match view {
-            View::Message(child) => is_complete(child, depth),
-            View::Messages(children) => children.iter().all(|child| is_complete(child, depth)),
-            View::Map(entries) => {
-                entries.iter().filter_map(|entry| entry.1.message()).all(|child| is_complete(child, depth))
+fn holds_complete(stored: Stored<'_>, depth: Depth) -> bool {
+    #[inline(never)]
+    fn collection(stored: Stored<'_>, depth: Depth) -> bool {
+        let is_fine = |view: View<'_>| view.message().is_none_or(|child| is_complete(child, depth));
+        match (stored.owned_list(), stored.view()) {
+            _ if !stored.field().child().is_some_and(|child| child.reaches_required()) => true,
+            (Some(list), _) => list.all_complete(|child| is_complete(child, depth)),
+            (_, View::Map(Entries::Draft(map))) if map.base().is_none_or(|base| base.document().is_complete()) => {
+                map.own_cells().all(|cell| is_fine(cell.view()))
             }
-            _ => true,
-        };
-        is_complete.then(|| count + usize::from(field.label == Label::Required))
-    })
+            (_, View::Map(entries)) => entries.iter().all(|entry| is_fine(entry.1)),
+            (_, view) => view.elements().all(is_fine),
+        }
+    }
+    match stored.field().shape {
+        Shape::Message => stored.view_as(Shape::Message).message().is_none_or(|child| is_complete(child, depth)),
+        _ => collection(stored, depth),
+    }
 }
 
 /// The slow walk that names what is missing.
@@ -93,9 +108,10 @@ impl Search {
             return;
         }
         let offset = match message.body() {
-            Body::Parsed(record) => {
-                record.original().and_then(|bytes| record.locate(bytes)).map_or(outer_offset, |range| range.start)
-            }
+            Body::Parsed(record) => record
+                .original()
+                .and_then(|bytes| record.document().locate(bytes))
+                .map_or(outer_offset, |range| range.start),
             _ => outer_offset,
         };
         let is_missing = |field: &&TableField| field.label == Label::Required && message.view(field.key()).is_none();

@@ -1,11 +1,12 @@
 //! Reading any message the same way, be it parsed or a draft.
 
-use std::{cmp::Ordering, collections::btree_map, ops::Range};
+use std::ops::Range;
 
 use crate::engine::{
-    Blob, Body, Cell, Encoding, FieldKey, Handle, Label, MapCell, Repaired, TableField,
-    draft::DraftFields,
-    index::{ParsedBlobs, ParsedEntries, RecordFields},
+    Blob, Body, FieldKey, Handle, MapCell, Repaired, SLOTS, Shape, TableField,
+    draft::MapCellIter,
+    index::{ParsedBlobs, ParsedEntries},
+    record::StoredFields,
 };
 
 /// The value of a field, borrowed from its message. The variants follow [`Shape`](crate::engine::Shape).
@@ -107,7 +108,7 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(crate) fn is_set(self, field: &TableField) -> bool {
         match self {
-            Self::Bits(0) | Self::Text("") | Self::Bytes([]) => field.label != Label::Implicit,
+            Self::Bits(0) | Self::Text("") | Self::Bytes([]) => field.has_presence(),
             _ => self.count() != Some(0),
         }
     }
@@ -161,47 +162,30 @@ impl<'a> Entries<'a> {
         }
     }
 
+    #[inline]
     pub(crate) fn get(self, key: View<'_>) -> Option<View<'a>> {
         match self {
             Self::Empty => None,
             Self::Draft(map) => map.get(key),
-            Self::Parsed(entries) => {
-                let mut candidates = 0..entries.len();
-                while !candidates.is_empty() {
-                    let middle = candidates.start.midpoint(candidates.end);
-                    let (found, value) = entries.get(middle)?;
-                    match compare_keys(entries.key_field().kind, found, key) {
-                        Ordering::Less => candidates.start = middle + 1,
-                        Ordering::Greater => candidates.end = middle,
-                        Ordering::Equal => return Some(value),
-                    }
-                }
-                None
-            }
+            Self::Parsed(entries) => entries.find(key),
         }
     }
 
     #[inline]
     pub(crate) fn iter(self) -> EntriesIter<'a> {
         match self {
-            Self::Empty => EntriesIter::Draft(Encoding::Bool, btree_map::Iter::default()),
+            Self::Empty => EntriesIter::Empty,
             Self::Parsed(entries) => EntriesIter::Parsed(entries, 0..entries.len()),
-            Self::Draft(map) => EntriesIter::Draft(map.key_kind(), map.iter()),
+            Self::Draft(map) => EntriesIter::Draft(map.iter()),
         }
-    }
-}
-
-fn compare_keys(kind: Encoding, a: View<'_>, b: View<'_>) -> Ordering {
-    match (a, b) {
-        (View::Bits(a), View::Bits(b)) => kind.rank(a).cmp(&kind.rank(b)),
-        _ => a.bytes().cmp(&b.bytes()),
     }
 }
 
 #[derive(Clone)]
 pub(crate) enum EntriesIter<'a> {
+    Empty,
     Parsed(ParsedEntries<'a>, Range<usize>),
-    Draft(Encoding, btree_map::Iter<'a, Blob, Cell>),
+    Draft(MapCellIter<'a>),
 }
 
 impl<'a> Iterator for EntriesIter<'a> {
@@ -211,14 +195,16 @@ impl<'a> Iterator for EntriesIter<'a> {
     fn next(&mut self) -> Option<Self::Item> {
         match self {
             Self::Parsed(entries, indices) => entries.get(indices.next()?),
-            Self::Draft(kind, entries) => MapCell::view_entry(*kind, entries.next()?),
+            Self::Draft(entries) => entries.take::<false>(),
+            Self::Empty => None,
         }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
         match self {
             Self::Parsed(_, indices) => indices.size_hint(),
-            Self::Draft(_, entries) => entries.size_hint(),
+            Self::Draft(entries) => (entries.len(), Some(entries.len())),
+            Self::Empty => (0, Some(0)),
         }
     }
 }
@@ -228,46 +214,26 @@ impl DoubleEndedIterator for EntriesIter<'_> {
     fn next_back(&mut self) -> Option<Self::Item> {
         match self {
             Self::Parsed(entries, indices) => entries.get(indices.next_back()?),
-            Self::Draft(kind, entries) => MapCell::view_entry(*kind, entries.next_back()?),
+            Self::Draft(entries) => entries.take::<true>(),
+            Self::Empty => None,
         }
     }
 }
 
 impl ExactSizeIterator for EntriesIter<'_> {}
 
-/// The stored fields of a message, by ascending number.
-#[derive(Clone)]
-pub(crate) enum StoredFields<'a> {
-    Parsed(RecordFields<'a>),
-    /// The fields on the tape, and then the others.
-    Draft(Option<RecordFields<'a>>, DraftFields<'a>),
-    None,
-}
-
-impl<'a> Iterator for StoredFields<'a> {
-    type Item = (&'a TableField, View<'a>);
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Self::Item> {
-        match self {
-            Self::Parsed(fields) => fields.next(),
-            Self::Draft(taped, entries) => taped.as_mut().and_then(Iterator::next).or_else(|| entries.next()),
-            Self::None => None,
-        }
-    }
-}
-
 /// The fields of a message that are set, by ascending number.
 #[derive(Clone)]
-pub(crate) struct Fields<'a>(StoredFields<'a>);
+pub(crate) struct Fields<'a>(pub(super) StoredFields<'a>);
 
 impl<'a> Iterator for Fields<'a> {
     type Item = (&'a TableField, View<'a>);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let (field, view) = self.0.next()?;
+            let stored = self.0.next()?;
+            let (field, view) = (stored.field(), stored.view());
             if view.is_set(field) {
                 return Some((field, view));
             }
@@ -283,12 +249,16 @@ impl Handle {
     /// If the key is not one of this message's.
     pub(crate) fn view(&self, key: FieldKey) -> Option<View<'_>> {
         let field = self.table().field(key);
-        let stored = match self.body() {
-            Body::Parsed(record) => record.get(field),
-            Body::Draft(draft) => draft.get(field),
-            Body::Default => None,
-        };
-        stored.filter(|view| view.is_set(field))
+        Some(self.stored_fields().get(field)?.view()).filter(|view| view.is_set(field))
+    }
+
+    /// The same for the field at `index`, if it has the shape that the caller expects.
+    #[inline(always)]
+    pub(crate) fn view_as(&self, index: usize, shape: Shape) -> Option<View<'_>> {
+        match self.draft().filter(|_| index < SLOTS).and_then(|draft| draft.slots().only(1 << index).next()) {
+            Some(stored) if stored.field().shape == shape => Some(stored.view_as(shape)),
+            _ => self.view(FieldKey::Own(index)),
+        }
     }
 
     #[inline]
@@ -297,12 +267,12 @@ impl Handle {
     }
 
     /// Like [`Self::fields`], with those that are stored but do not count as set.
-    #[inline]
-    pub(crate) fn stored_fields(&self) -> StoredFields<'_> {
+    #[inline(always)]
+    pub(super) fn stored_fields(&self) -> StoredFields<'_> {
         match self.body() {
-            Body::Parsed(record) => StoredFields::Parsed(record.fields()),
-            Body::Draft(draft) => StoredFields::Draft(draft.taped_fields(self.table()), draft.entries(self.table())),
-            Body::Default => StoredFields::None,
+            Body::Parsed(record) => record.stored_fields(),
+            Body::Draft(draft) => draft.stored_fields(),
+            Body::Default => StoredFields::NONE,
         }
     }
 
@@ -311,18 +281,19 @@ impl Handle {
     pub(crate) fn unknown_pieces(&self) -> impl Iterator<Item = &[u8]> {
         let (parsed, drafted) = match self.body() {
             Body::Parsed(record) => (Some(record.unknown()), None),
-            Body::Draft(draft) => (None, Some(draft.unknown(self.table()))),
+            Body::Draft(draft) => (None, Some(draft.unknown())),
             Body::Default => (None, None),
         };
         parsed.into_iter().flatten().chain(drafted.into_iter().flatten())
     }
 
-    /// The whole encoding, if it is at hand: as the one piece that the message was parsed from, or on a tape.
-    #[inline]
+    /// The whole encoding, if it is at hand: that of a default instance, or the one piece that a message was parsed from.
+    #[inline(always)]
     pub(crate) fn original(&self) -> Option<&[u8]> {
         match self.body() {
             Body::Parsed(record) => record.original(),
-            _ => self.taped(),
+            Body::Draft(_) => None,
+            Body::Default => Some(&[]),
         }
     }
 }

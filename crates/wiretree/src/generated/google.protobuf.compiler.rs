@@ -164,6 +164,12 @@ impl VersionBuilder {
         self.0.clear(3);
         self
     }
+
+    /// Edits `suffix` in place, setting it if it is unset.
+    #[inline]
+    pub fn suffix_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(3, "")
+    }
 }
 
 ::wiretree::__private::message! {
@@ -392,6 +398,12 @@ impl CodeGeneratorRequestBuilder {
         self.0.clear(4);
         self
     }
+
+    /// Edits `parameter` in place, setting it if it is unset.
+    #[inline]
+    pub fn parameter_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(1, "")
+    }
 }
 
 ::wiretree::__private::message! {
@@ -597,6 +609,12 @@ impl CodeGeneratorResponseBuilder {
         self.0.clear(4);
         self
     }
+
+    /// Edits `error` in place, setting it if it is unset.
+    #[inline]
+    pub fn error_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
 }
 
 /// What `google.protobuf.compiler.CodeGeneratorResponse` declares.
@@ -798,6 +816,24 @@ pub mod code_generator_response {
         pub fn clear_generated_code_info(&mut self) -> &mut Self {
             self.0.clear(3);
             self
+        }
+
+        /// Edits `name` in place, setting it if it is unset.
+        #[inline]
+        pub fn name_mut(&mut self) -> &mut ::std::string::String {
+            self.0.string_mut(0, "")
+        }
+
+        /// Edits `insertion_point` in place, setting it if it is unset.
+        #[inline]
+        pub fn insertion_point_mut(&mut self) -> &mut ::std::string::String {
+            self.0.string_mut(1, "")
+        }
+
+        /// Edits `content` in place, setting it if it is unset.
+        #[inline]
+        pub fn content_mut(&mut self) -> &mut ::std::string::String {
+            self.0.string_mut(2, "")
         }
     }
 

@@ -61,6 +61,18 @@ impl AnyBuilder {
         self.0.clear(1);
         self
     }
+
+    /// Edits `type_url` in place, setting it if it is unset.
+    #[inline]
+    pub fn type_url_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
+
+    /// Edits `value` in place, setting it if it is unset.
+    #[inline]
+    pub fn value_mut(&mut self) -> &mut ::std::vec::Vec<u8> {
+        self.0.bytes_mut(1, b"")
+    }
 }
 
 ::wiretree::__private::message! {
@@ -311,6 +323,24 @@ impl ApiBuilder {
         self.0.clear(7);
         self
     }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
+
+    /// Edits `version` in place, setting it if it is unset.
+    #[inline]
+    pub fn version_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(3, "")
+    }
+
+    /// Edits `edition` in place, setting it if it is unset.
+    #[inline]
+    pub fn edition_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(7, "")
+    }
 }
 
 ::wiretree::__private::message! {
@@ -521,6 +551,31 @@ impl MethodBuilder {
         self.0.clear(7);
         self
     }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
+
+    /// Edits `request_type_url` in place, setting it if it is unset.
+    #[inline]
+    pub fn request_type_url_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(1, "")
+    }
+
+    /// Edits `response_type_url` in place, setting it if it is unset.
+    #[inline]
+    pub fn response_type_url_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(3, "")
+    }
+
+    /// Edits `edition` in place, setting it if it is unset.
+    #[deprecated = "the schema deprecates this field"]
+    #[inline]
+    pub fn edition_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(7, "")
+    }
 }
 
 ::wiretree::__private::message! {
@@ -581,6 +636,18 @@ impl MixinBuilder {
     pub fn clear_root(&mut self) -> &mut Self {
         self.0.clear(1);
         self
+    }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
+
+    /// Edits `root` in place, setting it if it is unset.
+    #[inline]
+    pub fn root_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(1, "")
     }
 }
 
@@ -1224,6 +1291,24 @@ impl FileDescriptorProtoBuilder {
         self.0.clear(13);
         self
     }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
+
+    /// Edits `package` in place, setting it if it is unset.
+    #[inline]
+    pub fn package_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(1, "")
+    }
+
+    /// Edits `syntax` in place, setting it if it is unset.
+    #[inline]
+    pub fn syntax_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(11, "")
+    }
 }
 
 ::wiretree::__private::message! {
@@ -1658,6 +1743,12 @@ impl DescriptorProtoBuilder {
     pub fn clear_visibility(&mut self) -> &mut Self {
         self.0.clear(10);
         self
+    }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
     }
 }
 
@@ -2246,6 +2337,18 @@ pub mod extension_range_options {
             self.0.clear(4);
             self
         }
+
+        /// Edits `full_name` in place, setting it if it is unset.
+        #[inline]
+        pub fn full_name_mut(&mut self) -> &mut ::std::string::String {
+            self.0.string_mut(1, "")
+        }
+
+        /// Edits `type` in place, setting it if it is unset.
+        #[inline]
+        pub fn type_mut(&mut self) -> &mut ::std::string::String {
+            self.0.string_mut(2, "")
+        }
     }
 
     ::wiretree::__private::enumeration! {
@@ -2732,6 +2835,36 @@ impl FieldDescriptorProtoBuilder {
         self.0.clear(10);
         self
     }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
+
+    /// Edits `extendee` in place, setting it if it is unset.
+    #[inline]
+    pub fn extendee_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(1, "")
+    }
+
+    /// Edits `type_name` in place, setting it if it is unset.
+    #[inline]
+    pub fn type_name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(5, "")
+    }
+
+    /// Edits `default_value` in place, setting it if it is unset.
+    #[inline]
+    pub fn default_value_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(6, "")
+    }
+
+    /// Edits `json_name` in place, setting it if it is unset.
+    #[inline]
+    pub fn json_name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(9, "")
+    }
 }
 
 /// What `google.protobuf.FieldDescriptorProto` declares.
@@ -2896,6 +3029,12 @@ impl OneofDescriptorProtoBuilder {
     pub fn clear_options(&mut self) -> &mut Self {
         self.0.clear(1);
         self
+    }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
     }
 }
 
@@ -3151,6 +3290,12 @@ impl EnumDescriptorProtoBuilder {
         self.0.clear(5);
         self
     }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
 }
 
 /// What `google.protobuf.EnumDescriptorProto` declares.
@@ -3373,6 +3518,12 @@ impl EnumValueDescriptorProtoBuilder {
         self.0.clear(2);
         self
     }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
 }
 
 ::wiretree::__private::message! {
@@ -3509,6 +3660,12 @@ impl ServiceDescriptorProtoBuilder {
     pub fn clear_options(&mut self) -> &mut Self {
         self.0.clear(2);
         self
+    }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
     }
 }
 
@@ -3775,6 +3932,24 @@ impl MethodDescriptorProtoBuilder {
     pub fn clear_server_streaming(&mut self) -> &mut Self {
         self.0.clear(5);
         self
+    }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
+
+    /// Edits `input_type` in place, setting it if it is unset.
+    #[inline]
+    pub fn input_type_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(1, "")
+    }
+
+    /// Edits `output_type` in place, setting it if it is unset.
+    #[inline]
+    pub fn output_type_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(2, "")
     }
 }
 
@@ -4646,6 +4821,66 @@ impl FileOptionsBuilder {
     pub fn clear_uninterpreted_option(&mut self) -> &mut Self {
         self.0.clear(20);
         self
+    }
+
+    /// Edits `java_package` in place, setting it if it is unset.
+    #[inline]
+    pub fn java_package_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
+
+    /// Edits `java_outer_classname` in place, setting it if it is unset.
+    #[inline]
+    pub fn java_outer_classname_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(1, "")
+    }
+
+    /// Edits `go_package` in place, setting it if it is unset.
+    #[inline]
+    pub fn go_package_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(4, "")
+    }
+
+    /// Edits `objc_class_prefix` in place, setting it if it is unset.
+    #[inline]
+    pub fn objc_class_prefix_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(12, "")
+    }
+
+    /// Edits `csharp_namespace` in place, setting it if it is unset.
+    #[inline]
+    pub fn csharp_namespace_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(13, "")
+    }
+
+    /// Edits `swift_prefix` in place, setting it if it is unset.
+    #[inline]
+    pub fn swift_prefix_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(14, "")
+    }
+
+    /// Edits `php_class_prefix` in place, setting it if it is unset.
+    #[inline]
+    pub fn php_class_prefix_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(15, "")
+    }
+
+    /// Edits `php_namespace` in place, setting it if it is unset.
+    #[inline]
+    pub fn php_namespace_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(16, "")
+    }
+
+    /// Edits `php_metadata_namespace` in place, setting it if it is unset.
+    #[inline]
+    pub fn php_metadata_namespace_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(17, "")
+    }
+
+    /// Edits `ruby_package` in place, setting it if it is unset.
+    #[inline]
+    pub fn ruby_package_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(18, "")
     }
 }
 
@@ -5555,6 +5790,12 @@ pub mod field_options {
             self.0.clear(1);
             self
         }
+
+        /// Edits `value` in place, setting it if it is unset.
+        #[inline]
+        pub fn value_mut(&mut self) -> &mut ::std::string::String {
+            self.0.string_mut(0, "")
+        }
     }
 
     ::wiretree::__private::message! {
@@ -5765,6 +6006,18 @@ pub mod field_options {
         pub fn clear_removal_error(&mut self) -> &mut Self {
             self.0.clear(4);
             self
+        }
+
+        /// Edits `deprecation_warning` in place, setting it if it is unset.
+        #[inline]
+        pub fn deprecation_warning_mut(&mut self) -> &mut ::std::string::String {
+            self.0.string_mut(2, "")
+        }
+
+        /// Edits `removal_error` in place, setting it if it is unset.
+        #[inline]
+        pub fn removal_error_mut(&mut self) -> &mut ::std::string::String {
+            self.0.string_mut(4, "")
         }
     }
 
@@ -6910,6 +7163,24 @@ impl UninterpretedOptionBuilder {
         self.0.clear(6);
         self
     }
+
+    /// Edits `identifier_value` in place, setting it if it is unset.
+    #[inline]
+    pub fn identifier_value_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(1, "")
+    }
+
+    /// Edits `string_value` in place, setting it if it is unset.
+    #[inline]
+    pub fn string_value_mut(&mut self) -> &mut ::std::vec::Vec<u8> {
+        self.0.bytes_mut(5, b"")
+    }
+
+    /// Edits `aggregate_value` in place, setting it if it is unset.
+    #[inline]
+    pub fn aggregate_value_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(6, "")
+    }
 }
 
 /// What `google.protobuf.UninterpretedOption` declares.
@@ -7007,6 +7278,12 @@ pub mod uninterpreted_option {
         pub fn clear_is_extension(&mut self) -> &mut Self {
             self.0.clear(1);
             self
+        }
+
+        /// Edits `name_part` in place, setting it if it is unset.
+        #[inline]
+        pub fn name_part_mut(&mut self) -> &mut ::std::string::String {
+            self.0.string_mut(0, "")
         }
     }
 }
@@ -7981,6 +8258,18 @@ pub mod source_code_info {
             self.0.clear(4);
             self
         }
+
+        /// Edits `leading_comments` in place, setting it if it is unset.
+        #[inline]
+        pub fn leading_comments_mut(&mut self) -> &mut ::std::string::String {
+            self.0.string_mut(2, "")
+        }
+
+        /// Edits `trailing_comments` in place, setting it if it is unset.
+        #[inline]
+        pub fn trailing_comments_mut(&mut self) -> &mut ::std::string::String {
+            self.0.string_mut(3, "")
+        }
     }
 }
 
@@ -8233,6 +8522,12 @@ pub mod generated_code_info {
             self.0.clear(4);
             self
         }
+
+        /// Edits `source_file` in place, setting it if it is unset.
+        #[inline]
+        pub fn source_file_mut(&mut self) -> &mut ::std::string::String {
+            self.0.string_mut(1, "")
+        }
     }
 
     /// What `google.protobuf.GeneratedCodeInfo.Annotation` declares.
@@ -8471,6 +8766,12 @@ impl SourceContextBuilder {
     pub fn clear_file_name(&mut self) -> &mut Self {
         self.0.clear(0);
         self
+    }
+
+    /// Edits `file_name` in place, setting it if it is unset.
+    #[inline]
+    pub fn file_name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
     }
 }
 
@@ -8766,6 +9067,12 @@ impl ValueBuilder {
     pub fn clear_kind(&mut self) -> &mut Self {
         self.0.clear_oneof(0);
         self
+    }
+
+    /// Edits `string_value` in place, setting it if it is unset.
+    #[inline]
+    pub fn string_value_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(2, "")
     }
 }
 
@@ -9140,6 +9447,18 @@ impl TypeBuilder {
         self.0.clear(6);
         self
     }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
+
+    /// Edits `edition` in place, setting it if it is unset.
+    #[inline]
+    pub fn edition_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(6, "")
+    }
 }
 
 ::wiretree::__private::message! {
@@ -9391,6 +9710,30 @@ impl FieldBuilder {
     pub fn clear_default_value(&mut self) -> &mut Self {
         self.0.clear(9);
         self
+    }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(3, "")
+    }
+
+    /// Edits `type_url` in place, setting it if it is unset.
+    #[inline]
+    pub fn type_url_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(4, "")
+    }
+
+    /// Edits `json_name` in place, setting it if it is unset.
+    #[inline]
+    pub fn json_name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(8, "")
+    }
+
+    /// Edits `default_value` in place, setting it if it is unset.
+    #[inline]
+    pub fn default_value_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(9, "")
     }
 }
 
@@ -9650,6 +9993,18 @@ impl EnumBuilder {
         self.0.clear(5);
         self
     }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
+
+    /// Edits `edition` in place, setting it if it is unset.
+    #[inline]
+    pub fn edition_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(5, "")
+    }
 }
 
 ::wiretree::__private::message! {
@@ -9744,6 +10099,12 @@ impl EnumValueBuilder {
         self.0.clear(2);
         self
     }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
 }
 
 ::wiretree::__private::message! {
@@ -9822,6 +10183,12 @@ impl OptionBuilder {
     pub fn clear_value(&mut self) -> &mut Self {
         self.0.clear(1);
         self
+    }
+
+    /// Edits `name` in place, setting it if it is unset.
+    #[inline]
+    pub fn name_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
     }
 }
 
@@ -10134,6 +10501,12 @@ impl StringValueBuilder {
         self.0.clear(0);
         self
     }
+
+    /// Edits `value` in place, setting it if it is unset.
+    #[inline]
+    pub fn value_mut(&mut self) -> &mut ::std::string::String {
+        self.0.string_mut(0, "")
+    }
 }
 
 ::wiretree::__private::message! {
@@ -10170,5 +10543,11 @@ impl BytesValueBuilder {
     pub fn clear_value(&mut self) -> &mut Self {
         self.0.clear(0);
         self
+    }
+
+    /// Edits `value` in place, setting it if it is unset.
+    #[inline]
+    pub fn value_mut(&mut self) -> &mut ::std::vec::Vec<u8> {
+        self.0.bytes_mut(0, b"")
     }
 }

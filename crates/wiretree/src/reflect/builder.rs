@@ -60,7 +60,7 @@ impl DynamicBuilder {
 
     /// Like [`build_partial`](Self::build_partial), and gives up the builder.
     pub fn into_partial(self) -> DynamicMessage {
-        DynamicMessage::from_handle(self.0)
+        DynamicMessage::from_handle(self.0.unburdened())
     }
 
     /// Moves the message out without a copy, and leaves an empty one. Required fields are not checked.
@@ -83,7 +83,7 @@ impl DynamicBuilder {
     /// ```
     pub fn take(&mut self) -> DynamicMessage {
         let empty = self.0.table().default_instance().clone();
-        DynamicMessage::from_handle(std::mem::replace(&mut self.0, empty))
+        DynamicMessage::from_handle(std::mem::replace(&mut self.0, empty).unburdened())
     }
 
     /// See [`Builder::merge_from_bytes`].
@@ -144,7 +144,7 @@ impl DynamicBuilder {
         let target = self.list(field)?;
         let index = self.len(target);
         let message = target.empty_message(target.stored)?;
-        self.0.list_cell_mut(target.key).push(message);
+        self.0.push_cell(target.key, message);
         self.repeated_field_mut(field, index)
     }
 
@@ -157,7 +157,7 @@ impl DynamicBuilder {
     ) -> Result<&mut Self, ReflectError> {
         let target = self.list_with(field, index)?;
         let cell = target.element(value)?;
-        self.0.list_cell_mut(target.key).set(index, cell);
+        self.0.list_cell_mut(target.key, 0).set(index, cell);
         Ok(self)
     }
 
@@ -173,21 +173,21 @@ impl DynamicBuilder {
             return Err(self.out_of_range(target, index));
         }
         let cell = target.element(value)?;
-        self.0.list_cell_mut(target.key).insert(index, cell);
+        self.0.list_cell_mut(target.key, 0).insert(index, cell);
         Ok(self)
     }
 
     /// Removes the element of a list at `index`.
     pub fn remove_repeated_field(&mut self, field: &FieldDescriptor, index: usize) -> Result<&mut Self, ReflectError> {
         let target = self.list_with(field, index)?;
-        self.0.list_cell_mut(target.key).remove(index);
+        self.0.list_cell_mut(target.key, 0).remove(index);
         Ok(self)
     }
 
     /// The builder of the message at `index` of a list.
     pub fn repeated_field_mut(&mut self, field: &FieldDescriptor, index: usize) -> Result<&mut Self, ReflectError> {
         let target = self.list_with(field, index)?.of_messages()?;
-        Ok(wrap_mut(&mut self.0.list_cell_mut(target.key).messages_mut()[index]))
+        Ok(wrap_mut(&mut self.0.list_cell_mut(target.key, 0).items_mut_from(index)[0]))
     }
 
     /// Adds an entry to a map, in place of any with the same key.
@@ -199,16 +199,14 @@ impl DynamicBuilder {
     ) -> Result<&mut Self, ReflectError> {
         let (target, entry, key) = self.map_with(field, key)?;
         let value = entry.value_cell(value).map_err(|why| target.refusal(why))?;
-        self.0.map_cell_mut(target.key).insert(key, value);
+        self.0.map_cell_mut(target.key).insert(key.view(), value);
         Ok(self)
     }
 
     /// Removes the entry of a map with this key, if there is one.
     pub fn remove_map_entry(&mut self, field: &FieldDescriptor, key: Value<'_>) -> Result<&mut Self, ReflectError> {
         let (target, _, key) = self.map_with(field, key)?;
-        if let Some(key) = key.view() {
-            self.0.map_cell_mut(target.key).remove(key);
-        }
+        self.0.map_cell_mut(target.key).remove(key.view());
         Ok(self)
     }
 
@@ -216,7 +214,7 @@ impl DynamicBuilder {
     pub fn map_value_mut(&mut self, field: &FieldDescriptor, key: Value<'_>) -> Result<&mut Self, ReflectError> {
         let (target, entry, key) = self.map_with(field, key)?;
         let empty = target.empty_message(&entry.stored[1])?;
-        Ok(wrap_mut(self.0.map_cell_mut(target.key).get_or_insert_with(key, || empty).message_mut()))
+        Ok(wrap_mut(self.0.map_cell_mut(target.key).get_or_insert(key.view(), empty).message_mut()))
     }
 
     fn target<'a>(&self, field: &'a FieldDescriptor) -> Result<Target<'a>, ReflectError> {

@@ -57,16 +57,19 @@ impl<'a> Value<'a> {
     pub(super) fn to_field_cell(self, declared: FieldRef<'_>, stored: &TableField) -> Result<Cell, String> {
         match self {
             Self::List(elements) if declared.is_list() => {
-                let mut list = ListCell::new(stored.shape);
+                let mut list = ListCell::new(stored.shape, elements.len());
                 for (index, element) in elements.iter().enumerate() {
-                    list.push(element.to_cell(declared, stored).map_err(|why| format!("element {index}: {why}"))?);
+                    list.push(
+                        stored.shape,
+                        element.to_cell(declared, stored).map_err(|why| format!("element {index}: {why}"))?,
+                    );
                 }
                 Ok(Cell::List(list))
             }
             Self::Map(entries) if declared.is_map() => {
                 let (mut map, entry) = (MapCell::new(stored), EntryFields::of(declared, stored)?);
                 for (key, value) in entries {
-                    map.insert(entry.key_cell(key)?, entry.value_cell(value)?);
+                    map.insert(entry.key_cell(key)?.view(), entry.value_cell(value)?);
                 }
                 Ok(Cell::Map(map))
             }
@@ -87,7 +90,7 @@ impl<'a> Value<'a> {
             },
             (Self::Message(message), Kind::Message) => match stored.child() {
                 Some(table) if table != message.handle().table() => Err(other_type(table.name(), message)),
-                _ => Ok(Cell::Message(message.handle().clone())),
+                _ => Ok(Cell::adopting(message.handle().clone())),
             },
             _ => {
                 let bits = self.bits().filter(|_| self.variant_name() == variant_for(declared.kind));

@@ -160,6 +160,11 @@ impl DynamicMessage {
     pub fn detach(&self) -> Self {
         Self(self.0.detach())
     }
+
+    /// The bytes of memory that this message keeps alive, apart from its pool. See [`Message::retained_size`].
+    pub fn retained_size(&self) -> usize {
+        self.0.retained_size()
+    }
 }
 
 /// Parsing and writing.

@@ -1,20 +1,30 @@
 //! The calls that generated accessors make. `index` is a field's position in its message's table.
 
 use super::{Builder, Contiguous, Element, IntoElement, List, ListMut, Map, MapMut, Message};
-use crate::engine::{self, Cell, Entries, FieldKey, Handle, Label, Shape, Slot, View, present};
+use crate::engine::{self, Blob, Entries, FieldKey, Handle, Lookup, Shape, View, present};
 
 impl Handle {
     /// Applies `read` to a field. It is inlined for a field in a slot, and called for any other.
+    ///
+    /// The shape comes from a closure so that it is a constant in the called part too.
     #[inline(always)]
-    fn read<'a, T>(&'a self, index: usize, shape: Shape, read: impl Fn(Option<View<'a>>) -> T) -> T {
+    fn read<'a, T, R>(&'a self, index: usize, shape: T, read: impl Fn(Option<View<'a>>) -> R) -> R
+    where
+        T: Fn() -> Shape,
+    {
         #[inline(never)]
-        fn elsewhere<'a, T>(handle: &'a Handle, index: usize, read: impl Fn(Option<View<'a>>) -> T) -> T {
-            read(handle.view(FieldKey::Own(index)))
+        fn elsewhere<'a, R>(
+            handle: &'a Handle,
+            index: usize,
+            shape: impl Fn() -> Shape,
+            read: impl Fn(Option<View<'a>>) -> R,
+        ) -> R {
+            read(handle.view_as(index, shape()))
         }
-        match self.slot(index, shape) {
-            Slot::Here(view) => read(Some(view)),
-            Slot::Absent => read(None),
-            Slot::Elsewhere => elsewhere(self, index, read),
+        match self.look_up(index, shape()) {
+            Lookup::Here(view) => read(Some(view)),
+            Lookup::Absent => read(None),
+            Lookup::Elsewhere => elsewhere(self, index, shape, read),
         }
     }
 
@@ -29,7 +39,7 @@ impl Handle {
     /// A singular field, if it is set.
     #[inline(always)]
     pub fn get<T: Element + ?Sized>(&self, index: usize) -> Option<T::Item<'_>> {
-        self.read(index, T::SHAPE, |view| view.and_then(T::from_view))
+        self.read(index, || T::SHAPE, |view| view.and_then(T::from_view))
     }
 
     /// A singular field, or its default.
@@ -47,19 +57,19 @@ impl Handle {
     /// A list of numbers or messages.
     #[inline(always)]
     pub fn slice<T: Contiguous>(&self, index: usize) -> &[T] {
-        self.read(index, T::LIST_SHAPE, |view| view.map_or(&[][..], T::slice))
+        self.read(index, || T::LIST_SHAPE, |view| view.map_or(&[][..], T::slice))
     }
 
     /// A list of strings, bytes or enums.
     #[inline(always)]
     pub fn list<T: Element + ?Sized>(&self, index: usize) -> List<'_, T> {
-        self.read(index, T::LIST_SHAPE, List::new)
+        self.read(index, || T::LIST_SHAPE, List::new)
     }
 
     /// A map.
     #[inline]
     pub fn map<K: Element + ?Sized, V: Element + ?Sized>(&self, index: usize) -> Map<'_, K, V> {
-        Map::new(if let Some(View::Map(entries)) = self.view(FieldKey::Own(index)) { entries } else { Entries::Empty })
+        Map::new(if let Some(View::Map(entries)) = self.view_as(index, Shape::Map) { entries } else { Entries::Empty })
     }
 
     /// The index of the field that is set in the oneof at `index`.
@@ -81,7 +91,20 @@ impl Handle {
     /// Sets a singular field.
     #[inline]
     pub fn set<T: Element + ?Sized>(&mut self, index: usize, value: impl IntoElement<T>) {
-        self.offer(index, value, Self::set_cell);
+        let cell = value.into_cell();
+        match T::SHAPE {
+            Shape::Bits => self.store(index, Shape::Bits, cell.into_bits()),
+            Shape::Message => self.store_message(index, cell.into_message()),
+            shape => self.store_blob(index, shape, cell.into_blob()),
+        }
+    }
+
+    fn store_message(&mut self, index: usize, message: Self) {
+        self.store(index, Shape::Message, message);
+    }
+
+    fn store_blob(&mut self, index: usize, shape: Shape, blob: Blob) {
+        self.store(index, shape, blob);
     }
 
     /// Clears any field.
@@ -92,36 +115,30 @@ impl Handle {
     /// Appends to a list.
     #[inline]
     pub fn push<T: Element + ?Sized>(&mut self, index: usize, value: impl IntoElement<T>) {
-        self.offer(index, value, Self::push_cell);
+        match T::SHAPE {
+            // The list may be one of strings whose UTF-8 is not verified.
+            Shape::Bytes => self.push_cell(FieldKey::Own(index), value.into_cell()),
+            _ => self.list_mut::<T>(index).push(value),
+        }
     }
 
     /// Appends all of `values` to a list.
     #[inline]
     pub fn extend<T: Element + ?Sized>(&mut self, index: usize, values: impl IntoIterator<Item: IntoElement<T>>) {
         let values = values.into_iter();
-        if T::SHAPE != Shape::Bits || self.table().field(FieldKey::Own(index)).label != Label::Packed {
-            values.for_each(|value| self.push(index, value));
-        } else if let Some(values) = self.try_append_packed(index, values, |value| value.into_cell().into_bits()) {
-            self.list_mut::<T>(index).extend(values);
+        if let (expected, None | Some(1..)) = values.size_hint() {
+            ListMut::<T>::of(self.list_cell_mut(FieldKey::Own(index), expected)).extend(values);
         }
     }
 
-    /// Offers a value to the tape before it is made into a cell for `store`.
-    #[inline(always)]
-    fn offer<T: Element + ?Sized>(
-        &mut self,
-        index: usize,
-        value: impl IntoElement<T>,
-        store: fn(&mut Self, FieldKey, Cell),
-    ) {
-        if T::SHAPE == Shape::Bits {
-            let bits = value.into_cell().into_bits();
-            if !self.try_append(index, View::Bits(bits)) {
-                store(self, FieldKey::Own(index), Cell::Bits(bits));
-            }
-        } else if !value.peek().is_some_and(|view| self.try_append(index, view)) {
-            store(self, FieldKey::Own(index), value.into_cell());
-        }
+    /// A string, to edit in place. It is set to `default` if it was not set.
+    pub fn string_mut(&mut self, index: usize, default: &str) -> &mut String {
+        self.blob_mut(FieldKey::Own(index), || Blob::from_text(default)).string_mut()
+    }
+
+    /// Bytes, to edit in place. They are set to `default` if they were not set.
+    pub fn bytes_mut(&mut self, index: usize, default: &[u8]) -> &mut Vec<u8> {
+        self.blob_mut(FieldKey::Own(index), || Blob::from_slice(default)).vec_mut()
     }
 
     /// The builder of a message field, which is set if it was not.
@@ -133,7 +150,7 @@ impl Handle {
     /// A list, to edit.
     #[inline]
     pub fn list_mut<T: Element + ?Sized>(&mut self, index: usize) -> &mut ListMut<T> {
-        ListMut::of(self.list_cell_mut(FieldKey::Own(index)))
+        ListMut::of(self.list_cell_mut(FieldKey::Own(index), 0))
     }
 
     /// A map, to edit.

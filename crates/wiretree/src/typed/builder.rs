@@ -50,7 +50,7 @@ pub trait Builder:
     /// The message, whether or not required fields are missing.
     #[inline]
     fn build_partial(&self) -> Self::Message {
-        wrap(handle_of(self).clone())
+        wrap(handle_of(self).build())
     }
 
     /// Clears all fields, unknown ones too.
@@ -120,7 +120,7 @@ pub trait Builder:
 
     /// Replaces the unknown fields.
     fn set_unknown_fields(&mut self, fields: UnknownFields) -> &mut Self {
-        handle_mut(self).edit().1.clear_unknown();
+        handle_mut(self).clear_unknown();
         self.merge_unknown_fields(fields)
     }
 

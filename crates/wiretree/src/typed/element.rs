@@ -4,8 +4,8 @@ use std::{error::Error, fmt};
 
 use super::{IntoBytes, Message};
 use crate::engine::{
-    Blob, Cell, Items, ListCell, Shape, View, cast_slice, cast_slice_mut, handle_of, wrap_ref, wrap_slice,
-    wrap_slice_mut, wrong_shape,
+    Blob, Cell, Handle, ListCell, Shape, View, cast_slice, cast_slice_mut, handle_of, try_unwrap, wrap_ref, wrap_slice,
+    wrap_slice_mut,
 };
 
 /// A type that a field can hold: a number, `bool`, `str`, `[u8]`, or a generated enum or message.
@@ -68,7 +68,7 @@ pub trait AsKey<K: ?Sized> {
 }
 
 macro_rules! number {
-    ($number:ty, $list:ident, $cast:path, $cast_mut:path, |$bits:ident| $from_bits:expr, |$value:ident| $to_bits:expr) => {
+    ($number:ty, $list:ident<$item:ty>, $cast:path, $cast_mut:path, |$bits:ident| $from_bits:expr, |$value:ident| $to_bits:expr) => {
         impl Element for $number {
             type Item<'a> = Self;
             type Fallback = Self;
@@ -95,12 +95,12 @@ macro_rules! number {
 
             #[inline]
             fn mut_items(list: &ListCell) -> &[Self] {
-                Self::slice(list.view())
+                $cast(list.items::<$item>())
             }
 
             #[inline]
             fn mut_items_mut(list: &mut ListCell) -> &mut [Self] {
-                if let Items::$list(items) = &mut list.items { $cast_mut(&mut items[..]) } else { wrong_shape() }
+                $cast_mut(list.items_mut_from::<$item>(0))
             }
         }
 
@@ -129,13 +129,15 @@ macro_rules! number {
     };
 }
 
-number!(bool, Bools, std::convert::identity, std::convert::identity, |bits| bits != 0, |value| value.into());
-number!(i32, Words32, cast_slice, cast_slice_mut, |bits| bits as i32, |value| (value as u32).into());
-number!(u32, Words32, cast_slice, cast_slice_mut, |bits| bits as u32, |value| value.into());
-number!(f32, Words32, cast_slice, cast_slice_mut, |bits| f32::from_bits(bits as u32), |value| value.to_bits().into());
-number!(i64, Words64, cast_slice, cast_slice_mut, |bits| bits as i64, |value| value as u64);
-number!(u64, Words64, cast_slice, cast_slice_mut, |bits| bits, |value| value);
-number!(f64, Words64, cast_slice, cast_slice_mut, |bits| f64::from_bits(bits), |value| value.to_bits());
+number!(bool, Bools<bool>, std::convert::identity, std::convert::identity, |bits| bits != 0, |value| value.into());
+number!(i32, Words32<u32>, cast_slice, cast_slice_mut, |bits| bits as i32, |value| (value as u32).into());
+number!(u32, Words32<u32>, cast_slice, cast_slice_mut, |bits| bits as u32, |value| value.into());
+number!(f32, Words32<u32>, cast_slice, cast_slice_mut, |bits| f32::from_bits(bits as u32), |value| value
+    .to_bits()
+    .into());
+number!(i64, Words64<u64>, cast_slice, cast_slice_mut, |bits| bits as i64, |value| value as u64);
+number!(u64, Words64<u64>, cast_slice, cast_slice_mut, |bits| bits, |value| value);
+number!(f64, Words64<u64>, cast_slice, cast_slice_mut, |bits| f64::from_bits(bits), |value| value.to_bits());
 
 impl Element for str {
     type Item<'a> = &'a str;
@@ -229,12 +231,12 @@ impl<M: Message> Contiguous for M {
 
     #[inline]
     fn mut_items(list: &ListCell) -> &[M::Builder] {
-        if let Items::Messages(messages) = &list.items { wrap_slice(messages) } else { &[] }
+        wrap_slice(list.items::<Handle>())
     }
 
     #[inline]
     fn mut_items_mut(list: &mut ListCell) -> &mut [M::Builder] {
-        wrap_slice_mut(list.messages_mut())
+        wrap_slice_mut(list.items_mut_from(0))
     }
 }
 
@@ -246,7 +248,9 @@ impl<M: Message, A: AsRef<M>> IntoElement<M> for A {
 
     #[inline(always)]
     fn into_cell(self) -> Cell {
-        Cell::Message(handle_of(self.as_ref()).clone())
+        // Moving a message or builder saves two atomic operations on its count.
+        let moved = try_unwrap::<M::Builder, A>(self).or_else(try_unwrap::<M, A>);
+        Cell::adopting(moved.unwrap_or_else(|other| handle_of(other.as_ref()).clone()))
     }
 }
 

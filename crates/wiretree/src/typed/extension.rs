@@ -105,8 +105,8 @@ impl<T: Element + ?Sized, V: IntoElement<T>> IntoExtension<T> for V {
 
 impl<T: Element + ?Sized, I: IntoIterator<Item: IntoElement<T>>> IntoExtension<Repeated<T>> for I {
     fn into_extension(self) -> Cell {
-        let mut list = ListCell::new(T::LIST_SHAPE);
-        list.extend(self.into_iter().map(IntoElement::into_cell));
+        let mut list = ListCell::new(T::LIST_SHAPE, 0);
+        list.extend(T::LIST_SHAPE, self.into_iter().map(IntoElement::into_cell));
         Cell::List(list)
     }
 }

@@ -45,4 +45,9 @@ impl<const N: usize> IntoBytes for [u8; N] {
     fn into_bytes(self) -> Bytes {
         Bytes::copy_from_slice(&self)
     }
+
+    #[inline]
+    fn borrowed(&self) -> Option<&[u8]> {
+        Some(self)
+    }
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{Contiguous, Element, IntoElement, List, Message};
-use crate::engine::{Cell, ListCell};
+use crate::engine::{Cell, Handle, ListCell, Shape, wrap_mut};
 
 /// A repeated field of a builder. Values are given as the field's setter takes them, and a bad index panics.
 ///
@@ -54,13 +54,13 @@ impl<T: Element + ?Sized> ListMut<T> {
     /// Appends an element.
     #[inline]
     pub fn push(&mut self, value: impl IntoElement<T>) {
-        self.0.push(value.into_cell());
+        self.0.push(T::LIST_SHAPE, value.into_cell());
     }
 
     /// Appends elements.
     #[inline]
     pub fn extend(&mut self, values: impl IntoIterator<Item: IntoElement<T>>) {
-        self.0.extend(values.into_iter().map(IntoElement::into_cell));
+        self.0.extend(T::LIST_SHAPE, values.into_iter().map(IntoElement::into_cell));
     }
 
     /// Inserts an element before the one at `index`, or at the end if that is the length.
@@ -102,8 +102,8 @@ impl<M: Message> ListMut<M> {
     #[inline]
     pub fn push_default(&mut self) -> &mut M::Builder {
         let index = self.len();
-        self.0.push(Cell::Message(M::table().default_instance().clone()));
-        &mut self[index]
+        self.0.push(Shape::Messages, Cell::Message(Handle::empty_draft(M::table())));
+        wrap_mut(&mut self.0.items_mut_from(index)[0])
     }
 
     /// Inserts an empty message, and gives its builder.

@@ -36,6 +36,7 @@ impl<'a, K: Element + ?Sized, V: Element + ?Sized> Map<'a, K, V> {
     }
 
     /// The value of `key`.
+    #[inline]
     pub fn get(&self, key: impl AsKey<K>) -> Option<V::Item<'a>> {
         self.entries.get(key.as_view()).and_then(V::from_view)
     }
@@ -150,6 +151,15 @@ impl<K: Element + ?Sized, V: Element + ?Sized> fmt::Debug for MapIter<'_, K, V> 
     }
 }
 
+/// Lends `key` without copying it, since a map needs its own copy only of a new one.
+#[inline(always)]
+fn with_key<K: ?Sized, R>(key: impl IntoElement<K>, use_key: impl FnOnce(View<'_>) -> R) -> R {
+    match key.peek() {
+        Some(view) => use_key(view),
+        None => use_key(key.into_cell().view()),
+    }
+}
+
 /// A map field of a builder. Keys and values are given as setters take them.
 #[repr(transparent)]
 pub struct MapMut<K: ?Sized, V: ?Sized>(MapCell, PhantomData<fn(&K, &V)>);
@@ -178,6 +188,7 @@ impl<K: Element + ?Sized, V: Element + ?Sized> MapMut<K, V> {
     }
 
     /// The value of `key`.
+    #[inline]
     pub fn get(&self, key: impl AsKey<K>) -> Option<V::Item<'_>> {
         self.as_map().get(key)
     }
@@ -190,7 +201,7 @@ impl<K: Element + ?Sized, V: Element + ?Sized> MapMut<K, V> {
     /// Sets the value of `key`, and says whether the key is new.
     #[inline]
     pub fn insert(&mut self, key: impl IntoElement<K>, value: impl IntoElement<V>) -> bool {
-        self.0.insert(key.into_cell(), value.into_cell())
+        with_key(key, |key| self.0.insert(key, value.into_cell()))
     }
 
     /// Sets the value of each key.
@@ -227,8 +238,8 @@ impl<K: Element + ?Sized, M: Message> MapMut<K, M> {
     /// The builder of the value of `key`, which is set to an empty message if it has none.
     #[inline]
     pub fn get_or_insert_default(&mut self, key: impl IntoElement<K>) -> &mut M::Builder {
-        let empty = || Cell::Message(M::table().default_instance().clone());
-        wrap_mut(self.0.get_or_insert_with(key.into_cell(), empty).message_mut())
+        let empty = Cell::Message(M::table().default_instance().clone());
+        wrap_mut(with_key(key, |key| self.0.get_or_insert(key, empty)).message_mut())
     }
 }
 

@@ -111,7 +111,7 @@ pub trait Message: Wrapper + AsRef<Self> + Clone + Debug + Default + Eq + Hash +
         (wrap(message), error)
     }
 
-    /// The encoding. Every message in it that was not edited keeps the bytes that it was parsed from.
+    /// The encoding. Every field in it that was not edited keeps the bytes that it was parsed from.
     #[inline]
     fn to_vec(&self) -> Vec<u8> {
         handle_of(self).to_vec()
@@ -153,6 +153,15 @@ pub trait Message: Wrapper + AsRef<Self> + Clone + Debug + Default + Eq + Hash +
     #[must_use]
     fn detach(&self) -> Self {
         wrap(handle_of(self).detach())
+    }
+
+    /// The bytes of memory that this message keeps alive: its inputs, their indexes, and what was built or edited.
+    ///
+    /// What is shared within the message counts once, and what it shares with other messages counts in each of them. An
+    /// input that is a slice of a longer `Bytes` counts with its own length. This walks the parts that were built or
+    /// edited.
+    fn retained_size(&self) -> usize {
+        handle_of(self).retained_size()
     }
 
     /// The fields that the schema does not have.

@@ -35,9 +35,8 @@ impl<'a> Output<'a> {
 
     /// Lets `write` append to `sink`, with every piece copied at once.
     #[inline]
-    pub(crate) fn appending(sink: &mut Sink, write: impl FnOnce(&mut Self)) {
-        let mut output = Self { sink: mem::take(sink), pieces: Vec::new(), max_copied: usize::MAX };
-        write(&mut output);
+    pub(crate) fn appending(sink: &mut Sink, write: impl FnOnce(Self) -> Self) {
+        let mut output = write(Self { sink: mem::take(sink), pieces: Vec::new(), max_copied: usize::MAX });
         *sink = mem::take(&mut output.sink);
     }
 

@@ -463,7 +463,10 @@ mod tests {
             assert_eq!(streamed, expected);
 
             let mut sink = Sink::from(b"kept".to_vec());
-            Output::appending(&mut sink, |output| (0..2).for_each(|_| nest(output, depth, &leaf)));
+            Output::appending(&mut sink, |mut output| {
+                (0..2).for_each(|_| nest(&mut output, depth, &leaf));
+                output
+            });
             assert_eq!(sink.into_vec(), [b"kept", &expected[..]].concat());
         }
     }

@@ -1,9 +1,16 @@
-//! The values that a draft owns.
+//! The values that a draft owns, on their way into and out of its slots.
 
-use super::{Items, ListCell, MapCell};
-use crate::engine::{Blob, Handle, TableField, View, index::Record};
+#![allow(unsafe_code)]
 
-/// The value of a field, or of an element. It describes itself, so it is safe to read in any field.
+use std::{mem::ManuallyDrop, ptr::NonNull};
+
+use super::{Blob, ListCell, MapCell};
+use crate::{
+    engine::{Entries, Handle, Shape, TableField, View, index::Document, record::Word},
+    stack::Depth,
+};
+
+/// The value of a field, or of an element. Each kind is one word, and describes itself.
 #[derive(Clone)]
 pub enum Cell {
     /// A number, bool or enum: its own bits, zero-extended.
@@ -16,49 +23,134 @@ pub enum Cell {
     List(ListCell),
     /// A map.
     Map(MapCell),
-    /// Whatever the parsed message under the draft has.
-    Inherited,
+}
+
+/// What a draft keeps in the slots of some shapes.
+///
+/// # Safety
+///
+/// The type fits in a word, and is the one that [`Cell::from_word`] reads for each shape that it claims.
+pub(crate) unsafe trait SlotValue: Sized {
+    fn is_for(shape: Shape) -> bool;
+
+    fn into_cell(self) -> Cell;
+}
+
+macro_rules! slot_values {
+    ($($variant:ident($ty:ty) if |$shape:ident| $is_for:expr,)*) => {
+        $(
+            const _: () = assert!(size_of::<$ty>() <= size_of::<Word>());
+
+            // SAFETY: the size was just checked, and `from_word` is made from the same list.
+            unsafe impl SlotValue for $ty {
+                #[inline(always)]
+                fn is_for($shape: Shape) -> bool {
+                    $is_for
+                }
+
+                #[inline(always)]
+                fn into_cell(self) -> Cell {
+                    Cell::$variant(self)
+                }
+            }
+        )*
+
+        impl Cell {
+            /// # Panics
+            ///
+            /// If a slot of this shape holds another kind of value.
+            #[inline(always)]
+            pub(super) fn into_word(self, shape: Shape) -> Word {
+                match self {
+                    $(Self::$variant(value) if <$ty>::is_for(shape) => Word::holding(value),)*
+                    _ => wrong_shape(),
+                }
+            }
+
+            /// # Safety
+            ///
+            /// The word was made from a cell for this shape, and is not used again.
+            #[inline(always)]
+            pub(super) unsafe fn from_word(word: Word, shape: Shape) -> Self {
+                $(if <$ty>::is_for(shape) {
+                    // SAFETY: by the contract.
+                    return Self::$variant(unsafe { NonNull::from(&word).cast().read() });
+                })*
+                unreachable!("every shape has its kind of cell")
+            }
+        }
+    };
+}
+
+slot_values! {
+    Message(Handle) if |shape| shape == Shape::Message,
+    Blob(Blob) if |shape| matches!(shape, Shape::Text | Shape::Bytes),
+    List(ListCell) if |shape| shape.is_list(),
+    Map(MapCell) if |shape| shape == Shape::Map,
+    Bits(u64) if |shape| shape == Shape::Bits,
+}
+
+impl Word {
+    #[inline(always)]
+    pub(super) fn holding<T: SlotValue>(value: T) -> Self {
+        let mut word = Self::of_bits(0);
+        // SAFETY: the value fits in a word.
+        unsafe { NonNull::from(&mut word).cast().write(value) };
+        word
+    }
 }
 
 impl Cell {
-    /// An owned copy of a value of `record`.
-    pub(super) fn from_parsed(view: View<'_>, field: &TableField, record: Record<'_>) -> Self {
-        let own = |view| Self::from_parsed(view, field, record);
+    /// # Safety
+    ///
+    /// The word was made from a cell for this shape.
+    #[inline]
+    pub(in crate::engine) unsafe fn clone_from_word(word: Word, shape: Shape) -> Self {
+        // SAFETY: by the contract; and the word keeps what it owns, since this copy of it is never dropped.
+        Self::clone(&ManuallyDrop::new(unsafe { Self::from_word(word, shape) }))
+    }
+
+    /// An owned copy of a value of `document`.
+    pub(in crate::engine) fn from_parsed(view: View<'_>, document: &Document) -> Self {
         match view {
             View::Bits(bits) => Self::Bits(bits),
-            View::Text(_) | View::Repaired(_) | View::Bytes(_) => Self::Blob(Blob::from_parsed(view, record)),
+            View::Text(_) | View::Repaired(_) | View::Bytes(_) => Self::Blob(Blob::from_parsed(view, document)),
             View::Message(message) => Self::Message(message.clone()),
-            View::Bools(items) => Self::List(ListCell::of(Items::Bools(items.into()))),
-            View::Words32(items) => Self::List(ListCell::of(Items::Words32(items.into()))),
-            View::Words64(items) => Self::List(ListCell::of(Items::Words64(items.into()))),
-            View::Messages(items) => Self::List(ListCell::of(Items::Messages(items.into()))),
-            View::Blobs(_) => Self::List(ListCell::of(Items::Blobs(
-                view.elements().map(|item| Blob::from_parsed(item, record)).collect(),
-            ))),
-            View::Map(entries) => {
-                Self::Map(MapCell::collect(field, entries.iter().map(|(key, value)| (own(key), own(value)))))
-            }
+            View::Bools(items) => Self::List(ListCell::collect(items.iter().copied())),
+            View::Words32(items) => Self::List(ListCell::collect(items.iter().copied())),
+            View::Words64(items) => Self::List(ListCell::collect(items.iter().copied())),
+            View::Messages(items) => Self::List(ListCell::collect(items.iter().cloned())),
+            View::Blobs(items) => Self::List(ListCell::collect(
+                (0..items.len()).map(|at| Blob::from_parsed(items.get(at).unwrap_or(View::Bytes(&[])), document)),
+            )),
+            View::Map(Entries::Parsed(entries)) => Self::Map(MapCell::over(entries)),
+            View::Map(_) => unreachable!("a document holds only parsed maps"),
         }
+    }
+
+    /// A message that is to be put in another. One that is small beside its document is copied out of it.
+    #[inline]
+    pub(crate) fn adopting(message: Handle) -> Self {
+        Self::Message(message.unburdened())
     }
 
     /// Makes bytes that go into a string field readable as a string.
     #[inline(always)]
-    pub(crate) fn fit(self, field: &TableField) -> Self {
+    pub(super) fn fit(self, field: &TableField) -> Self {
         match self {
-            Self::Blob(blob) if field.kind.is_text() && !blob.is_text() => Self::Blob(blob.into_text()),
+            Self::Blob(blob) if field.kind.is_text() => Self::Blob(blob.into_text()),
             cell => cell,
         }
     }
 
     #[inline(always)]
-    pub(crate) fn view(&self) -> Option<View<'_>> {
+    pub(crate) fn view(&self) -> View<'_> {
         match self {
-            Self::Bits(bits) => Some(View::Bits(*bits)),
-            Self::Blob(blob) => Some(blob.view()),
-            Self::Message(message) => Some(View::Message(message)),
-            Self::List(list) => Some(list.view()),
-            Self::Map(map) => Some(map.view()),
-            Self::Inherited => None,
+            Self::Bits(bits) => View::Bits(*bits),
+            Self::Blob(blob) => blob.view(),
+            Self::Message(message) => View::Message(message),
+            Self::List(list) => list.view(),
+            Self::Map(map) => map.view(),
         }
     }
 
@@ -68,12 +160,12 @@ impl Cell {
     }
 
     #[inline(always)]
-    pub(super) fn into_blob(self) -> Blob {
+    pub(crate) fn into_blob(self) -> Blob {
         if let Self::Blob(blob) = self { blob } else { wrong_shape() }
     }
 
     #[inline(always)]
-    pub(super) fn into_message(self) -> Handle {
+    pub(crate) fn into_message(self) -> Handle {
         if let Self::Message(message) = self { message } else { wrong_shape() }
     }
 
@@ -82,13 +174,15 @@ impl Cell {
         if let Self::Message(message) = self { message } else { wrong_shape() }
     }
 
-    /// Moves the messages in it to `orphans`.
-    pub(super) fn give_up_children(self, orphans: &mut Vec<Handle>) {
+    /// Drops it as part of a draft at `depth`, so that the stack can grow under drafts that nest very deep.
+    #[inline(always)]
+    pub(super) fn drop_at(self, depth: Depth) {
         match self {
-            Self::Message(message) => orphans.push(message),
-            Self::List(ListCell { items: Items::Messages(messages), .. }) => orphans.extend(messages),
-            Self::Map(map) => map.into_values().for_each(|value| value.give_up_children(orphans)),
-            _ => {}
+            Self::Bits(_) => {}
+            Self::Blob(blob) => drop(blob),
+            Self::Message(message) => message.drop_below(depth),
+            Self::List(list) => list.drop_at(depth),
+            Self::Map(map) => map.drop_at(depth),
         }
     }
 }

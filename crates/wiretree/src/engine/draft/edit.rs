@@ -1,51 +1,63 @@
 //! The edits that typed accessors, reflection and the text parsers are all made of.
 //!
-//! Each panics if its key is not one of the message's, and expects a value of the field's shape.
+//! Each panics if its key is not one of the message's, or its value does not have the field's shape.
+
+#![forbid(unsafe_code)]
 
 use bytes::Bytes;
 
-use super::{Cell, ListCell, MapCell, wrong_shape};
-use crate::engine::{Body, FieldKey, Handle};
+use super::{Blob, Cell, DraftMut, ListCell, MapCell, SlotValue, wrong_shape};
+use crate::engine::{FieldKey, Handle, Label, Shape, TableField};
 
 impl Handle {
-    /// Sets a field, and clears the rest of its oneof.
-    pub(crate) fn set_cell(&mut self, key: FieldKey, cell: Cell) {
-        if !self.try_append_cell(key, &cell) {
-            let (table, draft) = self.edit();
-            let field = table.field(key);
-            draft.drop_unknown_rivals(table, field);
-            draft.set(table, field, cell.fit(field));
+    /// Sets the field at `index`, whose shape the caller knows, and clears the rest of its oneof.
+    #[inline(always)]
+    pub(crate) fn store(&mut self, index: usize, shape: Shape, value: impl SlotValue) {
+        #[inline(never)]
+        fn carefully(handle: &mut Handle, index: usize, cell: Cell) {
+            handle.set_cell(FieldKey::Own(index), cell);
         }
+        if let Err(value) = self.edit().try_store(index, shape, value) {
+            carefully(self, index, value.into_cell());
+        }
+    }
+
+    /// Sets any field, and clears the rest of its oneof.
+    pub(crate) fn set_cell(&mut self, key: FieldKey, cell: Cell) {
+        let mut draft = self.edit();
+        let field = draft.table().field(key);
+        draft.drop_unknown_rivals(field);
+        draft.set(field, cell.fit(field));
     }
 
     /// Appends to a list.
     pub(crate) fn push_cell(&mut self, key: FieldKey, cell: Cell) {
-        if !self.try_append_cell(key, &cell) {
-            let cell = cell.fit(self.table().field(key));
-            self.list_cell_mut(key).push(cell);
-        }
-    }
-
-    /// A buffer that was moved in stays where it is.
-    fn try_append_cell(&mut self, key: FieldKey, cell: &Cell) -> bool {
-        match (key, cell) {
-            (_, Cell::Blob(blob)) if !blob.is_inline() => false,
-            (FieldKey::Own(index), _) => cell.view().is_some_and(|view| self.try_append(index, view)),
-            (FieldKey::Foreign(_), _) => false,
-        }
+        let field = self.table().field(key);
+        let (shape, cell) = (field.shape, cell.fit(field));
+        self.list_cell_mut(key, 1).push(shape, cell);
     }
 
     pub(crate) fn clear_key(&mut self, key: FieldKey) {
-        let (table, draft) = self.edit();
-        draft.drop_unknown(table, table.field(key));
-        draft.clear(table, table.field(key));
+        let mut draft = self.edit();
+        let field = draft.table().field(key);
+        draft.drop_unknown(field);
+        if draft.as_draft().stored_fields().get(field).is_some() {
+            draft.clear_rivals(field);
+            draft.replace(field, None);
+        } else if matches!(field.label, Label::Oneof(_)) {
+            // The base's bytes may still hold a value that a later member displaced.
+            draft.forget_original();
+        }
     }
 
     /// Clears whichever member of the oneof at `index` is set.
     pub fn clear_oneof(&mut self, index: usize) {
-        let (table, draft) = self.edit();
-        draft.drop_unknown_members(table, index);
-        draft.clear_oneof(table, index as u32);
+        let mut draft = self.edit();
+        let table = draft.table();
+        for member in table.oneof(index).members.iter().map(|index| &table.fields()[*index]) {
+            draft.drop_unknown(member);
+            draft.replace(member, None);
+        }
     }
 
     /// Clears all fields, unknown ones too.
@@ -54,65 +66,109 @@ impl Handle {
     }
 
     /// The message in a field, which is set to an empty one if need be.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn child_mut(&mut self, key: FieldKey) -> &mut Self {
-        let (table, draft) = self.edit();
-        let field = table.field(key);
-        let empty = || Cell::Message(field.child().unwrap_or_else(|| wrong_shape()).default_instance().clone());
-        draft.drop_unknown_rivals(table, field);
-        draft.cell_mut(table, field, empty).message_mut()
+        self.lend(key, |field| Self::empty_draft(field.child().unwrap_or_else(|| wrong_shape())))
     }
 
-    #[inline]
-    pub(crate) fn list_cell_mut(&mut self, key: FieldKey) -> &mut ListCell {
-        let (table, draft) = self.edit();
-        let field = table.field(key);
-        draft.watch_unknown(field);
-        match draft.cell_mut(table, field, || Cell::List(ListCell::new(field.shape))) {
-            Cell::List(list) => list,
-            _ => wrong_shape(),
-        }
+    /// The string or bytes in a field, which is set to `default` if need be.
+    #[inline(always)]
+    pub(crate) fn blob_mut(&mut self, key: FieldKey, default: impl FnOnce() -> Blob) -> &mut Blob {
+        self.lend(key, |_| default())
     }
 
-    #[inline]
+    /// The list in a field. If it is new, it gets room for `expected` elements.
+    #[inline(always)]
+    pub(crate) fn list_cell_mut(&mut self, key: FieldKey, expected: usize) -> &mut ListCell {
+        self.lend(key, move |field| ListCell::new(field.shape, expected))
+    }
+
+    #[inline(always)]
     pub(crate) fn map_cell_mut(&mut self, key: FieldKey) -> &mut MapCell {
-        let (table, draft) = self.edit();
-        let field = table.field(key);
-        let has_unknown = draft.watch_unknown(field);
-        match draft.cell_mut(table, field, || Cell::Map(MapCell::new(field))) {
-            Cell::Map(map) => {
-                if has_unknown {
-                    map.noting_edits()
-                } else {
-                    map
-                }
-            }
-            _ => wrong_shape(),
-        }
+        self.lend(key, MapCell::new)
     }
 
-    /// An owned copy of a stored value. Messages and long strings in it are shared.
-    pub(crate) fn cell(&self, key: FieldKey) -> Option<Cell> {
-        let field = self.table().field(key);
-        match self.body() {
-            Body::Parsed(record) => record.get(field).map(|view| Cell::from_parsed(view, field, record)),
-            Body::Draft(draft) => draft.cell(field),
-            Body::Default => None,
+    /// The value of a field, to edit in place. It is made by `empty` if the field has none.
+    #[inline(always)]
+    fn lend<T: SlotValue>(&mut self, key: FieldKey, empty: impl FnOnce(&TableField) -> T) -> &mut T {
+        let draft = self.edit();
+        match key {
+            FieldKey::Own(index) => draft.try_lend(index).unwrap_or_else(|draft| draft.own_and_lend(key, empty)),
+            FieldKey::Foreign(_) => draft.own_and_lend(key, empty),
         }
     }
 
     /// Appends whole, well-formed fields to the unknown ones.
     pub(crate) fn add_unknown(&mut self, piece: Bytes) {
-        let (table, draft) = self.edit();
-        draft.add_unknown(table, piece);
+        self.edit().add_unknown(piece);
     }
 
-    /// Owners of the pieces that hold the unknown fields.
-    pub(crate) fn shared_unknown(&self) -> Vec<Bytes> {
-        match self.body() {
-            Body::Parsed(record) => record.unknown().map(|piece| record.share(piece)).collect(),
-            Body::Draft(draft) => draft.shared_unknown(self.table()),
-            Body::Default => Vec::new(),
+    pub(crate) fn clear_unknown(&mut self) {
+        self.edit().clear_unknown();
+    }
+}
+
+impl<'a> DraftMut<'a> {
+    /// Sets a field, and clears the rest of its oneof.
+    fn set(&mut self, field: &'a TableField, cell: Cell) {
+        if field.index == TableField::FOREIGN || self.rare().is_some() {
+            self.clear_namesake(field);
         }
+        self.replace(field, Some(cell));
+        self.clear_rivals(field);
+    }
+
+    /// An extension from another schema may have the number of one that has a slot. Only one of the two can be set.
+    #[cold]
+    fn clear_namesake(&mut self, field: &TableField) {
+        match self.table().field_by_number(field.number) {
+            Some(own) if own != field => self.replace(own, None),
+            Some(own) if own.slot().is_some() => {
+                self.rare_or_default().changes.retain(|change| change.field().number != field.number)
+            }
+            _ => {}
+        }
+    }
+
+    /// Clears the other members of the field's oneof. Those that are not set count as changed too, because the base's
+    /// bytes may hold values of theirs that were displaced.
+    #[inline]
+    fn clear_rivals(&mut self, field: &TableField) {
+        let Label::Oneof(oneof) = field.label else { return };
+        let (table, has_base) = (self.table(), self.as_draft().original().is_some());
+        for member in table.oneof(oneof as usize).members.iter().map(|index| &table.fields()[*index]) {
+            if member != field && (has_base || self.as_draft().stored_fields().get(member).is_some()) {
+                self.replace(member, None);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn own_and_lend<T: SlotValue>(mut self, key: FieldKey, empty: impl FnOnce(&TableField) -> T) -> &'a mut T {
+        let field = self.table().field(key);
+        let index = field.index as usize;
+        if self.as_draft().has_rest() || self.as_draft().slots().only(field.bit).next().is_some() {
+            if !self.take_over(field) {
+                self.set(field, empty(field).into_cell());
+            }
+            self.watch_unknown(field);
+        } else if let Err(value) = self.try_store(index, field.shape, empty(field)) {
+            self.set(field, value.into_cell());
+        }
+        self.try_lend(index).unwrap_or_else(|draft| draft.lend(field))
+    }
+
+    /// Prepares a field to be edited in place. Makes its value the draft's own, and says whether it has one.
+    #[inline(never)]
+    fn take_over(&mut self, field: &'a TableField) -> bool {
+        if !field.shape.is_list() && field.shape != Shape::Map {
+            self.drop_unknown_rivals(field);
+        }
+        let Some(stored) = self.as_draft().stored_fields().get(field) else { return false };
+        if !stored.is_owned() {
+            let cell = stored.to_cell();
+            self.set(field, cell);
+        }
+        true
     }
 }

@@ -1,134 +1,405 @@
-//! The lists that a draft owns.
+//! The lists that a draft owns. Each is one block, a [`ListHead`] and then the items, which drafts share until one of
+//! them edits it.
 
-use smallvec::SmallVec;
+#![allow(unsafe_code)]
 
-use super::{Cell, wrong_shape};
-use crate::engine::{Blob, Handle, Shape, View, view::Blobs};
+use std::{
+    mem::{ManuallyDrop, MaybeUninit},
+    ptr::NonNull,
+    slice,
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
+};
 
-/// A list.
-#[derive(Clone)]
-pub struct ListCell {
-    pub(crate) items: Items,
+use super::{Blob, Cell, block, wrong_shape};
+use crate::{
+    engine::{Handle, Shape, View, handle::Count, view::Blobs},
+    stack::Depth,
+};
+
+/// The bytes of items that a new list has room for.
+const FIRST_ROOM: usize = 32;
+
+/// A list. It knows for itself what its items are, whichever field it is put in.
+#[repr(transparent)]
+pub struct ListCell(NonNull<ListHead>);
+
+// SAFETY: what a list shares is immutable or atomic, and all its items are `Send` and `Sync`.
+unsafe impl Send for ListCell {}
+// SAFETY: as above.
+unsafe impl Sync for ListCell {}
+
+#[repr(C, align(8))]
+struct ListHead {
+    count: Count,
+    len: usize,
+    capacity: usize,
+    /// How many messages at the start are known to lack no required field. It keeps `build()` after each push cheap.
+    complete: AtomicU32,
+    item_type: ItemType,
     /// Whether it was emptied, which overrides the unknown entries of its field.
-    pub(super) was_cleared: bool,
+    was_cleared: bool,
 }
 
-/// The elements of a list, held so that they can be lent as a slice.
-#[derive(Clone)]
-pub(crate) enum Items {
-    /// Of bools.
-    Bools(SmallVec<[bool; 16]>),
-    /// Of 32-bit numbers or enums.
-    Words32(SmallVec<[u32; 4]>),
-    /// Of 64-bit numbers.
-    Words64(SmallVec<[u64; 2]>),
-    /// Of strings or bytes.
-    Blobs(Vec<Blob>),
-    /// Of messages.
-    Messages(SmallVec<[Handle; 2]>),
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ItemType {
+    Bool,
+    Word32,
+    Word64,
+    Blob,
+    Message,
 }
 
-/// Evaluates `body` with the list's vector, and with the function that turns a cell into one of its items.
-macro_rules! with_items {
-    ($list:expr, |$items:ident, $item:pat_param| $body:expr) => {
-        match $list {
-            Items::Bools($items) => with_items!(@ $item, |cell: Cell| cell.into_bits() != 0, $body),
-            Items::Words32($items) => with_items!(@ $item, |cell: Cell| cell.into_bits() as u32, $body),
-            Items::Words64($items) => with_items!(@ $item, Cell::into_bits, $body),
-            Items::Blobs($items) => with_items!(@ $item, Cell::into_blob, $body),
-            Items::Messages($items) => with_items!(@ $item, Cell::into_message, $body),
+/// What a list holds.
+///
+/// # Safety
+///
+/// No other type has the same `TYPE`, and this one is aligned to at most a word.
+pub(crate) unsafe trait Item: Clone + Send + Sync {
+    const TYPE: ItemType;
+
+    fn from_cell(cell: Cell) -> Self;
+}
+
+macro_rules! items {
+    ($($ty:ty: $variant:ident = |$cell:ident| $from_cell:expr,)*) => {$(
+        // SAFETY: each variant is named once below, and no type there is wider than a word.
+        unsafe impl Item for $ty {
+            const TYPE: ItemType = ItemType::$variant;
+
+            #[inline(always)]
+            fn from_cell($cell: Cell) -> Self {
+                $from_cell
+            }
+        }
+    )*};
+}
+
+items! {
+    bool: Bool = |cell| cell.into_bits() != 0,
+    u32: Word32 = |cell| cell.into_bits() as u32,
+    u64: Word64 = |cell| cell.into_bits(),
+    Blob: Blob = |cell| cell.into_blob(),
+    Handle: Message = |cell| cell.into_message(),
+}
+
+/// Evaluates `body` with `T` as the Rust type of an [`ItemType`].
+macro_rules! with_type {
+    ($item_type:expr, |$T:ident| $body:expr) => {
+        match $item_type {
+            ItemType::Bool => with_type!(@ $T = bool, $body),
+            ItemType::Word32 => with_type!(@ $T = u32, $body),
+            ItemType::Word64 => with_type!(@ $T = u64, $body),
+            ItemType::Blob => with_type!(@ $T = Blob, $body),
+            ItemType::Message => with_type!(@ $T = Handle, $body),
         }
     };
-    (@ $item:pat_param, $convert:expr, $body:expr) => {{
-        let $item = $convert;
+    (@ $T:ident = $ty:ty, $body:expr) => {{
+        type $T = $ty;
         $body
     }};
 }
 
-impl ListCell {
+impl ItemType {
     #[inline(always)]
-    pub(crate) fn new(shape: Shape) -> Self {
-        Self::of(match shape {
-            Shape::Bools => Items::Bools(SmallVec::new()),
-            Shape::Words32 => Items::Words32(SmallVec::new()),
-            Shape::Words64 => Items::Words64(SmallVec::new()),
-            Shape::Texts | Shape::Blobs => Items::Blobs(Vec::new()),
-            Shape::Messages => Items::Messages(SmallVec::new()),
+    fn of(shape: Shape) -> Self {
+        match shape {
+            Shape::Bools => Self::Bool,
+            Shape::Words32 => Self::Word32,
+            Shape::Words64 => Self::Word64,
+            Shape::Texts | Shape::Blobs => Self::Blob,
+            Shape::Messages => Self::Message,
             _ => wrong_shape(),
-        })
+        }
+    }
+}
+
+#[inline(always)]
+fn block_size<T>(capacity: usize) -> usize {
+    size_of::<T>().saturating_mul(capacity).saturating_add(size_of::<ListHead>())
+}
+
+/// The block. All that is unsafe about a list is here.
+impl ListCell {
+    #[inline]
+    fn with_capacity<T: Item>(capacity: usize) -> Self {
+        let capacity = capacity.max(FIRST_ROOM / size_of::<T>());
+        let head = block::allocate(block_size::<T>(capacity)).cast();
+        let (count, complete) = (Count::one(), AtomicU32::new(0));
+        // SAFETY: the block is new, and starts with room for the head.
+        unsafe { head.write(ListHead { count, len: 0, capacity, complete, item_type: T::TYPE, was_cleared: false }) };
+        Self(head)
     }
 
     #[inline(always)]
-    pub(super) fn of(items: Items) -> Self {
-        Self { items, was_cleared: false }
+    fn head(&self) -> &ListHead {
+        // SAFETY: the block lives while a count on it is held.
+        unsafe { self.0.as_ref() }
+    }
+
+    #[inline(always)]
+    fn start<T>(&self) -> NonNull<T> {
+        // SAFETY: the items follow the head in one block.
+        unsafe { self.0.add(1).cast() }
+    }
+
+    /// The items, or none if they are not of this type.
+    #[inline(always)]
+    pub(crate) fn items<T: Item>(&self) -> &[T] {
+        let len = if self.head().item_type == T::TYPE { self.len() } else { 0 };
+        // SAFETY: that many items of this type are written.
+        unsafe { slice::from_raw_parts(self.start().as_ptr(), len) }
+    }
+
+    /// Makes this the only owner of a block of `T` with room for `additional` more, and gives its head and all its room.
+    #[inline(always)]
+    fn edit<T: Item>(&mut self, additional: usize) -> (&mut ListHead, &mut [MaybeUninit<T>]) {
+        let head = self.head();
+        if head.item_type != T::TYPE || !head.count.is_one() || additional > head.capacity - head.len {
+            self.make_room::<T>(additional);
+        }
+        // SAFETY: with a count of one, this exclusive borrow is the only way to the block, which has that capacity.
+        unsafe {
+            let room = slice::from_raw_parts_mut(self.start().as_ptr(), self.head().capacity);
+            (self.0.as_mut(), room)
+        }
+    }
+
+    #[inline(never)]
+    fn make_room<T: Item>(&mut self, additional: usize) {
+        let ListHead { len, capacity, item_type, was_cleared, .. } = *self.head();
+        if item_type != T::TYPE {
+            wrong_shape();
+        }
+        let needed = len.saturating_add(additional);
+        if self.head().count.is_one() {
+            return self.set_capacity::<T>(needed.max(2 * capacity));
+        }
+        let mut copy = Self::with_capacity::<T>(needed);
+        copy.extend_with(self.items::<T>().iter().cloned());
+        let head = copy.edit::<T>(0).0;
+        (*head.complete.get_mut(), head.was_cleared) = (self.head().complete.load(Relaxed), was_cleared);
+        *self = copy;
+    }
+
+    fn set_capacity<T: Item>(&mut self, capacity: usize) {
+        let head = self.edit::<T>(0).0;
+        let (size, capacity) = (block_size::<T>(head.capacity), capacity.max(head.len));
+        // SAFETY: the block is ours alone and has that size, and the new one has room for all the items.
+        unsafe {
+            self.0 = block::resize(self.0.cast(), size, block_size::<T>(capacity)).cast();
+            self.0.as_mut().capacity = capacity;
+        }
+    }
+
+    /// The items from `first` on, to change in place.
+    #[inline(always)]
+    pub(crate) fn items_mut_from<T: Item>(&mut self, first: usize) -> &mut [T] {
+        let (head, room) = self.edit::<T>(0);
+        if T::TYPE == ItemType::Message && *head.complete.get_mut() as usize > first {
+            *head.complete.get_mut() = first as u32;
+        }
+        // SAFETY: the first `len` items are written.
+        unsafe { room[first..head.len].assume_init_mut() }
+    }
+
+    #[inline(always)]
+    fn push_item<T: Item>(&mut self, item: T) {
+        let (head, room) = self.edit::<T>(1);
+        // SAFETY: there is room for one more.
+        unsafe { room.get_unchecked_mut(head.len) }.write(item);
+        head.len += 1;
+    }
+
+    #[inline(always)]
+    fn extend_with<T: Item>(&mut self, mut items: impl Iterator<Item = T>) {
+        /// Counts in a register, and tells the head even if the iterator panics.
+        struct Len<'a>(usize, &'a mut usize);
+
+        impl Drop for Len<'_> {
+            #[inline(always)]
+            fn drop(&mut self) {
+                *self.1 = self.0;
+            }
+        }
+
+        let expected = items.size_hint().0;
+        let (head, room) = self.edit::<T>(expected);
+        let mut len = Len(head.len, &mut head.len);
+        for (place, item) in room[len.0..][..expected].iter_mut().zip(&mut items) {
+            place.write(item);
+            len.0 += 1;
+        }
+        drop(len);
+        items.for_each(|item| self.push_item(item));
+    }
+
+    fn shorten<T: Item>(&mut self, len: usize) {
+        if len >= self.len() {
+            return;
+        }
+        let dropped: *mut [T] = self.items_mut_from(len);
+        // SAFETY: the list is ours alone now, and no longer counts the items that are dropped.
+        unsafe {
+            self.0.as_mut().len = len;
+            dropped.drop_in_place();
+        }
+        // A list that has lost most of its items gives their room back.
+        if self.head().capacity > 4 * len + FIRST_ROOM {
+            self.set_capacity::<T>(2 * len);
+        }
+    }
+
+    /// Drops it as part of a draft at `depth`.
+    #[inline(never)]
+    pub(super) fn drop_at(self, depth: Depth) {
+        let list = ManuallyDrop::new(self);
+        if !list.head().count.decrement() {
+            return;
+        }
+        // SAFETY: the last holder moves each item out, and frees the block.
+        unsafe {
+            match list.head().item_type {
+                ItemType::Message => {
+                    (0..list.len()).for_each(|at| list.start::<Handle>().add(at).read().drop_below(depth))
+                }
+                ItemType::Blob => NonNull::slice_from_raw_parts(list.start::<Blob>(), list.len()).drop_in_place(),
+                _ => {}
+            }
+            block::free(list.0.cast(), list.allocation().1);
+        }
+    }
+}
+
+impl Clone for ListCell {
+    #[inline]
+    fn clone(&self) -> Self {
+        self.head().count.increment();
+        Self(self.0)
+    }
+}
+
+impl Drop for ListCell {
+    #[inline]
+    fn drop(&mut self) {
+        Self(self.0).drop_at(Depth::ROOT);
+    }
+}
+
+/// What a list can do. Where a caller passes the list's shape, a constant lets it inline just that case.
+impl ListCell {
+    #[inline(always)]
+    pub(crate) fn new(shape: Shape, capacity: usize) -> Self {
+        with_type!(ItemType::of(shape), |T| Self::with_capacity::<T>(capacity))
+    }
+
+    #[inline]
+    pub(super) fn collect<T: Item>(items: impl Iterator<Item = T>) -> Self {
+        // With room for the element that is about to be added.
+        let mut list = Self::with_capacity::<T>(items.size_hint().0 + 1);
+        list.extend_with(items);
+        list
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.head().len
     }
 
     #[inline(always)]
     pub(crate) fn view(&self) -> View<'_> {
-        match &self.items {
-            Items::Bools(items) => View::Bools(items),
-            Items::Words32(items) => View::Words32(items),
-            Items::Words64(items) => View::Words64(items),
-            Items::Blobs(items) => View::Blobs(Blobs::Draft(items)),
-            Items::Messages(items) => View::Messages(items),
+        match self.head().item_type {
+            ItemType::Bool => View::Bools(self.items()),
+            ItemType::Word32 => View::Words32(self.items()),
+            ItemType::Word64 => View::Words64(self.items()),
+            ItemType::Blob => View::Blobs(Blobs::Draft(self.items())),
+            ItemType::Message => View::Messages(self.items()),
         }
     }
 
-    #[inline]
-    pub(crate) fn len(&self) -> usize {
-        with_items!(&self.items, |items, _| items.len())
+    /// The start and size of its block.
+    #[inline(always)]
+    pub(super) fn allocation(&self) -> (*const u8, usize) {
+        let item_size = with_type!(self.head().item_type, |T| size_of::<T>());
+        (self.0.as_ptr().cast(), size_of::<ListHead>() + item_size * self.head().capacity)
     }
 
     #[inline(always)]
-    pub(crate) fn push(&mut self, cell: Cell) {
-        with_items!(&mut self.items, |items, item| items.push(item(cell)));
+    pub(crate) fn push(&mut self, shape: Shape, cell: Cell) {
+        with_type!(ItemType::of(shape), |T| self.push_item(T::from_cell(cell)));
     }
 
     #[inline(always)]
-    pub(crate) fn extend(&mut self, cells: impl Iterator<Item = Cell>) {
-        with_items!(&mut self.items, |items, item| items.extend(cells.map(item)));
+    pub(crate) fn extend(&mut self, shape: Shape, cells: impl Iterator<Item = Cell>) {
+        with_type!(ItemType::of(shape), |T| self.extend_with(cells.map(T::from_cell)));
     }
 
     #[track_caller]
     pub(crate) fn insert(&mut self, index: usize, cell: Cell) {
         assert!(index <= self.len(), "insertion index (is {index}) should be <= len (is {})", self.len());
-        with_items!(&mut self.items, |items, item| items.insert(index, item(cell)));
+        with_type!(self.head().item_type, |T| {
+            self.push_item(T::from_cell(cell));
+            self.items_mut_from::<T>(index).rotate_right(1);
+        });
     }
 
     #[track_caller]
     pub(crate) fn set(&mut self, index: usize, cell: Cell) {
-        with_items!(&mut self.items, |items, item| items[index] = item(cell));
+        assert!(index < self.len(), "index out of bounds: the len is {} but the index is {index}", self.len());
+        with_type!(self.head().item_type, |T| self.items_mut_from::<T>(index)[0] = T::from_cell(cell));
     }
 
     #[track_caller]
     pub(crate) fn remove(&mut self, index: usize) {
         assert!(index < self.len(), "removal index (is {index}) should be < len (is {})", self.len());
-        with_items!(&mut self.items, |items, _| _ = items.remove(index));
+        with_type!(self.head().item_type, |T| {
+            self.items_mut_from::<T>(index).rotate_left(1);
+            self.shorten::<T>(self.len() - 1);
+        });
     }
 
     pub(crate) fn truncate(&mut self, len: usize) {
-        self.was_cleared |= len == 0;
-        with_items!(&mut self.items, |items, _| items.truncate(len));
-    }
-
-    pub(crate) fn retain(&mut self, keep: impl FnMut(View<'_>) -> bool) {
-        let mut verdicts = self.view().elements().map(keep).collect::<Vec<_>>().into_iter();
-        with_items!(&mut self.items, |items, _| items.retain(|_| verdicts.next() == Some(true)));
-    }
-
-    pub(crate) fn append(&mut self, other: Self) {
-        match (&mut self.items, other.items) {
-            (Items::Bools(items), Items::Bools(more)) => items.extend_from_slice(&more),
-            (Items::Words32(items), Items::Words32(more)) => items.extend_from_slice(&more),
-            (Items::Words64(items), Items::Words64(more)) => items.extend_from_slice(&more),
-            (Items::Blobs(items), Items::Blobs(more)) => items.extend(more),
-            (Items::Messages(items), Items::Messages(more)) => items.extend(more),
-            _ => wrong_shape(),
+        with_type!(self.head().item_type, |T| self.shorten::<T>(len));
+        if len == 0 {
+            self.set_was_cleared(true);
         }
     }
 
+    pub(crate) fn retain(&mut self, keep: impl FnMut(View<'_>) -> bool) {
+        // All verdicts come first, so that a panic in `keep` changes nothing.
+        self.keep_only(&self.view().elements().map(keep).collect::<Vec<_>>());
+    }
+
+    fn keep_only(&mut self, verdicts: &[bool]) {
+        with_type!(self.head().item_type, |T| {
+            let (items, mut kept) = (self.items_mut_from::<T>(0), 0);
+            for at in (0..items.len()).filter(|at| verdicts[*at]) {
+                items.swap(kept, at);
+                kept += 1;
+            }
+            self.shorten::<T>(kept);
+        });
+    }
+
+    pub(super) fn append(&mut self, other: &Self) {
+        with_type!(other.head().item_type, |T| self.extend_with(other.items::<T>().iter().cloned()));
+    }
+
+    pub(super) fn was_cleared(&self) -> bool {
+        self.head().was_cleared
+    }
+
+    pub(super) fn set_was_cleared(&mut self, was_cleared: bool) {
+        with_type!(self.head().item_type, |T| self.edit::<T>(0).0.was_cleared = was_cleared);
+    }
+
+    /// Whether `is_complete` holds for every message. It is asked only about those that have changed since it last did.
     #[inline(always)]
-    pub(crate) fn messages_mut(&mut self) -> &mut [Handle] {
-        if let Items::Messages(messages) = &mut self.items { messages } else { wrong_shape() }
+    pub(in crate::engine) fn all_complete(&self, is_complete: impl Fn(&Handle) -> bool) -> bool {
+        let (messages, known) = (self.items::<Handle>(), &self.head().complete);
+        let is_complete = messages.iter().skip(known.load(Relaxed) as usize).all(is_complete);
+        if is_complete {
+            known.store(messages.len().try_into().unwrap_or(u32::MAX), Relaxed);
+        }
+        is_complete
     }
 }

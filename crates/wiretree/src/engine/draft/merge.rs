@@ -1,8 +1,12 @@
 //! Merging one message into another.
 
-use super::Cell;
+#![forbid(unsafe_code)]
+
+use bytes::Bytes;
+
+use super::{Cell, blob::MAX_COPIED};
 use crate::{
-    engine::{Handle, View, present},
+    engine::{Body, Handle, View, present},
     stack::Depth,
 };
 
@@ -24,29 +28,50 @@ impl Handle {
     pub(crate) fn merge(&mut self, source: &Self, how: Merge) {
         let (ours, theirs) = (self.table(), source.table());
         assert!(ours == theirs, "cannot merge a {} into a {} of another type", theirs.name(), ours.name());
-        self.merge_at(source, how, Depth::ROOT);
+        self.merge_at(&source.clone().unburdened(), how, Depth::ROOT);
     }
 
     fn merge_at(&mut self, source: &Self, how: Merge, depth: Depth) {
         let displaces = how == Merge::Wire && source.present_bits() & present::DISPLACING != 0;
-        if displaces || self.taped().is_some_and(<[u8]>::is_empty) {
+        if displaces || self.is_blank() {
             *self = source.clone();
             return;
         }
-        for (field, view) in source.stored_fields().filter(|(field, view)| how == Merge::Wire || view.is_set(field)) {
-            let key = field.key();
-            if let View::Message(child) = view {
-                let target = self.child_mut(key);
-                depth.descend(|depth| target.merge_at(child, how, depth));
-                continue;
-            }
-            match source.cell(key) {
-                Some(Cell::List(list)) => self.list_cell_mut(key).append(list),
-                Some(Cell::Map(map)) => self.map_cell_mut(key).append(map),
-                Some(cell) => self.set_cell(key, cell),
-                None => {}
+        for stored in source.stored_fields() {
+            let (field, key) = (stored.field(), stored.field().key());
+            match stored.view() {
+                view if how == Merge::Values && !view.is_set(field) => {}
+                View::Message(child) => {
+                    let target = self.child_mut(key);
+                    depth.descend(|depth| target.merge_at(child, how, depth));
+                }
+                _ => match stored.to_cell() {
+                    Cell::List(list) => self.list_cell_mut(key, list.len()).append(&list),
+                    Cell::Map(map) => self.map_cell_mut(key).append(map),
+                    cell => self.set_cell(key, cell),
+                },
             }
         }
-        source.shared_unknown().into_iter().for_each(|piece| self.add_unknown(piece));
+        for piece in source.shared_unknown() {
+            self.add_unknown(if piece.len() > MAX_COPIED { piece } else { Bytes::copy_from_slice(&piece) });
+        }
+    }
+
+    /// Whether it is known to hold nothing at all.
+    fn is_blank(&self) -> bool {
+        match self.body() {
+            Body::Parsed(_) => false,
+            Body::Draft(draft) => !draft.has_rest() && draft.slots().next().is_none(),
+            Body::Default => true,
+        }
+    }
+
+    /// Owners of the pieces that hold the unknown fields.
+    fn shared_unknown(&self) -> Vec<Bytes> {
+        match self.body() {
+            Body::Parsed(record) => record.unknown().map(|piece| record.share(piece)).collect(),
+            Body::Draft(draft) => draft.shared_unknown(),
+            Body::Default => Vec::new(),
+        }
     }
 }

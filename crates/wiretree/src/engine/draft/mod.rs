@@ -1,417 +1,513 @@
 //! Drafts: messages that are being built or edited.
 //!
-//! A draft is a [`Tape`] of its first fields, and then a list of entries by ascending number. One that is opened over a
-//! parsed message inherits its values, and copies only those that are then edited.
+//! A draft is a [record](super::record) on the heap, with a few words in front of it:
+//!
+//! ```text
+//! count | changed | rare | notes | present | table | document | span | rest | slot 0 | slot 1 | ...
+//! ```
+//!
+//! One that is opened over a parsed message, its base, starts as a copy of that record, so its slots still point into
+//! the document. Setting a field stores a value that the draft owns, and sets the field's bit in `changed`. That bit
+//! says both who frees the value, and that the field's bytes in `span` are out of date.
+//!
+//! This file has the memory of a draft. [`edit`] has what the edits mean.
 
-mod append;
+#![allow(unsafe_code)]
+
 mod blob;
+mod block;
 mod cell;
 mod detach;
 mod edit;
 mod list;
 mod map;
 mod merge;
-mod tape;
+mod retained;
 mod unknown;
 
 use std::{
-    iter, mem, slice,
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    marker::PhantomData,
+    mem::{self, offset_of},
+    ptr::NonNull,
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
 
 pub use blob::{Blob, Repaired};
-use bytes::Bytes;
 pub use cell::Cell;
-pub(crate) use cell::wrong_shape;
-pub(crate) use list::Items;
+pub(crate) use cell::{SlotValue, wrong_shape};
 pub use list::ListCell;
 pub use map::MapCell;
+pub(super) use map::MapCellIter;
 pub(crate) use merge::Merge;
-use tape::Tape;
+use smallvec::SmallVec;
 use unknown::Unknown;
 
-use crate::{
-    engine::{
-        FieldKey, Handle, Label, Table, TableField, View,
-        index::{Record, RecordFields},
-        present,
-    },
-    wire,
+use super::{
+    Body, Handle, Shape, Style, Table, TableField,
+    handle::{Count, Head},
+    index::{Document, Span},
+    present,
+    record::{self, Record, RecordHead, Slots, Stored, StoredFields, Word},
 };
+use crate::stack::Depth;
 
-#[derive(Default)]
-pub(crate) struct Draft {
-    tape: Tape,
-    entries: Vec<Entry>,
-    /// The parsed message that [`Cell::Inherited`] refers to.
-    base: Option<Handle>,
+#[repr(C)]
+struct DraftHead {
+    count: Count,
+    /// The presence bits of the fields that were set, cleared or lent out. The draft owns those that are present.
+    changed: u64,
     rare: Option<Box<Rare>>,
-    /// Set once no required field was found missing, so that building again checks only what was edited since.
-    is_complete: AtomicBool,
+    /// What was found out since the last edit: bits of [`note`].
+    notes: AtomicU32,
+    /// How often it was weighed against its document.
+    weighings: AtomicU32,
+    record: RecordHead,
 }
 
-#[derive(Clone)]
-struct Entry {
-    number: u32,
-    index: u32,
-    cell: Cell,
+/// What can be noted on a draft that is shared.
+pub(super) mod note {
+    /// No required field is missing, so building again checks only what was edited since.
+    pub(in crate::engine) const COMPLETE: u32 = 1;
+    /// It is small beside its document, and is to be copied out of it before the next edit.
+    pub(super) const SMALL: u32 = 2;
 }
 
+/// What most drafts do not have.
 #[derive(Clone, Default)]
 struct Rare {
     unknown: Unknown,
-    /// The fields of the entries whose index is [`TableField::FOREIGN`].
-    foreign: Vec<&'static TableField>,
+    /// By ascending field number.
+    changes: Vec<Change>,
 }
 
-impl Draft {
-    /// A draft with the same contents as a parsed message.
-    pub(crate) fn over(base: &Handle) -> Self {
-        let mut draft = Self::default();
-        base.record().inspect(|record| record.prefetch());
-        draft.inherit(base.clone());
-        if base.record().is_some_and(Record::has_unknown) {
-            base.shared_unknown().into_iter().for_each(|piece| draft.add_unknown(base.table(), piece));
-        }
-        draft
-    }
+/// The new value of a field that has no slot, or `None` if it was cleared.
+pub(super) struct Change {
+    field: NonNull<TableField>,
+    word: Option<Word>,
+}
 
-    /// A copy to edit. A long tape is parsed once and inherited by every copy, so that none pays for its length.
-    pub(crate) fn fork(&self, table: &Table) -> Self {
-        let (entries, rare) = (self.entries.clone(), self.rare.clone());
-        let mut fork = Self { entries, base: self.base.clone(), rare, ..Self::default() };
-        if self.tape.is_long() {
-            fork.inherit(self.tape.parsed(table).clone());
-        } else {
-            fork.tape = self.tape.clone();
-        }
-        fork
-    }
+/// A draft, to read.
+#[derive(Clone, Copy)]
+pub(crate) struct Draft<'a>(NonNull<DraftHead>, PhantomData<&'a Handle>);
 
-    /// Puts the fields of a parsed message before the entries.
-    fn inherit(&mut self, base: Handle) {
-        let slotted = (base.present_bits() & present::FIELDS).count_ones() as usize;
-        // With room for the field that is about to be set.
-        let room = Vec::with_capacity(slotted + self.entries.len() + 1);
-        let mut later = mem::replace(&mut self.entries, room);
-        for (field, view) in base.fields() {
-            let cell = || view.bits().map_or(Cell::Inherited, Cell::Bits);
-            if field.index == TableField::FOREIGN {
-                self.insert(base.table(), field, cell());
-            } else {
-                self.entries.extend(iter::once_with(|| Entry {
-                    number: field.number,
-                    index: field.index,
-                    cell: cell(),
-                }));
-            }
-        }
-        self.entries.append(&mut later);
-        self.base = Some(base);
-    }
+/// A draft that nobody shares, to edit.
+pub(super) struct DraftMut<'a>(NonNull<DraftHead>, PhantomData<&'a mut Handle>);
 
-    /// Turns the tape into entries, if it stands in the way of editing `field`.
+// SAFETY: it is a shared reference to a draft, which nobody writes to while it is borrowed.
+unsafe impl Send for Draft<'_> {}
+// SAFETY: as above.
+unsafe impl Sync for Draft<'_> {}
+// SAFETY: a change points to an immutable field, and owns a value that is `Sync`.
+unsafe impl Sync for Change {}
+
+#[inline(always)]
+fn size_for(table: &Table) -> usize {
+    size_of::<DraftHead>() + table.slot_count() * size_of::<Word>()
+}
+
+#[inline(always)]
+fn record_of(draft: NonNull<DraftHead>) -> NonNull<RecordHead> {
+    // SAFETY: this is only ever called with a draft, of which the record is a part.
+    unsafe { draft.byte_add(offset_of!(DraftHead, record)).cast() }
+}
+
+/// Making and freeing drafts.
+impl Handle {
+    /// # Safety
+    ///
+    /// The handle points to a draft.
     #[inline(always)]
-    fn make_way(&mut self, table: &Table, field: &TableField) {
-        if !self.tape.precedes(field) {
-            self.thaw(table);
+    pub(super) unsafe fn as_draft(&self) -> Draft<'_> {
+        // SAFETY: a handle to a draft points to the record in it.
+        Draft(unsafe { self.0.byte_sub(offset_of!(DraftHead, record)).cast() }, PhantomData)
+    }
+
+    /// # Safety
+    ///
+    /// The caller hands over a count on the record's document, and writes the slots that are said to be present.
+    #[inline(always)]
+    unsafe fn allocate_draft(record: RecordHead) -> Self {
+        let draft = block::allocate(size_for(&record.head.table)).cast();
+        record.head.table.home().add_count();
+        let (count, notes, weighings) = (Count::one(), AtomicU32::new(0), AtomicU32::new(0));
+        // SAFETY: the block is new, and starts with room for the head.
+        unsafe { draft.write(DraftHead { count, changed: 0, rare: None, notes, weighings, record }) };
+        Self(record_of(draft).cast())
+    }
+
+    #[inline]
+    pub(crate) fn empty_draft(table: &Table) -> Self {
+        let head = Head { present: present::DRAFT, table: table.home().table(), document: None };
+        // SAFETY: it has no document and no fields.
+        unsafe { Self::allocate_draft(RecordHead { head, span: Span::NONE, rest: None }) }
+    }
+
+    /// A draft whose record is a copy of this one's, and that owns none of its slots.
+    ///
+    /// # Safety
+    ///
+    /// The handle points to a draft or to a record with slots. The caller hands over a count on its document.
+    #[inline(always)]
+    unsafe fn copy_record(&self) -> Self {
+        // SAFETY: both records have the slots of their one table. Those that are not written are copied as they are.
+        unsafe {
+            let mut record = self.0.cast::<RecordHead>().read();
+            record.head.present = record.head.present & !present::DISPLACING | present::DRAFT;
+            let copy = Self::allocate_draft(record);
+            let slots = |handle: &Self| record::slot(handle.0.cast(), 0);
+            slots(&copy).copy_from_nonoverlapping(slots(self), self.table().slot_count());
+            copy
+        }
+    }
+
+    /// Makes this the only handle to a draft, copying on write.
+    #[inline(always)]
+    pub(super) fn edit(&mut self) -> DraftMut<'_> {
+        let is_ready = |draft: Draft<'_>| draft.head().count.is_one() && draft.head().notes.load(Relaxed) == 0;
+        if !self.draft().is_some_and(is_ready) {
+            self.open();
+        }
+        // SAFETY: there is now a draft that only this exclusive borrow leads to.
+        DraftMut(unsafe { self.as_draft() }.0, PhantomData)
+    }
+
+    #[inline(never)]
+    fn open(&mut self) {
+        match self.body() {
+            // A default instance holds no count, so there is nothing to drop.
+            Body::Default => mem::forget(mem::replace(self, Self::empty_draft(self.table()))),
+            Body::Parsed(_) => self.open_record(),
+            Body::Draft(_) => self.open_draft(),
         }
     }
 
     #[inline(never)]
-    fn thaw(&mut self, table: &Table) {
-        let base = mem::take(&mut self.tape).parsed(table).clone();
-        self.inherit(base);
-    }
-
-    fn base(&self) -> Option<Record<'_>> {
-        self.base.as_ref()?.record()
-    }
-
-    /// Whether dropping it drops no other draft.
-    #[inline(always)]
-    pub(crate) fn is_leaf(&self) -> bool {
-        self.entries.is_empty()
-    }
-
-    /// How many required fields the tape has, or `None` if a message on it lacks one.
-    #[inline(always)]
-    pub(crate) fn required_on_tape(&self, table: &Table) -> Option<usize> {
-        self.tape.missing_bits(table).map(|missing| (table.required_bits() & !missing).count_ones() as usize)
-    }
-
-    /// Whether the tape is all there is, and lacks no required field.
-    #[inline(always)]
-    pub(crate) fn is_complete_tape(&self, table: &Table) -> bool {
-        self.entries.is_empty() && self.tape.missing_bits(table) == Some(0)
-    }
-
-    /// Notes that an edit may follow.
-    #[inline(always)]
-    pub(crate) fn touch(&mut self) {
-        *self.is_complete.get_mut() = false;
-    }
-
-    #[inline]
-    pub(crate) fn is_complete(&self) -> bool {
-        self.is_complete.load(Relaxed)
-    }
-
-    #[inline]
-    pub(crate) fn mark_complete(&self) {
-        self.is_complete.store(true, Relaxed);
-    }
-
-    #[inline(always)]
-    fn field_of<'a>(&self, entry: &Entry, fields: &'a [TableField]) -> Option<&'a TableField> {
-        fields.get(entry.index as usize).or_else(|| self.foreign(entry.number))
-    }
-
-    #[cold]
-    fn foreign(&self, number: u32) -> Option<&'static TableField> {
-        self.rare.as_ref()?.foreign.iter().copied().find(|field| field.number == number)
-    }
-
-    /// Where the field's entry is, or else where it would go.
-    #[inline]
-    fn search(&self, field: &TableField) -> Result<usize, usize> {
-        let at = self.entries.binary_search_by_key(&field.number, |entry| entry.number)?;
-        // Extensions from different schemas may share a number.
-        let is_same = self.entries[at].index == field.index
-            && (field.index != TableField::FOREIGN || self.foreign(field.number) == Some(field));
-        if is_same { Ok(at) } else { Err(at) }
-    }
-
-    #[inline(always)]
-    fn view_of<'a>(&'a self, cell: &'a Cell, field: &TableField) -> Option<View<'a>> {
-        cell.view().or_else(|| self.inherited(field))
-    }
-
-    #[inline(never)]
-    fn inherited(&self, field: &TableField) -> Option<View<'_>> {
-        self.base()?.get(field)
-    }
-
-    pub(crate) fn get(&self, field: &TableField) -> Option<View<'_>> {
-        if self.tape.has(field) {
-            return self.tape.record(field.container())?.get(field);
-        }
-        self.view_of(&self.entries[self.search(field).ok()?].cell, field)
-    }
-
-    /// An owned copy of a field's value.
-    fn cell(&self, field: &TableField) -> Option<Cell> {
-        if self.tape.has(field) {
-            return self.tape.parsed(field.container()).cell(field.key());
-        }
-        match &self.entries[self.search(field).ok()?].cell {
-            Cell::Inherited => Some(Cell::from_parsed(self.inherited(field)?, field, self.base()?)),
-            cell => Some(cell.clone()),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn tape_bytes(&self) -> &[u8] {
-        self.tape.bytes()
-    }
-
-    pub(crate) fn taped_fields(&self, table: &Table) -> Option<RecordFields<'_>> {
-        self.tape.record(table).map(Record::fields)
-    }
-
-    /// The fields after the tape.
-    #[inline(always)]
-    pub(crate) fn entries<'a>(&'a self, table: &'a Table) -> DraftFields<'a> {
-        DraftFields { draft: self, fields: table.fields(), entries: self.entries.iter() }
-    }
-
-    /// Whether the field can simply go at the end, as it can whenever fields are set in order.
-    #[inline(always)]
-    fn goes_last(&self, field: &TableField) -> bool {
-        field.index != TableField::FOREIGN
-            && self
-                .entries
-                .last()
-                .is_none_or(|last| last.number < field.number && !matches!(field.label, Label::Oneof(_)))
-    }
-
-    #[inline(always)]
-    fn set(&mut self, table: &Table, field: &TableField, cell: Cell) -> &mut Cell {
-        self.make_way(table, field);
-        if !self.goes_last(field) {
-            return self.insert(table, field, cell);
-        }
-        let at = self.entries.len();
-        self.entries.push(Entry { number: field.number, index: field.index, cell });
-        &mut self.entries[at].cell
-    }
-
-    #[inline(never)]
-    fn insert(&mut self, table: &Table, field: &TableField, cell: Cell) -> &mut Cell {
-        if let Label::Oneof(oneof) = field.label {
-            self.clear_oneof(table, oneof);
-        }
-        if let FieldKey::Foreign(field) = field.key() {
-            let foreign = &mut self.rare.get_or_insert_default().foreign;
-            foreign.retain(|other| other.number != field.number);
-            foreign.push(field);
-        }
-        let entry = Entry { number: field.number, index: field.index, cell };
-        let at = self.entries.partition_point(|entry| entry.number < field.number);
-        match self.entries.get_mut(at) {
-            Some(old) if old.number == field.number => *old = entry,
-            _ => self.entries.insert(at, entry),
-        }
-        &mut self.entries[at].cell
-    }
-
-    /// The field's own cell, made by `empty` if it has none.
-    #[inline(always)]
-    fn cell_mut(&mut self, table: &Table, field: &TableField, empty: impl FnOnce() -> Cell) -> &mut Cell {
-        self.make_way(table, field);
-        let found = match self.entries.last() {
-            Some(last) if last.index == field.index && field.index != TableField::FOREIGN => {
-                Some(self.entries.len() - 1)
-            }
-            Some(last) if last.number >= field.number => self.search(field).ok(),
-            _ => None,
-        };
-        let Some(at) = found else { return self.set(table, field, empty()) };
-        if matches!(self.entries[at].cell, Cell::Inherited) {
-            self.take_over(at, field);
-        }
-        &mut self.entries[at].cell
-    }
-
-    #[inline(never)]
-    fn take_over(&mut self, at: usize, field: &TableField) {
-        if let Some(cell) = self.cell(field) {
-            self.entries[at].cell = cell;
-        }
-    }
-
-    fn clear(&mut self, table: &Table, field: &TableField) {
-        if self.tape.has(field) {
-            self.thaw(table);
-        }
-        if let Ok(at) = self.search(field) {
-            self.entries.remove(at);
-        }
-    }
-
-    fn clear_oneof(&mut self, table: &Table, oneof: u32) {
-        if self.tape.has_any(table.oneof(oneof as usize).bits) {
-            self.thaw(table);
-        }
-        let is_member =
-            |entry: &Entry| table.fields().get(entry.index as usize).is_some_and(|f| f.label == Label::Oneof(oneof));
-        if let Some(at) = self.entries.iter().position(is_member) {
-            self.entries.remove(at);
-        }
-    }
-
-    #[inline]
-    pub(crate) fn may_have_unknown(&self) -> bool {
-        self.rare.is_some()
-    }
-
-    /// The unknown fields, in pieces that each hold whole fields.
-    pub(crate) fn unknown<'a>(&'a self, table: &'a Table) -> impl Iterator<Item = &'a [u8]> {
-        self.rare.iter().flat_map(move |rare| rare.unknown.pieces(move |entry| self.overrides(table, entry)))
-    }
-
-    fn shared_unknown(&self, table: &Table) -> Vec<Bytes> {
-        self.rare
-            .as_ref()
-            .map_or_else(Vec::new, |rare| rare.unknown.shared_without(|entry| self.overrides(table, entry)))
-    }
-
-    /// Whether an edit of a list or map has replaced an unknown entry.
-    fn overrides(&self, table: &Table, unknown: &wire::Field<'_>) -> bool {
-        let Ok(at) = self.entries.binary_search_by_key(&unknown.number, |entry| entry.number) else { return false };
-        match (&self.entries[at].cell, self.field_of(&self.entries[at], table.fields())) {
-            (Cell::List(list), _) => list.was_cleared,
-            (Cell::Map(map), Some(field)) => map.overrides(unknown::key_of(field, unknown.value)),
-            _ => false,
-        }
-    }
-
-    /// Prepares to lend out a list or map, and says whether it has unknown entries.
-    #[inline]
-    fn watch_unknown(&mut self, field: &TableField) -> bool {
-        let rare = self.rare.as_mut().filter(|rare| rare.unknown.has(field.number));
-        rare.map(|rare| rare.unknown.may_be_overridden = true).is_some()
-    }
-
-    #[inline]
-    fn drop_unknown(&mut self, table: &Table, field: &TableField) {
-        if let Some(rare) = &mut self.rare {
-            rare.unknown.remove(table, field.number);
-        }
-    }
-
-    /// Drops the unknown entries that would override a value of `field`.
-    #[inline]
-    fn drop_unknown_rivals(&mut self, table: &Table, field: &TableField) {
-        match field.label {
-            Label::Oneof(oneof) => self.drop_unknown_members(table, oneof as usize),
-            _ => self.drop_unknown(table, field),
-        }
-    }
-
-    fn drop_unknown_members(&mut self, table: &Table, oneof: usize) {
-        if self.rare.is_some() {
-            table.oneof(oneof).members.iter().for_each(|index| self.drop_unknown(table, &table.fields()[*index]));
-        }
-    }
-
-    /// `piece` is whole, well-formed fields. Earlier edits do not override them.
-    pub(crate) fn add_unknown(&mut self, table: &Table, piece: Bytes) {
-        if piece.is_empty() {
+    fn open_record(&mut self) {
+        let Body::Parsed(record) = self.body() else { return };
+        if self.present_bits() & present::SLOTLESS != 0 {
+            *self = self.rebuilt(|cell| cell, |piece| record.share(piece));
             return;
         }
-        if self.rare.as_ref().is_some_and(|rare| rare.unknown.may_be_overridden) {
-            let kept = self.shared_unknown(table);
-            self.clear_unknown();
-            kept.into_iter().for_each(|piece| self.rare.get_or_insert_default().unknown.add(table, piece));
+        record.prefetch();
+        // SAFETY: the record has slots, and this handle's count on the document goes to the draft.
+        mem::forget(mem::replace(self, unsafe { self.copy_record() }));
+        let mut draft = self.edit();
+        if draft.as_draft().has_rest() {
+            draft.inherit_all_unknown();
         }
-        for entry in &mut self.entries {
-            match &mut entry.cell {
-                Cell::List(list) => list.was_cleared = false,
-                Cell::Map(map) => map.forget_edits(),
-                _ => {}
-            }
-        }
-        self.rare.get_or_insert_default().unknown.add(table, piece);
-    }
-
-    pub(crate) fn clear_unknown(&mut self) {
-        if let Some(rare) = &mut self.rare {
-            rare.unknown = Unknown::default();
+        // Its bytes do not go by the numbers of its fields.
+        if draft.table().style() == Style::MessageSet {
+            draft.forget_original();
         }
     }
 
-    /// Empties the draft, and moves the messages in it to `orphans`.
-    pub(crate) fn give_up_children(&mut self, orphans: &mut Vec<Handle>) {
-        mem::take(&mut self.entries).into_iter().for_each(|entry| entry.cell.give_up_children(orphans));
+    #[inline(never)]
+    fn open_draft(&mut self) {
+        let Some(draft) = self.draft() else { return };
+        if draft.has_note(note::SMALL) {
+            *self = self.copied_out();
+            self.edit();
+        } else if draft.head().count.is_one() {
+            draft.head().notes.store(0, Relaxed);
+        } else {
+            *self = self.fork(draft);
+        }
+    }
+
+    /// A draft that shares all the values of `draft`, which this handle points to.
+    fn fork(&self, draft: Draft<'_>) -> Self {
+        let rare = draft.head().rare.clone();
+        draft.document().inspect(|document| document.count.increment());
+        // SAFETY: that count goes to the fork, and so does one on each value that is marked as its own.
+        unsafe {
+            let fork = self.copy_record();
+            draft.slots().only(draft.owned_pointers()).for_each(|stored| mem::forget(stored.to_cell()));
+            let head = fork.as_draft().0.as_mut();
+            (head.changed, head.rare) = (draft.head().changed, rare);
+            *head.weighings.get_mut() = draft.head().weighings.load(Relaxed);
+            fork
+        }
     }
 }
 
-/// The entries of a draft, by ascending number.
-#[derive(Clone)]
-pub(crate) struct DraftFields<'a> {
-    draft: &'a Draft,
-    fields: &'a [TableField],
-    entries: slice::Iter<'a, Entry>,
-}
-
-impl<'a> Iterator for DraftFields<'a> {
-    type Item = (&'a TableField, View<'a>);
+impl<'a> Draft<'a> {
+    #[inline(always)]
+    fn head(self) -> &'a DraftHead {
+        // SAFETY: the handle that this was borrowed from keeps the draft alive.
+        unsafe { self.0.as_ref() }
+    }
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Self::Item> {
-        let entry = self.entries.next()?;
-        let field = self.draft.field_of(entry, self.fields)?;
-        Some((field, self.draft.view_of(&entry.cell, field)?))
+    pub(super) fn count(self) -> &'a Count {
+        &self.head().count
+    }
+
+    #[inline(always)]
+    fn table(self) -> &'a Table {
+        &self.head().record.head.table
+    }
+
+    #[inline(always)]
+    pub(super) fn document(self) -> Option<&'a Document> {
+        // SAFETY: a draft holds a count on its document.
+        self.head().record.head.document.map(|document| unsafe { document.as_ref() })
+    }
+
+    /// What it has kept of its base, which is not to be asked for slots.
+    #[inline(always)]
+    fn base(self) -> Option<Record<'a>> {
+        // SAFETY: a draft with a document started as a copy of a parsed record.
+        self.document().map(|_| unsafe { Record::at(record_of(self.0)) })
+    }
+
+    /// The bytes of its base, if writing it comes down to replacing the [changed fields](Self::changed_fields) in them.
+    #[inline(always)]
+    pub(super) fn original(self) -> Option<&'a [u8]> {
+        self.base()?.original()
+    }
+
+    #[inline(always)]
+    fn changes(self) -> &'a [Change] {
+        self.head().rare.as_ref().map_or(&[], |rare| &rare.changes)
+    }
+
+    /// The fields that may differ from the base's, by ascending number.
+    #[inline(always)]
+    pub(super) fn changed_fields(self) -> SmallVec<[&'a TableField; 8]> {
+        let (mut fields, mut bits) = (SmallVec::<[&TableField; 8]>::new(), self.head().changed & present::FIELDS);
+        while bits != 0 {
+            fields.push(&self.table().fields()[bits.trailing_zeros() as usize]);
+            bits &= bits - 1;
+        }
+        if !self.changes().is_empty() {
+            fields.extend(self.changes().iter().map(Change::field));
+            fields.sort_unstable_by_key(|field| field.number);
+        }
+        fields
+    }
+
+    /// Whether it may have fields that are unknown or have no slot.
+    #[inline(always)]
+    pub(super) fn has_rest(self) -> bool {
+        self.head().rare.is_some() || self.head().record.rest.is_some()
+    }
+
+    #[inline(always)]
+    pub(super) fn slots(self) -> Slots<'a> {
+        // SAFETY: a slot that is present was either made from a cell and marked as changed, or copied from the base.
+        unsafe { Slots::of(record_of(self.0), self.head().changed, self.document()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn stored_fields(self) -> StoredFields<'a> {
+        // SAFETY: the base's listed fields are in the document.
+        unsafe { StoredFields::new(self.slots(), self.base().map_or(&[], Record::listed), self.changes()) }
+    }
+
+    /// The presence bits of the values that it owns and has to free.
+    #[inline(always)]
+    fn owned_pointers(self) -> u64 {
+        self.head().changed & self.head().record.head.present & self.table().pointer_bits()
+    }
+
+    #[inline(always)]
+    pub(super) fn has_note(self, note: u32) -> bool {
+        self.head().notes.load(Relaxed) & note != 0
+    }
+
+    /// If two threads race, one note may be lost, and is then found out again.
+    #[inline(always)]
+    pub(super) fn add_note(self, note: u32) {
+        self.head().notes.store(self.head().notes.load(Relaxed) | note, Relaxed);
+    }
+
+    /// Gives up a count on a draft whose parent is at `depth`.
+    ///
+    /// # Safety
+    ///
+    /// The caller holds a count, and does not use the draft again.
+    #[inline(always)]
+    pub(super) unsafe fn release(self, depth: Depth) {
+        if self.count().decrement() {
+            // SAFETY: that was the last count.
+            depth.descend(|depth| unsafe { self.free(depth) });
+        }
+    }
+
+    /// # Safety
+    ///
+    /// Nobody holds a count on it any more.
+    #[inline(never)]
+    unsafe fn free(mut self, depth: Depth) {
+        let (mut owned, size) = (self.owned_pointers(), size_for(self.table()));
+        // SAFETY: each value and each count is given up once. The schema goes last, since the others read its tables.
+        unsafe {
+            let _schema = self.table().home().take_count();
+            while owned != 0 {
+                let index = owned.trailing_zeros() as usize;
+                let word = record::slot(record_of(self.0), index).read();
+                Cell::from_word(word, self.table().slot_shape(index)).drop_at(depth);
+                owned &= owned - 1;
+            }
+            if let Some(rare) = self.0.as_mut().rare.take() {
+                rare.drop_at(depth);
+            }
+            if let Some(document) = self.head().record.head.document {
+                Document::release(document);
+            }
+            block::free(self.0.cast(), size);
+        }
+    }
+}
+
+impl<'a> DraftMut<'a> {
+    #[inline(always)]
+    fn head(&mut self) -> &mut DraftHead {
+        // SAFETY: this is the only way to the draft.
+        unsafe { self.0.as_mut() }
+    }
+
+    #[inline(always)]
+    fn as_draft(&self) -> Draft<'_> {
+        Draft(self.0, PhantomData)
+    }
+
+    #[inline(always)]
+    fn table(&self) -> &'a Table {
+        // SAFETY: the table is not in the draft, which holds a count on its schema.
+        unsafe { NonNull::from(self.as_draft().table()).as_ref() }
+    }
+
+    fn rare(&mut self) -> Option<&mut Rare> {
+        self.head().rare.as_deref_mut()
+    }
+
+    fn rare_or_default(&mut self) -> &mut Rare {
+        self.head().rare.get_or_insert_default()
+    }
+
+    /// From here on the draft is written field by field, and not as its base's bytes with some fields replaced.
+    fn forget_original(&mut self) {
+        self.head().record.span = Span::NONE;
+    }
+
+    /// Stores `value` in the field at `index` if that is all there is to do, as it is for nearly every setter: the field
+    /// has this shape and a slot, and there is no value to free or unknown field to drop. Otherwise gives it back.
+    #[inline(always)]
+    fn try_store<T: SlotValue>(&mut self, index: usize, shape: Shape, value: T) -> Result<(), T> {
+        let Some(field) = self.table().fields().get(index) else { return Err(value) };
+        let obstacles = if shape == Shape::Bits { field.rivals & !field.bit } else { field.rivals };
+        let head = self.head();
+        if field.shape != shape || !T::is_for(shape) || head.record.head.present & obstacles != 0 || head.rare.is_some()
+        {
+            return Err(value);
+        }
+        head.record.head.present |= field.bit;
+        head.changed |= field.rivals;
+        // SAFETY: a field without a slot has the draft's own flag among its rivals, so this one has a slot.
+        unsafe { record::slot(record_of(self.0), index).write(Word::holding(value)) };
+        Ok(())
+    }
+
+    /// The value of the field at `index`, if it is in a slot and the draft's own, and no unknown field is in the way.
+    #[inline(always)]
+    fn try_lend<T: SlotValue>(mut self, index: usize) -> Result<&'a mut T, Self> {
+        let head = self.head();
+        let owned = head.changed & head.record.head.present & present::FIELDS;
+        if index >= 64 || owned >> index & 1 == 0 || head.rare.is_some() || !T::is_for(self.table().slot_shape(index)) {
+            return Err(self);
+        }
+        // SAFETY: the slot holds a `T` that the draft owns. Any other `T` may take its place, since it describes itself.
+        Ok(unsafe { record::slot(record_of(self.0), index).cast().as_mut() })
+    }
+
+    /// The value of a field, which the draft must own.
+    fn lend<T: SlotValue>(mut self, field: &TableField) -> &'a mut T {
+        let is_owned = self.as_draft().stored_fields().get(field).is_some_and(Stored::is_owned);
+        if !is_owned || !T::is_for(field.shape) || field.container() != self.table() {
+            wrong_shape();
+        }
+        let word = match field.slot() {
+            // SAFETY: the field is of this table, and has a slot.
+            Some(index) => unsafe { record::slot(record_of(self.0), index) },
+            None => self.change_of(field).word.as_mut().expect("the draft owns a value").into(),
+        };
+        // SAFETY: as in `try_lend`.
+        unsafe { word.cast().as_mut() }
+    }
+
+    /// Sets or clears one field, without regard to its oneof or to unknown fields.
+    fn replace(&mut self, field: &'a TableField, cell: Option<Cell>) {
+        assert!(field.container() == self.table());
+        let word = cell.map(|cell| cell.into_word(field.shape));
+        let Some(index) = field.slot() else {
+            self.head().record.head.present |= present::ELSEWHERE;
+            *self.change_of(field) = Change { field: field.into(), word };
+            return;
+        };
+        let was_owned = self.as_draft().owned_pointers() & field.bit != 0;
+        let head = self.head();
+        head.changed |= field.bit;
+        head.record.head.present = head.record.head.present & !field.bit | word.map_or(0, |_| field.bit);
+        // SAFETY: the field is of this table and has a slot. What the draft owned there is dropped once, at the end.
+        unsafe {
+            let slot = record::slot(record_of(self.0), index);
+            let _old = was_owned.then(|| Cell::from_word(slot.read(), field.shape));
+            word.inspect(|word| slot.write(*word));
+        }
+    }
+
+    /// The change with the number of `field`, which is added as a cleared one if there is none.
+    fn change_of(&mut self, field: &TableField) -> &mut Change {
+        let changes = &mut self.rare_or_default().changes;
+        let at = changes.binary_search_by_key(&field.number, |change| change.field().number).unwrap_or_else(|at| {
+            changes.insert(at, Change { field: field.into(), word: None });
+            at
+        });
+        &mut changes[at]
+    }
+
+    /// A shorter borrow of the same draft.
+    #[inline(always)]
+    fn reborrow(&mut self) -> DraftMut<'_> {
+        DraftMut(self.0, PhantomData)
+    }
+}
+
+impl Rare {
+    #[cold]
+    fn drop_at(mut self: Box<Self>, depth: Depth) {
+        self.changes.iter_mut().filter_map(Change::take).for_each(|cell| cell.drop_at(depth));
+    }
+}
+
+impl Change {
+    #[inline]
+    pub(super) fn field(&self) -> &TableField {
+        // SAFETY: it is a field of the draft's table, or an immortal one (invariant 3).
+        unsafe { self.field.as_ref() }
+    }
+
+    #[inline]
+    pub(super) fn stored(&self) -> Option<Stored<'_>> {
+        // SAFETY: the word was made from a cell for this field.
+        self.word.as_ref().map(|word| unsafe { Stored::new(self.field(), word, None) })
+    }
+
+    fn take(&mut self) -> Option<Cell> {
+        // SAFETY: as above, and the change no longer has it.
+        self.word.take().map(|word| unsafe { Cell::from_word(word, self.field().shape) })
+    }
+}
+
+impl Clone for Change {
+    fn clone(&self) -> Self {
+        Self { field: self.field, word: self.stored().map(|stored| stored.to_cell().into_word(self.field().shape)) }
+    }
+}
+
+impl Drop for Change {
+    fn drop(&mut self) {
+        drop(self.take());
     }
 }

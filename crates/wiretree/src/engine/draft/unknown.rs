@@ -11,12 +11,15 @@
 //! | putting or removing a key of a map | the entries with that key |
 //! | adding, changing or removing elements of a list | nothing: they are other elements |
 
-use std::collections::BTreeSet;
+#![forbid(unsafe_code)]
+
+use std::{collections::BTreeSet, mem};
 
 use bytes::Bytes;
 
+use super::{Draft, DraftMut, ListCell, MapCell};
 use crate::{
-    engine::{Style, Table, TableField, View},
+    engine::{Entries, Label, Shape, Style, Table, TableField, View, record::Stored},
     wire::{self, Reader, Value},
 };
 
@@ -28,23 +31,26 @@ pub(super) struct Unknown {
     numbers: BTreeSet<u32>,
     /// Whether a list or map with one of those numbers was lent out. It cannot reach the draft while it is edited, so
     /// it notes what it overrides, and that is left out when the pieces are read.
-    pub(super) may_be_overridden: bool,
+    may_be_overridden: bool,
 }
 
 impl Unknown {
-    pub(super) fn has(&self, number: u32) -> bool {
+    fn has(&self, number: u32) -> bool {
         self.numbers.contains(&number)
     }
 
-    pub(super) fn add(&mut self, table: &Table, piece: Bytes) {
+    fn add(&mut self, table: &Table, piece: Bytes) {
         self.numbers.extend(Reader::new(&piece).flatten().map(|entry| number_of(table, &entry)));
         self.pieces.push(piece);
     }
 
-    pub(super) fn remove(&mut self, table: &Table, number: u32) {
-        if self.numbers.remove(&number) {
+    /// Says whether any had that number.
+    fn remove(&mut self, table: &Table, number: u32) -> bool {
+        let had_any = self.numbers.remove(&number);
+        if had_any {
             self.pieces = self.shared_without(|entry| number_of(table, entry) == number);
         }
+        had_any
     }
 
     /// The pieces, cut around the entries for which `is_dropped` holds.
@@ -58,17 +64,125 @@ impl Unknown {
         })
     }
 
-    pub(super) fn shared_without(&self, is_dropped: impl Fn(&wire::Field<'_>) -> bool + Copy) -> Vec<Bytes> {
+    fn shared_without(&self, is_dropped: impl Fn(&wire::Field<'_>) -> bool + Copy) -> Vec<Bytes> {
         self.cut_around(is_dropped).map(|(piece, kept)| piece.slice_ref(kept)).collect()
     }
 
-    pub(super) fn pieces(
-        &self,
-        is_overridden: impl Fn(&wire::Field<'_>) -> bool + Copy,
-    ) -> impl Iterator<Item = &[u8]> {
+    fn pieces(&self, is_overridden: impl Fn(&wire::Field<'_>) -> bool + Copy) -> impl Iterator<Item = &[u8]> {
         let whole = if self.may_be_overridden { &[] } else { &self.pieces[..] };
         let cut = self.may_be_overridden.then(|| self.cut_around(is_overridden).map(|(_, kept)| kept));
         whole.iter().map(|piece| &piece[..]).chain(cut.into_iter().flatten())
+    }
+}
+
+impl<'a> Draft<'a> {
+    /// The unknown fields, in pieces that each hold whole fields.
+    pub(in crate::engine) fn unknown(self) -> impl Iterator<Item = &'a [u8]> {
+        self.head().rare.iter().flat_map(move |rare| rare.unknown.pieces(move |entry| self.overrides(entry)))
+    }
+
+    pub(super) fn shared_unknown(self) -> Vec<Bytes> {
+        match self.head().rare.as_ref().map(|rare| &rare.unknown) {
+            Some(unknown) if unknown.may_be_overridden => unknown.shared_without(|entry| self.overrides(entry)),
+            Some(unknown) => unknown.pieces.clone(),
+            None => Vec::new(),
+        }
+    }
+
+    /// Whether an edit of a list or map has replaced an unknown entry.
+    fn overrides(self, unknown: &wire::Field<'_>) -> bool {
+        let changed = self.changes().iter().map(|change| change.field()).find(|field| field.number == unknown.number);
+        let field = changed.or_else(|| self.table().field_by_number(unknown.number));
+        let Some(stored) = field.and_then(|field| self.stored_fields().get(field)) else { return false };
+        match stored.view() {
+            View::Map(Entries::Draft(map)) => map.overrides(key_of(stored.field(), unknown.value)),
+            _ => stored.owned_list().is_some_and(ListCell::was_cleared),
+        }
+    }
+}
+
+/// The base's bytes hold its unknown fields among the others. So whatever changes them also gives up those bytes.
+impl<'a> DraftMut<'a> {
+    /// Takes over the unknown fields of the base.
+    #[cold]
+    pub(super) fn inherit_all_unknown(&mut self) {
+        let Some(base) = self.as_draft().base() else { return };
+        let pieces: Vec<_> = base.unknown().map(|piece| base.share(piece)).collect();
+        pieces.into_iter().for_each(|piece| self.inherit_unknown(piece));
+    }
+
+    fn inherit_unknown(&mut self, piece: Bytes) {
+        let table = self.table();
+        self.rare_or_default().unknown.add(table, piece);
+    }
+
+    /// `piece` is whole, well-formed fields. Earlier edits do not override them.
+    pub(super) fn add_unknown(&mut self, piece: Bytes) {
+        if piece.is_empty() {
+            return;
+        }
+        self.forget_original();
+        if self.rare().is_some_and(|rare| rare.unknown.may_be_overridden) {
+            let kept = self.as_draft().shared_unknown();
+            self.clear_unknown();
+            kept.into_iter().for_each(|piece| self.inherit_unknown(piece));
+        }
+        self.forget_overrides();
+        self.inherit_unknown(piece);
+    }
+
+    fn forget_overrides(&mut self) {
+        let has_any = |stored: &Stored<'_>| match stored.view() {
+            View::Map(Entries::Draft(map)) => map.has_noted_edits(),
+            _ => stored.owned_list().is_some_and(ListCell::was_cleared),
+        };
+        let keys: Vec<_> = self.as_draft().stored_fields().filter(has_any).map(|stored| stored.field().key()).collect();
+        let table = self.table();
+        for field in keys.into_iter().map(|key| table.field(key)) {
+            match field.shape {
+                Shape::Map => self.reborrow().lend::<MapCell>(field).forget_edits(),
+                _ => self.reborrow().lend::<ListCell>(field).set_was_cleared(false),
+            }
+        }
+    }
+
+    pub(super) fn clear_unknown(&mut self) {
+        if self.rare().is_some_and(|rare| !mem::take(&mut rare.unknown).pieces.is_empty()) {
+            self.forget_original();
+        }
+    }
+
+    /// Drops the unknown entries with the number of `field`.
+    #[inline]
+    pub(super) fn drop_unknown(&mut self, field: &TableField) {
+        let table = self.table();
+        if self.rare().is_some_and(|rare| rare.unknown.remove(table, field.number)) {
+            self.forget_original();
+        }
+    }
+
+    /// Drops the unknown entries that would override a value of `field`.
+    #[inline]
+    pub(super) fn drop_unknown_rivals(&mut self, field: &TableField) {
+        let table = self.table();
+        match field.label {
+            _ if self.rare().is_none() => {}
+            Label::Oneof(oneof) => {
+                table.oneof(oneof as usize).members.iter().for_each(|index| self.drop_unknown(&table.fields()[*index]))
+            }
+            _ => self.drop_unknown(field),
+        }
+    }
+
+    /// Prepares to lend out a list or map that the draft owns, in case it has unknown entries.
+    #[inline]
+    pub(super) fn watch_unknown(&mut self, field: &'a TableField) {
+        let Some(rare) = self.rare().filter(|rare| rare.unknown.has(field.number)) else { return };
+        rare.unknown.may_be_overridden = true;
+        self.forget_original();
+        if field.shape == Shape::Map {
+            self.reborrow().lend::<MapCell>(field).start_noting_edits();
+        }
     }
 }
 
@@ -85,7 +199,7 @@ fn number_of(table: &Table, entry: &wire::Field<'_>) -> u32 {
 }
 
 /// The key of an unknown entry of a map, if it is an entry at all.
-pub(super) fn key_of<'a>(map: &TableField, entry: Value<'a>) -> Option<View<'a>> {
+fn key_of<'a>(map: &TableField, entry: Value<'a>) -> Option<View<'a>> {
     let (Some([key, _]), Value::LengthDelimited(entry)) = (map.map_fields(), entry) else { return None };
     let parts = Reader::new(entry).flatten();
     let last = parts.filter(|part| part.number == 1 && part.value.wire_type() == key.kind.wire_type()).last();

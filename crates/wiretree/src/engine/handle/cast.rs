@@ -1,6 +1,6 @@
 //! Casts between types that have the same layout.
 
-use std::{mem::ManuallyDrop, ptr, slice};
+use std::{any::TypeId, mem::ManuallyDrop, ptr, slice};
 
 use super::Handle;
 
@@ -23,6 +23,17 @@ pub(crate) fn wrap<W: Wrapper>(handle: Handle) -> W {
     assert_layout::<W>();
     // SAFETY: a wrapper is a handle, and the one that is read is not dropped.
     unsafe { ptr::from_ref(&ManuallyDrop::new(handle)).cast::<W>().read() }
+}
+
+/// The handle in `value`, if that is a `W`. It lets generic code move a message that it could otherwise only clone.
+#[inline(always)]
+pub(crate) fn try_unwrap<W: Wrapper + 'static, T>(value: T) -> Result<Handle, T> {
+    assert_layout::<W>();
+    if typeid::of::<T>() != TypeId::of::<W>() {
+        return Err(value);
+    }
+    // SAFETY: the value is a wrapper, and so a handle, and the one that is read is not dropped.
+    Ok(unsafe { ptr::from_ref(&ManuallyDrop::new(value)).cast::<Handle>().read() })
 }
 
 #[inline(always)]

@@ -22,7 +22,8 @@ const LARGE: usize = MAX_CHUNK / 16;
 #[repr(C, align(8))]
 struct Chunk {
     next: Option<NonNull<Chunk>>,
-    layout: Layout,
+    /// In bytes, with this head.
+    size: usize,
 }
 
 /// Owns a chain of chunks.
@@ -37,9 +38,18 @@ impl Chunks {
         unsafe {
             let chunk = NonNull::new(alloc::alloc(layout).cast::<Chunk>());
             let chunk = chunk.unwrap_or_else(|| alloc::handle_alloc_error(layout));
-            chunk.write(Chunk { next: self.0.replace(chunk), layout });
-            chunk.add(1).cast()
+            chunk.write(Chunk { next: self.0.replace(chunk), size: layout.size() });
+            let start = chunk.add(1).cast();
+            sanitizer::poison(start, words);
+            start
         }
+    }
+
+    /// The bytes in all chunks.
+    pub(super) fn size(&self) -> usize {
+        // SAFETY: each chunk in the chain starts with its head.
+        let read = |chunk: NonNull<Chunk>| unsafe { chunk.read() };
+        std::iter::successors(self.0.map(read), |chunk| chunk.next.map(read)).map(|chunk| chunk.size).sum()
     }
 }
 
@@ -47,10 +57,10 @@ impl Drop for Chunks {
     #[inline]
     fn drop(&mut self) {
         while let Some(chunk) = self.0 {
-            // SAFETY: each chunk is in the chain once, and was allocated with the layout that it holds.
+            // SAFETY: each chunk is in the chain once, and was allocated with the size that it holds.
             unsafe {
-                let Chunk { next, layout } = chunk.read();
-                alloc::dealloc(chunk.as_ptr().cast(), layout);
+                let Chunk { next, size } = chunk.read();
+                alloc::dealloc(chunk.as_ptr().cast(), Layout::from_size_align_unchecked(size, WORD));
                 self.0 = next;
             }
         }
@@ -91,6 +101,7 @@ impl Arena {
         // SAFETY: the chunk has that many words left.
         self.next = unsafe { start.add(words) };
         self.left -= words;
+        sanitizer::unpoison(start, words);
         start
     }
 
@@ -100,9 +111,12 @@ impl Arena {
         self.filled = self.total;
         if words > LARGE {
             self.total += words;
-            return self.chunks.add(words);
+            let start = self.chunks.add(words);
+            sanitizer::unpoison(start, words);
+            return start;
         }
-        self.left = self.total.clamp(LARGE, MAX_CHUNK);
+        // A small index grows fourfold, and a larger one doubles.
+        self.left = self.total.clamp((4 * self.total).clamp(words, LARGE), MAX_CHUNK);
         self.next = self.chunks.add(self.left);
         self.total += self.left;
         self.alloc(words)
@@ -138,6 +152,7 @@ impl Arena {
                 self.next = items.add(used);
                 self.left += held - used;
                 run.capacity = run.len;
+                sanitizer::poison(self.next, held - used);
             }
         }
     }
@@ -157,6 +172,43 @@ impl Arena {
         // SAFETY: the new run is a separate allocation, with room for at least as many items.
         unsafe { grown.items().copy_from_nonoverlapping(NonNull::from(items).cast(), items.len()) };
         grown.head
+    }
+}
+
+/// Tells AddressSanitizer which words of a chunk are free, so that it sees an overrun inside one.
+mod sanitizer {
+    use super::{NonNull, Word};
+
+    #[cfg(wiretree_asan)]
+    unsafe extern "C" {
+        safe fn __asan_poison_memory_region(start: NonNull<Word>, size: usize);
+        safe fn __asan_unpoison_memory_region(start: NonNull<Word>, size: usize);
+    }
+
+    #[inline(always)]
+    pub(super) fn poison(_start: NonNull<Word>, _words: usize) {
+        #[cfg(wiretree_asan)]
+        __asan_poison_memory_region(_start, _words * super::WORD);
+    }
+
+    #[inline(always)]
+    pub(super) fn unpoison(_start: NonNull<Word>, _words: usize) {
+        #[cfg(wiretree_asan)]
+        __asan_unpoison_memory_region(_start, _words * super::WORD);
+    }
+
+    #[cfg(all(test, wiretree_asan))]
+    #[test]
+    fn only_allocated_words_can_be_touched() {
+        unsafe extern "C" {
+            safe fn __asan_address_is_poisoned(address: *const Word) -> i32;
+        }
+        let mut arena = super::Arena::new(32);
+        let mut run = arena.greedy_run::<u64>();
+        run.push(&mut arena, 7);
+        arena.trim(&mut run);
+        let item = run.items().cast::<Word>().as_ptr();
+        assert_eq!([item, item.wrapping_add(1)].map(|word| __asan_address_is_poisoned(word)), [0, 1]);
     }
 }
 

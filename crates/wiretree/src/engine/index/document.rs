@@ -1,6 +1,10 @@
 //! A parsed input together with its index, and the index while it is being built.
 
-use std::{ops::Range, ptr::NonNull, sync::Arc};
+use std::{
+    ops::{Deref, Range},
+    ptr::NonNull,
+    sync::Arc,
+};
 
 use bytes::Bytes;
 
@@ -8,20 +12,24 @@ use super::{
     OpenRecord, Run,
     arena::{Arena, Chunks, words_for},
 };
-use crate::engine::{ExtensionRegistry, Handle, Repaired, Table, handle::Count, schema::Schema};
+use crate::engine::{ExtensionRegistry, Handle, Repaired, Table, handle::Count, record::RecordHead, schema::Schema};
 
 /// It lives at the start of its own first chunk, so that a small message takes one allocation.
 pub(in crate::engine) struct Document {
     pub(in crate::engine) count: Count,
     pub(super) input: Bytes,
-    pub(super) outliers: Vec<Outlier>,
+    #[expect(clippy::box_collection, reason = "they are rare, and every small message has a document")]
+    outliers: Option<Box<Vec<Outlier>>>,
     /// Whether no message in it lacks a required field.
-    pub(super) is_complete: bool,
+    is_complete: bool,
     /// What it was parsed with.
-    pub(super) extensions: Option<ExtensionRegistry>,
+    extensions: Option<ExtensionRegistry>,
     _schema: Option<Arc<Schema>>,
-    _chunks: Chunks,
+    chunks: Chunks,
 }
+
+// SAFETY: a document is immutable but for its count, which is atomic.
+unsafe impl Sync for Document {}
 
 impl Document {
     /// # Safety
@@ -29,18 +37,99 @@ impl Document {
     /// The caller holds a count, and does not use the document again.
     #[inline]
     pub(in crate::engine) unsafe fn release(document: NonNull<Self>) {
-        // SAFETY: the last holder moves the document out of its chunk before the chunks are freed.
+        // SAFETY: by the contract.
         unsafe {
             if document.as_ref().count.decrement() {
-                drop(document.read());
+                Self::free(document);
             }
         }
+    }
+
+    /// # Safety
+    ///
+    /// Nobody holds a count on it any more.
+    #[inline(never)]
+    unsafe fn free(document: NonNull<Self>) {
+        // SAFETY: the document is moved out of its chunk before the chunks are freed.
+        drop(unsafe { document.read() });
+    }
+
+    pub(super) fn share_self(&self) -> SharedDocument {
+        self.count.increment();
+        SharedDocument(self.into())
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn input(&self) -> &Bytes {
+        &self.input
+    }
+
+    pub(super) fn outliers(&self) -> &[Outlier] {
+        self.outliers.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether it is known that no required field is missing.
+    #[inline(always)]
+    pub(in crate::engine) fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    /// The registry that it was parsed with.
+    pub(in crate::engine) fn extensions(&self) -> Option<&ExtensionRegistry> {
+        self.extensions.as_ref()
+    }
+
+    /// Where `bytes` lie in the input, if they do.
+    pub(in crate::engine) fn locate(&self, bytes: &[u8]) -> Option<Range<usize>> {
+        let start = bytes.as_ptr().addr().checked_sub(self.input.as_ptr().addr())?;
+        (start <= self.input.len() && bytes.len() <= self.input.len() - start).then(|| start..start + bytes.len())
+    }
+
+    /// An owner of `bytes`. They are not copied if the input holds them.
+    pub(in crate::engine) fn share(&self, bytes: &[u8]) -> Bytes {
+        self.locate(bytes).map_or_else(|| Bytes::copy_from_slice(bytes), |range| self.input.slice(range))
+    }
+
+    /// The bytes that it takes beside its input.
+    pub(in crate::engine) fn index_size(&self) -> usize {
+        let size = |outlier: &Outlier| match outlier {
+            Outlier::Long(_) => 0,
+            Outlier::Repaired(repaired) => size_of::<Repaired>() + repaired.bytes().len() + repaired.text().len(),
+            Outlier::Made(bytes) => bytes.len(),
+        };
+        self.chunks.size() + size_of_val(self.outliers()) + self.outliers().iter().map(size).sum::<usize>()
+    }
+}
+
+/// Holds a count on a document.
+pub(super) struct SharedDocument(NonNull<Document>);
+
+impl Deref for SharedDocument {
+    type Target = Document;
+
+    #[inline(always)]
+    fn deref(&self) -> &Document {
+        // SAFETY: the count keeps it alive.
+        unsafe { self.0.as_ref() }
+    }
+}
+
+impl Clone for SharedDocument {
+    fn clone(&self) -> Self {
+        self.share_self()
+    }
+}
+
+impl Drop for SharedDocument {
+    fn drop(&mut self) {
+        // SAFETY: this gives up the count that `share_self` took.
+        unsafe { Document::release(self.0) }
     }
 }
 
 /// A piece of the input in one word: 40 bits of offset and 24 of length, or else the position of an [`Outlier`].
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Span(pub(super) u64);
+pub(in crate::engine) struct Span(pub(super) u64);
 
 /// What does not fit in a [`Span`].
 pub(super) enum Outlier {
@@ -55,7 +144,7 @@ impl Span {
     pub(super) const MAX_INPUT: u64 = (1 << 40) - 1;
 
     /// In place of the bytes of a message that came in several pieces, or in part.
-    pub(super) const NONE: Self = Self(u64::MAX);
+    pub(in crate::engine) const NONE: Self = Self(u64::MAX);
 
     const OUTLIER: u64 = (1 << 24) - 1;
 
@@ -70,6 +159,11 @@ impl Span {
     pub(super) fn range(self) -> Option<Range<usize>> {
         let (start, len) = ((self.0 >> 24) as usize, self.0 & Self::OUTLIER);
         (len != Self::OUTLIER).then(|| start..start + len as usize)
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn is_outlier(self) -> bool {
+        self.range().is_none()
     }
 
     /// The outlier of a span that has no range.
@@ -100,8 +194,9 @@ pub(super) struct OpenIndex {
 impl OpenIndex {
     #[inline]
     pub(super) fn new(table: &Table, input_len: usize) -> Self {
+        let root = words_for::<Document>(1) + words_for::<RecordHead>(1) + table.slot_count();
         // The index of real data takes up to about a word for each byte.
-        let mut arena = Arena::new(input_len.saturating_add(words_for::<Document>(1) + table.slot_count() + 16));
+        let mut arena = Arena::new(if table.is_flat() { root } else { input_len.saturating_add(root + 12) });
         Self { document: arena.alloc(words_for::<Document>(1)).cast(), arena, outliers: Vec::new() }
     }
 
@@ -188,11 +283,11 @@ impl OpenIndex {
         let document = Document {
             count: Count::one(),
             input,
-            outliers: self.outliers,
+            outliers: (!self.outliers.is_empty()).then(|| Box::new(self.outliers)),
             is_complete,
             extensions,
             _schema: root.table().home().keep_alive(),
-            _chunks: self.arena.chunks,
+            chunks: self.arena.chunks,
         };
         // SAFETY: the place was set aside in `new`, and every record of the index already points to it.
         unsafe { self.document.write(document) };

@@ -1,6 +1,6 @@
 //! Parsed messages: the parser, and the index that it makes over an input.
 //!
-//! Words, spans, runs and open records are trusted without a check, so they do not leave this module.
+//! Spans, runs and open records are trusted without a check, so only this module can make them.
 
 #![allow(unsafe_code)]
 
@@ -8,12 +8,15 @@ mod arena;
 mod document;
 mod open;
 mod parse;
-mod record;
+mod words;
 
 use arena::Run;
-pub(super) use document::Document;
-use document::{OpenIndex, Span};
+use document::OpenIndex;
+pub(super) use document::{Document, Span};
 use open::OpenRecord;
 pub use parse::ParseOptions;
-use record::{Pair, Word};
-pub(crate) use record::{ParsedBlobs, ParsedEntries, Record, RecordFields, Slot};
+use words::Pair;
+pub(super) use words::{Listed, Rest, SharedEntries};
+pub(crate) use words::{ParsedBlobs, ParsedEntries};
+
+use super::record::Word;

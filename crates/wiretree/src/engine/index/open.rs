@@ -5,9 +5,9 @@ use std::{marker::PhantomData, mem::MaybeUninit, ops::Range, ptr::NonNull};
 use super::{
     OpenIndex, Run, Span, Word,
     arena::{items, words_for},
-    record::{Listed, RecordHead, Rest},
+    words::{Listed, Rest},
 };
-use crate::engine::{Label, SLOTS, Table, TableField, handle::Head, present};
+use crate::engine::{Label, SLOTS, Table, TableField, handle::Head, present, record::RecordHead};
 
 /// A record of an index that is still being built. In a list it has the layout of a handle.
 #[derive(Clone, Copy)]
@@ -129,7 +129,7 @@ impl<'a> OpenRecord<'a> {
         Some(field.index as usize).filter(|index| *index < SLOTS && self.present_bits() & present::SLOTLESS == 0)
     }
 
-    /// Lends out the rest, which is made if need be.
+    /// Calls `access` with the record's [`Rest`], which is allocated on first use.
     fn with_rest<T>(self, index: &mut OpenIndex, access: impl FnOnce(&mut OpenIndex, &mut Rest) -> T) -> T {
         let mut rest = self.with(|record| {
             *record.rest.get_or_insert_with(|| {

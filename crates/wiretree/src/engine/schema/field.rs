@@ -2,9 +2,9 @@
 
 use std::{ptr, sync::OnceLock};
 
-use super::{FieldSpec, Label, Link, Schema, Style, Table, TableRef, Type};
+use super::{FieldSpec, Label, Link, Schema, Style, Table, TableRef, Type, WriteOp};
 use crate::{
-    engine::SLOTS,
+    engine::{SLOTS, present},
     wire::{
         WireType,
         varint::{self, Encoded},
@@ -23,8 +23,10 @@ pub struct TableField {
     pub(crate) is_set_item: bool,
     /// Its presence bit, or zero if it has none.
     pub(crate) bit: u64,
-    /// The presence bits of itself, of its oneof and of all fields that may have a higher number.
-    pub(crate) later_bits: u64,
+    /// The presence bits of itself and its oneof. If it has no slot, it has [`present::DRAFT`] in their place, so that
+    /// one test sends a setter the slow way in either case.
+    pub(crate) rivals: u64,
+    pub(in crate::engine) write_op: WriteOp,
     /// The tag that it is written with.
     pub(crate) tag: Encoded,
     pub(super) child: Option<TableRef>,
@@ -87,6 +89,13 @@ pub enum Shape {
     Map,
 }
 
+impl Shape {
+    #[inline(always)]
+    pub(crate) fn is_list(self) -> bool {
+        matches!(self, Self::Bools | Self::Words32 | Self::Words64 | Self::Texts | Self::Blobs | Self::Messages)
+    }
+}
+
 /// Names a field without borrowing its table.
 #[derive(Clone, Copy)]
 pub(crate) enum FieldKey {
@@ -115,6 +124,7 @@ impl TableField {
         };
         let wire_type = if label == Label::Packed { WireType::LengthDelimited } else { kind.wire_type() };
         let bit = if (index as usize) < SLOTS { 1 << index } else { 0 };
+        let is_set_item = style == Style::MessageSet && shape == Shape::Message;
         let known_numbers = if let Type::ClosedEnum(numbers) = ty { Some(Box::<[i32]>::from(numbers)) } else { None };
         Self {
             number,
@@ -122,9 +132,10 @@ impl TableField {
             kind,
             shape,
             label,
-            is_set_item: style == Style::MessageSet && shape == Shape::Message,
+            is_set_item,
             bit,
-            later_bits: if index == Self::FOREIGN { u64::MAX } else { bit.wrapping_neg() },
+            rivals: if bit == 0 { present::DRAFT } else { bit },
+            write_op: WriteOp::of(shape, kind, is_set_item),
             tag: Encoded::new(wire_type.tag(number)),
             child: ty.link().map(resolve),
             known_numbers: known_numbers.map(|mut numbers| {
@@ -149,6 +160,18 @@ impl TableField {
     pub(crate) fn key(&self) -> FieldKey {
         self.origin()
             .map_or(FieldKey::Own(self.index as usize), |(schema, index)| FieldKey::Foreign(schema.extensions()[index]))
+    }
+
+    /// The index of its slot.
+    #[inline(always)]
+    pub(crate) fn slot(&self) -> Option<usize> {
+        Some(self.index as usize).filter(|index| *index < SLOTS)
+    }
+
+    /// Whether a zero or an empty string counts as a value.
+    #[inline(always)]
+    pub(crate) fn has_presence(&self) -> bool {
+        !matches!(self.label, Label::Implicit)
     }
 
     /// The message that this is a field or extension of.

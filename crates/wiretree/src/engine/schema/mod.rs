@@ -21,6 +21,6 @@ pub(crate) use owner::{Attachment, Schema};
 use reach::reaches_required;
 pub use registry::ExtensionRegistry;
 pub use spec::{ExtensionSpec, FieldSpec, Label, Link, MessageSpec, Style, Type};
-pub(super) use step::{Op, Step};
+pub(super) use step::{Op, Step, WriteOp};
 use table::Oneof;
 pub use table::Table;

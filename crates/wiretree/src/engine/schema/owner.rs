@@ -154,7 +154,7 @@ impl Schema {
                 let default_instance = ManuallyDrop::new(Handle(head));
                 let home =
                     Home { default_instance, table, is_immortal: immortal.is_some(), schema: schema.clone(), index };
-                // SAFETY: both places are allocated and not yet read: `Table::new` and `Field::new` follow no link.
+                // SAFETY: both places are allocated and not yet read: `Table::new` and `TableField::new` follow no link.
                 unsafe {
                     head.write(Head { present: 0, table, document: None });
                     table.0.write(Table::new(spec, reaches_required[index], home, &resolve));
@@ -275,5 +275,20 @@ impl Home {
     #[inline]
     pub(in crate::engine) fn keep_alive(&self) -> Option<Arc<Schema>> {
         (!self.is_immortal).then(|| self.share_schema())
+    }
+
+    /// Like [`Self::keep_alive`], for a holder that has no room for the pointer.
+    #[inline(always)]
+    pub(in crate::engine) fn add_count(&self) {
+        mem::forget(self.keep_alive());
+    }
+
+    /// # Safety
+    ///
+    /// It takes back one call of [`Self::add_count`].
+    #[inline(always)]
+    pub(in crate::engine) unsafe fn take_count(&self) -> Option<Arc<Schema>> {
+        // SAFETY: by the contract.
+        (!self.is_immortal).then(|| unsafe { Arc::from_raw(self.schema.as_ptr()) })
     }
 }

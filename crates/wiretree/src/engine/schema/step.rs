@@ -1,4 +1,4 @@
-//! What the parser's fast loop does for each field number.
+//! What the parser's fast loop does for each field number, and the encoder for each field.
 
 use super::{Encoding, Label, Oneof, Shape, TableField, TableRef};
 use crate::{engine::SLOTS, wire::WireType};
@@ -43,6 +43,42 @@ pub(in crate::engine) enum Op {
     /// Any other list of numbers.
     Numbers,
     Map,
+}
+
+/// How to write a field. The common kinds have an op each, so that one jump leads to all that is done for them.
+#[derive(Clone, Copy)]
+pub(in crate::engine) enum WriteOp {
+    /// A varint of the bits as they are.
+    Unsigned,
+    /// A varint of 32 bits with their sign extended.
+    Int32,
+    Sint32,
+    Sint64,
+    Fixed32,
+    Fixed64,
+    /// A string or bytes.
+    Blob,
+    Message,
+    Messages,
+    /// Any other list, a map, a group or an item of a MessageSet.
+    Other,
+}
+
+impl WriteOp {
+    pub(super) fn of(shape: Shape, kind: Encoding, is_set_item: bool) -> Self {
+        match (shape, kind, kind.wire_type()) {
+            (Shape::Bits, Encoding::Int32 | Encoding::Enum, _) => Self::Int32,
+            (Shape::Bits, Encoding::Sint32, _) => Self::Sint32,
+            (Shape::Bits, Encoding::Sint64, _) => Self::Sint64,
+            (Shape::Bits, _, WireType::Fixed32) => Self::Fixed32,
+            (Shape::Bits, _, WireType::Fixed64) => Self::Fixed64,
+            (Shape::Bits, ..) => Self::Unsigned,
+            (Shape::Text | Shape::Bytes, ..) => Self::Blob,
+            (Shape::Message, Encoding::Message, _) if !is_set_item => Self::Message,
+            (Shape::Messages, Encoding::Message, _) => Self::Messages,
+            _ => Self::Other,
+        }
+    }
 }
 
 /// The steps of a table, indexed by field number.

@@ -13,14 +13,20 @@ use crate::{
 /// One message type. Two messages are of one type if they have the same table.
 pub struct Table {
     steps: Box<[Step]>,
-    /// The presence bits of a record that certainly has its own required fields.
+    /// The presence bits of a record that certainly has its own required fields. If one of those has no slot, this has
+    /// [`present::DRAFT`] for it, which no parsed record can meet.
     required_bits: u64,
+    /// The presence bits of all fields but single numbers.
+    pointer_bits: u64,
+    /// The presence bits of the fields that hold messages or maps.
+    child_bits: u64,
     /// The shapes of the fields that have slots, side by side for the accessors.
     slot_shapes: [Shape; SLOTS],
     fields: Box<[TableField]>,
     oneofs: Box<[Oneof]>,
     required_count: usize,
     reaches_required: bool,
+    is_flat: bool,
     style: Style,
     name: Box<str>,
     home: Home,
@@ -62,7 +68,7 @@ impl Table {
         let mut required_bits = 0;
         for (index, field) in fields.iter().enumerate() {
             match field.label {
-                Label::Required => required_bits |= if field.bit == 0 { present::NEVER } else { field.bit },
+                Label::Required => required_bits |= if field.bit == 0 { present::DRAFT } else { field.bit },
                 Label::Oneof(oneof) => {
                     oneofs.resize(oneofs.len().max(oneof as usize + 1), Oneof::default());
                     let oneof = &mut oneofs[oneof as usize];
@@ -73,13 +79,19 @@ impl Table {
             }
         }
         for oneof in &oneofs {
-            oneof.members.iter().for_each(|index| fields[*index].later_bits |= oneof.bits);
+            oneof.members.iter().for_each(|index| fields[*index].rivals |= oneof.bits);
         }
+        let bits_of = |is_one: fn(&&TableField) -> bool| fields.iter().filter(is_one).map(|field| field.bit).sum();
         Self {
+            pointer_bits: bits_of(|field| field.shape != Shape::Bits),
+            child_bits: bits_of(|field| field.child.is_some()),
             steps: step::plan(&fields, &oneofs),
             required_bits,
             slot_shapes: std::array::from_fn(|index| fields.get(index).map_or(Shape::Bits, |field| field.shape)),
             required_count: fields.iter().filter(|field| field.label == Label::Required).count(),
+            is_flat: fields
+                .iter()
+                .all(|field| field.bit != 0 && matches!(field.shape, Shape::Bits | Shape::Text | Shape::Bytes)),
             fields,
             oneofs: oneofs.into(),
             reaches_required,
@@ -161,6 +173,22 @@ impl Table {
     #[inline]
     pub(crate) fn required_bits(&self) -> u64 {
         self.required_bits
+    }
+
+    #[inline]
+    pub(crate) fn pointer_bits(&self) -> u64 {
+        self.pointer_bits
+    }
+
+    #[inline]
+    pub(crate) fn child_bits(&self) -> u64 {
+        self.child_bits
+    }
+
+    /// Whether every field is a single number, string or bytes, so that a parsed message is just one record.
+    #[inline]
+    pub(crate) fn is_flat(&self) -> bool {
+        self.is_flat
     }
 
     #[inline]

@@ -83,9 +83,7 @@ impl<'a, 'w> Printer<'a, 'w> {
         match message.body() {
             Body::Parsed(record) if !self.options.fields_without_presence && !self.options.declared_defaults => {
                 for (field, view) in record.fields() {
-                    if view.is_set(field) {
-                        self.member(plan, field, view, separator)?;
-                    }
+                    self.member(plan, field, view, separator)?;
                 }
                 Ok(())
             }

@@ -1,0 +1,281 @@
+//! Reading the words that the parser made.
+
+use std::{ptr::NonNull, str};
+
+use super::{
+    Document, Span,
+    arena::items,
+    document::{Outlier, SharedDocument},
+};
+use crate::engine::{Entries, Shape, Table, TableField, View, record::Word, view::Blobs};
+
+/// An entry of a parsed map.
+#[derive(Clone, Copy)]
+pub(super) struct Pair {
+    /// The bits of a number, or of a span.
+    pub(super) key: u64,
+    pub(super) value: Word,
+}
+
+/// What a record keeps outside its slots.
+#[derive(Default)]
+pub(in crate::engine) struct Rest {
+    /// A list of [`Listed`], by ascending field number.
+    pub(super) listed: Option<NonNull<()>>,
+    /// A list of [`Span`].
+    pub(super) unknown: Option<NonNull<()>>,
+}
+
+/// A field that has no slot.
+#[derive(Clone, Copy)]
+pub(in crate::engine) struct Listed {
+    pub(super) field: NonNull<TableField>,
+    pub(super) word: Word,
+}
+
+// SAFETY: it is part of a finished index, which is immutable.
+unsafe impl Sync for Listed {}
+
+impl Rest {
+    #[inline(always)]
+    pub(in crate::engine) fn listed(&self) -> &[Listed] {
+        // SAFETY: the list is in the same index, and has that item type.
+        self.listed.map_or(&[], |pointer| unsafe { items(Word { pointer }) })
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn unknown(&self) -> &[Span] {
+        // SAFETY: as above.
+        self.unknown.map_or(&[], |pointer| unsafe { items(Word { pointer }) })
+    }
+}
+
+impl Listed {
+    #[inline]
+    pub(in crate::engine) fn field(&self) -> &TableField {
+        // SAFETY: it is a field of the record's table, or an immortal one (invariant 3).
+        unsafe { self.field.as_ref() }
+    }
+
+    #[inline]
+    pub(in crate::engine) fn word(&self) -> &Word {
+        &self.word
+    }
+}
+
+impl Word {
+    /// The word of a message that stays alive as long as the index: a default instance.
+    pub(super) fn of_default(table: &Table) -> Self {
+        Self { pointer: table.default_instance().0.cast() }
+    }
+
+    /// # Safety
+    ///
+    /// The word holds a number or a span.
+    #[inline(always)]
+    pub(super) unsafe fn to_bits(self) -> u64 {
+        // SAFETY: by the contract.
+        unsafe { self.bits }
+    }
+
+    /// # Safety
+    ///
+    /// The word holds a record or a list.
+    pub(super) unsafe fn address(self) -> usize {
+        // SAFETY: by the contract.
+        unsafe { self.pointer.addr().get() }
+    }
+}
+
+impl Span {
+    /// # Safety
+    ///
+    /// The word holds a span.
+    #[inline(always)]
+    pub(in crate::engine) unsafe fn in_word(word: Word) -> Self {
+        // SAFETY: by the contract.
+        Self(unsafe { word.bits })
+    }
+
+    #[inline(always)]
+    pub(super) fn to_word(self) -> Word {
+        Word { bits: self.0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(super) fn of_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
+impl Document {
+    /// The bytes of one of this document's spans.
+    #[inline(always)]
+    pub(in crate::engine) fn bytes(&self, span: Span) -> &[u8] {
+        match span.range() {
+            // SAFETY: spans were made from this input (invariant 4).
+            Some(range) => unsafe { self.input.get_unchecked(range) },
+            None => self.outlier_bytes(span),
+        }
+    }
+
+    #[cold]
+    fn outlier_bytes(&self, span: Span) -> &[u8] {
+        span.bytes(&self.input, self.outliers())
+    }
+
+    /// # Safety
+    ///
+    /// The span was stored in a string field of this document.
+    #[inline(always)]
+    unsafe fn text(&self, span: Span) -> View<'_> {
+        if span.is_outlier()
+            && let Outlier::Repaired(repaired) = span.outlier(self.outliers())
+        {
+            return View::Repaired(repaired);
+        }
+        // SAFETY: the parser validated every string that it did not repair (invariant 4).
+        View::Text(unsafe { str::from_utf8_unchecked(self.bytes(span)) })
+    }
+
+    /// # Safety
+    ///
+    /// The word is from this document and was made for `shape`. A map, which needs its field, reads as empty.
+    #[inline(always)]
+    pub(in crate::engine) unsafe fn view<'a>(&'a self, word: &'a Word, shape: Shape) -> View<'a> {
+        // SAFETY: each arm reads what the parser stores for its shape.
+        unsafe {
+            match shape {
+                Shape::Bits => View::Bits(word.bits),
+                Shape::Text => self.text(Span(word.bits)),
+                Shape::Bytes => View::Bytes(self.bytes(Span(word.bits))),
+                Shape::Message => View::Message(word.as_value()),
+                Shape::Bools => View::Bools(items(*word)),
+                Shape::Words32 => View::Words32(items(*word)),
+                Shape::Words64 => View::Words64(items(*word)),
+                Shape::Texts | Shape::Blobs => View::Blobs(Blobs::Parsed(ParsedBlobs {
+                    document: self,
+                    spans: items(*word),
+                    is_text: shape == Shape::Texts,
+                })),
+                Shape::Messages => View::Messages(items(*word)),
+                Shape::Map => View::Map(Entries::Empty),
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The word is from this document and was made for `field`, which is a map.
+    #[inline(always)]
+    pub(in crate::engine) unsafe fn entries<'a>(&'a self, word: Word, field: &'a TableField) -> ParsedEntries<'a> {
+        let fields = field.map_fields().expect("tables are checked");
+        // SAFETY: a map is a list of pairs.
+        ParsedEntries { document: self, pairs: unsafe { items(word) }, fields }
+    }
+}
+
+/// A parsed list of strings or bytes.
+#[derive(Clone, Copy)]
+pub struct ParsedBlobs<'a> {
+    document: &'a Document,
+    spans: &'a [Span],
+    is_text: bool,
+}
+
+impl<'a> ParsedBlobs<'a> {
+    #[inline(always)]
+    pub(crate) fn len(self) -> usize {
+        self.spans.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self, index: usize) -> Option<View<'a>> {
+        let span = *self.spans.get(index)?;
+        // SAFETY: `is_text` says that the spans are a string field's.
+        Some(if self.is_text { unsafe { self.document.text(span) } } else { View::Bytes(self.document.bytes(span)) })
+    }
+
+    /// The exact bytes of each element.
+    #[inline(always)]
+    pub(in crate::engine) fn bytes(self) -> impl Iterator<Item = &'a [u8]> {
+        self.spans.iter().map(move |span| self.document.bytes(*span))
+    }
+}
+
+/// A parsed map, sorted by key.
+#[derive(Clone, Copy)]
+pub struct ParsedEntries<'a> {
+    document: &'a Document,
+    pairs: &'a [Pair],
+    fields: &'a [TableField; 2],
+}
+
+impl<'a> ParsedEntries<'a> {
+    #[inline]
+    pub(crate) fn len(self) -> usize {
+        self.pairs.len()
+    }
+
+    #[inline]
+    pub(crate) fn key_field(self) -> &'a TableField {
+        &self.fields[0]
+    }
+
+    pub(in crate::engine) fn document(self) -> &'a Document {
+        self.document
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self, index: usize) -> Option<(View<'a>, View<'a>)> {
+        let (pair, [key, value]) = (self.pairs.get(index)?, self.fields);
+        // SAFETY: a pair holds the words of an entry's key and value fields.
+        unsafe {
+            let key = if key.shape == Shape::Text { self.document.text(Span(pair.key)) } else { View::Bits(pair.key) };
+            Some((key, self.document.view(&pair.value, value.shape)))
+        }
+    }
+
+    /// The value of `key`.
+    pub(in crate::engine) fn find(self, key: View<'_>) -> Option<View<'a>> {
+        let kind = self.key_field().kind;
+        let at = match key {
+            View::Bits(bits) => self.pairs.binary_search_by_key(&kind.rank(bits), |pair| kind.rank(pair.key)),
+            _ if kind.is_text() => {
+                self.pairs.binary_search_by_key(&key.bytes()?, |pair| self.document.bytes(Span(pair.key)))
+            }
+            _ => return None,
+        };
+        Some(self.get(at.ok()?)?.1)
+    }
+
+    pub(in crate::engine) fn share(self) -> SharedEntries {
+        SharedEntries { document: self.document.share_self(), pairs: self.pairs.into(), fields: self.fields.into() }
+    }
+}
+
+/// A parsed map that keeps its document alive.
+#[derive(Clone)]
+pub(in crate::engine) struct SharedEntries {
+    document: SharedDocument,
+    pairs: NonNull<[Pair]>,
+    fields: NonNull<[TableField; 2]>,
+}
+
+// SAFETY: all that it points to is immutable, and the document's count is atomic.
+unsafe impl Send for SharedEntries {}
+// SAFETY: as above.
+unsafe impl Sync for SharedEntries {}
+
+impl SharedEntries {
+    #[inline]
+    pub(in crate::engine) fn get(&self) -> ParsedEntries<'_> {
+        // SAFETY: the pairs are in the document, which also keeps the schema of the fields alive.
+        unsafe { ParsedEntries { document: &self.document, pairs: self.pairs.as_ref(), fields: self.fields.as_ref() } }
+    }
+}
