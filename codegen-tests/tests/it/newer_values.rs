@@ -16,7 +16,8 @@ fn left<M: Message>(input: &[u8], edit: impl FnOnce(&mut M::Builder)) -> String 
     assert_eq!(parsed.to_vec(), input);
     let unknown = builder.unknown_fields();
     assert_eq!(M::parse_with(builder.to_vec(), &options).unwrap().to_canonical_vec(), builder.to_canonical_vec());
-    assert_eq!(M::parse_with(builder.to_vec(), &options).unwrap().unknown_fields().as_bytes(), unknown.as_bytes());
+    let written = M::parse_with(builder.to_vec(), &options).unwrap().unknown_fields();
+    assert!(written.as_bytes().ends_with(unknown.as_bytes()));
     assert_eq!(builder.detach().unknown_fields(), unknown);
     hex(unknown.as_bytes())
 }

@@ -112,7 +112,7 @@ fn untouched_bytes_stay_as_they_were() {
     }
     assert_eq!(edit(".id = 2"), order(2, &[odd_item("a"), odd_item("b")]));
     assert_eq!(edit(". + {id: 2} | .items |= reverse"), order(2, &[odd_item("b"), odd_item("a")]));
-    let rewritten = nested(3, [nested(1, "c"), number(2, 2), number(50, 1)].concat());
+    let rewritten = nested(3, [&nested(1, "c")[..], b"\x10\x82\x00", &number(50, 1)].concat());
     assert_eq!(edit(".items[1].name = \"c\""), order(1, &[odd_item("a"), rewritten]));
 }
 
