@@ -1,6 +1,6 @@
 //! The values of string and number tokens. The grammar is the text format's, except where protoc is more lenient.
 
-use wiretree::text::literal::{parse_integer, unescape};
+use wiretree::literal::{Dialect, parse_integer, unescape};
 
 use crate::lex::Token;
 use crate::report::{FileId, Problem, Span};
@@ -8,7 +8,7 @@ use crate::report::{FileId, Problem, Span};
 /// Appends the value of a string token.
 pub fn append_string(token: Token, source: &[u8], file: FileId, out: &mut Vec<u8>) -> Result<(), Problem> {
     let (mut start, end) = (token.start as usize + 1, token.end as usize - 1);
-    while let Err(bad) = unescape(&source[start..end], out) {
+    while let Err(bad) = unescape(&source[start..end], Dialect::ProtoFile, out) {
         start += bad.offset;
         let Some(length) = append_non_character(&source[start..end], out) else {
             let span = Span { file, start: start as u32, end: start as u32 + 2 };

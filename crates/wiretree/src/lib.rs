@@ -29,6 +29,8 @@ pub mod descriptor;
 pub mod diff;
 #[cfg(feature = "json")]
 pub mod json;
+#[doc(hidden)]
+pub mod literal;
 #[cfg(feature = "reflect")]
 pub mod reflect;
 pub mod stream;

@@ -51,7 +51,7 @@ impl Reader<'_> {
                 // Unlike text format, a schema may hold strings that are not UTF-8.
                 let mut bytes = Vec::new();
                 append_string(token, source, self.unit.id, &mut bytes)?;
-                text.extend_from_slice(format!("\"{}\"", text::literal::escape(&bytes)).as_bytes());
+                text.extend_from_slice(format!("\"{}\"", wiretree::literal::escape(&bytes)).as_bytes());
             } else {
                 text.extend_from_slice(token.text(source));
             }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use wiretree::text::literal::parse_integer;
+use wiretree::literal::parse_integer;
 
 use crate::ast::{
     CommentAnchors, File, Location, LocationId, Name, Number, Reference, ReferenceId, Scope, Step, Text, scalar_named,

@@ -2,7 +2,7 @@
 
 use wiretree::descriptor::FieldDescriptorProto as FieldProto;
 use wiretree::descriptor::field_descriptor_proto::{Label, Type};
-use wiretree::text::literal::{escape, format_f32, format_f64};
+use wiretree::literal::{escape, format_f32, format_f64};
 
 use super::cursor::{Parsed, Parser};
 use crate::ast::{

@@ -1,6 +1,6 @@
 //! Options, whose meaning is left for later.
 
-use wiretree::text::literal::parse_integer;
+use wiretree::literal::parse_integer;
 
 use super::cursor::{Parsed, Parser, Reported};
 use crate::ast::{LocationId, Name, NamePart, OptionList, OptionsId, Scope, Setting, Step, Target, Value};

@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::{Change, ChangeKind};
 use crate::{
+    literal,
     reflect::{DynamicMessage, FieldDescriptor, Value},
-    text::{self, literal},
-    wire,
+    text, wire,
 };
 
 /// How many bytes of a value are shown, by its type.

@@ -1,6 +1,7 @@
 //! The lines, blocks and literals of the text format, whatever they are the values of.
 
-use super::{Options, Token, literal};
+use super::{Options, Token};
+use crate::literal;
 use crate::stack::Depth;
 use crate::textual::{Outcome, Output, PIECE, continues_character};
 

@@ -1,6 +1,6 @@
 //! The tokens of the text format, read on demand: the parser always knows which kind comes next.
 
-use super::literal::{self, SurrogatePairs};
+use crate::literal::{self, Dialect};
 use crate::textual::{Fault, Outcome, describe};
 
 pub(super) struct Lexer<'a> {
@@ -8,12 +8,12 @@ pub(super) struct Lexer<'a> {
     /// Always at the start of a token or the end of the input.
     offset: usize,
     token_end: usize,
-    pairs: SurrogatePairs,
+    dialect: Dialect,
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(input: &'a [u8], pairs: SurrogatePairs) -> Self {
-        let mut lexer = Self { input, offset: 0, token_end: 0, pairs };
+    pub fn new(input: &'a [u8], dialect: Dialect) -> Self {
+        let mut lexer = Self { input, offset: 0, token_end: 0, dialect };
         lexer.advance(0);
         lexer
     }
@@ -134,7 +134,7 @@ impl<'a> Lexer<'a> {
                 Some(_) => length += 1,
             }
         }
-        literal::unescape_with(&body[..length], self.pairs, bytes)
+        literal::unescape(&body[..length], self.dialect, bytes)
             .map_err(|bad| Fault::at(self.offset + 1 + bad.offset, bad.reason))?;
         self.advance(length + 2);
         Ok(())

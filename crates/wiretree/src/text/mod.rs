@@ -15,8 +15,6 @@
 mod edit;
 mod layout;
 mod lexer;
-#[doc(hidden)]
-pub mod literal;
 mod options;
 mod parse;
 mod print;

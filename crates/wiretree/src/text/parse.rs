@@ -1,8 +1,8 @@
 //! Reading the text format into builders.
 
 use super::lexer::Lexer;
-use super::literal::SurrogatePairs;
 use super::{Finder, Options, group_name, is_any};
+use crate::literal::Dialect;
 use crate::reflect::{
     DynamicBuilder, DynamicMessage, FieldDescriptor, FieldRef, Kind, MessageDescriptor, MessageRef, Value,
 };
@@ -18,9 +18,9 @@ pub(super) fn parse(
 ) -> Result<DynamicMessage, TextError> {
     let settings = &options.shared;
     settings.read(input, |input| {
-        let pairs = if finder.is_some() { SurrogatePairs::Joined } else { SurrogatePairs::Refused };
+        let dialect = if finder.is_some() { Dialect::ProtoFile } else { Dialect::TextFormat };
         let scope = Scope::new(settings, ty.borrowed().pool());
-        let (lexer, merges) = (Lexer::new(input, pairs), options.merge_messages);
+        let (lexer, merges) = (Lexer::new(input, dialect), options.merge_messages);
         let mut parser = Parser { lexer, settings, merges, scope, finder, depth: Depth::ROOT, last_ignored: None };
         let mut builder = DynamicBuilder::new(ty);
         while parser.lexer.peek().is_some() {

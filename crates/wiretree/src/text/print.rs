@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use super::layout::Printer;
-use super::{Options, REDACTED, Token, group_name, is_any, lexer, literal};
+use super::{Options, REDACTED, Token, group_name, is_any, lexer};
 use crate::reflect::{DynamicMessage, FieldRef, Kind, Value, ValueList};
 use crate::textual::{Outcome, Output, Scope};
-use crate::wire;
+use crate::{literal, wire};
 
 pub(super) fn print(message: &DynamicMessage, options: &Options, out: &mut Output<'_>) -> Outcome {
     Printer::new(out, options).message(message, options.scope(message))

@@ -1,7 +1,7 @@
 //! Reading the values that are not messages.
 
 use super::lexer::Lexer;
-use super::literal;
+use crate::literal;
 use crate::reflect::{FieldRef, Kind, Value};
 use crate::textual::{self, Fault, Outcome};
 

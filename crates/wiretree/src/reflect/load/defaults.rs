@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use crate::{
     engine::Label,
+    literal::{self, Dialect},
     reflect::{
         Kind, Value,
         defs::{DefaultValue, Defs, FieldDef},
@@ -48,30 +49,7 @@ fn parse<T: FromStr + Default>(text: Option<&str>) -> Option<T> {
 }
 
 /// Undoes the C escapes in which a descriptor states bytes.
-fn unescape(mut text: &[u8]) -> Option<Box<[u8]>> {
+fn unescape(text: &[u8]) -> Option<Box<[u8]>> {
     let mut bytes = Vec::with_capacity(text.len());
-    while let Some(&byte) = text.split_off_first() {
-        bytes.push(match (byte, text.first()) {
-            (b'\\', Some(b'0'..=b'7')) => take_digits(&mut text, 8, 3)?,
-            (b'\\', _) => match *text.split_off_first()? {
-                b'x' | b'X' => take_digits(&mut text, 16, 2)?,
-                b'a' => 0x07,
-                b'b' => 0x08,
-                b'f' => 0x0c,
-                b'n' => b'\n',
-                b'r' => b'\r',
-                b't' => b'\t',
-                b'v' => 0x0b,
-                itself @ (b'\\' | b'\'' | b'"' | b'?') => itself,
-                _ => return None,
-            },
-            _ => byte,
-        });
-    }
-    Some(bytes.into())
-}
-
-fn take_digits(text: &mut &[u8], radix: u32, at_most: usize) -> Option<u8> {
-    let count = text.iter().take(at_most).take_while(|&&byte| char::from(byte).is_digit(radix)).count();
-    u8::from_str_radix(str::from_utf8(text.split_off(..count)?).ok()?, radix).ok()
+    literal::unescape(text, Dialect::DefaultValue, &mut bytes).ok().map(|()| bytes.into())
 }

@@ -1,13 +1,13 @@
 //! Finding the fields and elements of text that has been parsed once.
 
+use crate::literal::Dialect;
 use crate::text::lexer::Lexer;
-use crate::text::literal::SurrogatePairs;
 use crate::textual::Outcome;
 use crate::textual::edit::{Outline, Outliner};
 
 /// The text is the fields of a message if it `has_names`, and else one value.
 pub(super) fn outline(text: &[u8], has_names: bool) -> Outcome<Outline<'_>> {
-    let (mut lexer, mut outliner) = (Lexer::new(text, SurrogatePairs::Refused), Outliner::new(text));
+    let (mut lexer, mut outliner) = (Lexer::new(text, Dialect::TextFormat), Outliner::new(text));
     while lexer.peek().is_some() {
         if !b"}>]".iter().any(|&bracket| lexer.eat(bracket)) {
             let mut name = lexer.offset()..lexer.offset();

@@ -1,9 +1,9 @@
 //! Spelling a new value as the text spells others.
 
+use crate::literal::Dialect;
 use crate::reflect::Value;
 use crate::text::Options;
 use crate::text::lexer::Lexer;
-use crate::text::literal::SurrogatePairs;
 use crate::textual::Outcome;
 use crate::textual::edit::Node;
 
@@ -58,7 +58,7 @@ pub(super) fn string_like(
     old: &[u8],
     print: impl FnOnce(&[u8]) -> Outcome<Vec<u8>>,
 ) -> Outcome<Vec<u8>> {
-    let mut lexer = Lexer::new(old, SurrogatePairs::Refused);
+    let mut lexer = Lexer::new(old, Dialect::TextFormat);
     let mut literals = Vec::new();
     while lexer.at_string() {
         let (start, mut bytes) = (lexer.offset(), Vec::new());

@@ -3,10 +3,10 @@
 use super::outline::outline;
 use super::spelling::{self, Habits};
 use crate::TextError;
+use crate::literal::Dialect;
 use crate::reflect::{DynamicMessage, FieldRef, Kind, MessageDescriptor, MessageRef, PoolRef, Value};
 use crate::text::layout::Printer;
 use crate::text::lexer::{Lexer, fits_in_brackets};
-use crate::text::literal::SurrogatePairs;
 use crate::text::{self, Options, is_any, parse, print};
 use crate::textual::edit::{Appearance, MapKey, Node, Outline, Printed, Syntax, unpack_both};
 use crate::textual::{Outcome, Output, Scope};
@@ -147,5 +147,5 @@ impl Syntax for Text<'_> {
 }
 
 fn lexer(text: &[u8]) -> Lexer<'_> {
-    Lexer::new(text, SurrogatePairs::Refused)
+    Lexer::new(text, Dialect::TextFormat)
 }

@@ -1,4 +1,4 @@
-//! String and number literals, which the text format shares with `.proto` files.
+//! String and number literals, as the text format, `.proto` files and the defaults in descriptors spell them.
 
 use std::fmt::LowerExp;
 use std::str::FromStr;
@@ -12,35 +12,36 @@ pub struct BadEscape {
     pub reason: &'static str,
 }
 
-/// Whether `\ud83d\ude00` is a character.
+/// Where a string stands, which decides a few of its escapes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum SurrogatePairs {
-    /// As in `.proto` files.
-    Joined,
-    /// As the conformance suite requires of the text format.
-    Refused,
+pub enum Dialect {
+    /// `\ud83d\ude00` is a character.
+    ProtoFile,
+    /// Surrogates are refused, as the conformance suite requires.
+    TextFormat,
+    /// The default of a `bytes` field in a descriptor, where each escape is one byte.
+    DefaultValue,
 }
 
-/// Appends the bytes that the inside of a string literal in a `.proto` file stands for.
-pub fn unescape(body: &[u8], out: &mut Vec<u8>) -> Result<(), BadEscape> {
-    unescape_with(body, SurrogatePairs::Joined, out)
-}
-
-pub(super) fn unescape_with(body: &[u8], pairs: SurrogatePairs, out: &mut Vec<u8>) -> Result<(), BadEscape> {
+/// Appends the bytes that the inside of a string literal stands for.
+pub fn unescape(body: &[u8], dialect: Dialect, out: &mut Vec<u8>) -> Result<(), BadEscape> {
     let mut rest = body;
     while let Some(backslash) = rest.iter().position(|&byte| byte == b'\\') {
         out.extend_from_slice(&rest[..backslash]);
         let offset = body.len() - rest.len() + backslash;
         rest = &rest[backslash + 1..];
-        unescape_one(&mut rest, pairs, out).map_err(|reason| BadEscape { offset, reason })?;
+        unescape_one(&mut rest, dialect, out).map_err(|reason| BadEscape { offset, reason })?;
     }
     out.extend_from_slice(rest);
     Ok(())
 }
 
-fn unescape_one(rest: &mut &[u8], pairs: SurrogatePairs, out: &mut Vec<u8>) -> Result<(), &'static str> {
+fn unescape_one(rest: &mut &[u8], dialect: Dialect, out: &mut Vec<u8>) -> Result<(), &'static str> {
     if let Some(value) = take_digits(rest, 8, 1, 3) {
-        // `\400` and above wrap around, as in protoc.
+        if value > 0xff && dialect == Dialect::DefaultValue {
+            return Err("expected an octal escape up to `\\377`");
+        }
+        // In a literal `\400` and above wrap around, as in protoc.
         out.push(value as u8);
         return Ok(());
     }
@@ -54,8 +55,8 @@ fn unescape_one(rest: &mut &[u8], pairs: SurrogatePairs, out: &mut Vec<u8>) -> R
         Some(b'v') => 0x0b,
         Some(&byte @ (b'\\' | b'?' | b'\'' | b'"')) => byte,
         Some(b'x' | b'X') => take_digits(rest, 16, 1, 2).ok_or("expected hex digits after `\\x`")? as u8,
-        Some(&letter @ (b'u' | b'U')) => {
-            out.extend_from_slice(take_character(rest, letter, pairs)?.encode_utf8(&mut [0; 4]).as_bytes());
+        Some(&letter @ (b'u' | b'U')) if dialect != Dialect::DefaultValue => {
+            out.extend_from_slice(take_character(rest, letter, dialect)?.encode_utf8(&mut [0; 4]).as_bytes());
             return Ok(());
         }
         _ => return Err("expected an escape sequence such as `\\n`, `\\x1b` or `\\\\`"),
@@ -64,7 +65,7 @@ fn unescape_one(rest: &mut &[u8], pairs: SurrogatePairs, out: &mut Vec<u8>) -> R
     Ok(())
 }
 
-fn take_character(rest: &mut &[u8], letter: u8, pairs: SurrogatePairs) -> Result<char, &'static str> {
+fn take_character(rest: &mut &[u8], letter: u8, dialect: Dialect) -> Result<char, &'static str> {
     const UNPAIRED: &str = "expected a Unicode character, found an unpaired surrogate";
     if letter == b'U' {
         let code = take_digits(rest, 16, 8, 8).ok_or("expected eight hex digits after `\\U`")?;
@@ -73,7 +74,7 @@ fn take_character(rest: &mut &[u8], letter: u8, pairs: SurrogatePairs) -> Result
     let first = take_digits(rest, 16, 4, 4).ok_or("expected four hex digits after `\\u`")?;
     if let Some(character) = char::from_u32(first) {
         return Ok(character);
-    } else if pairs == SurrogatePairs::Refused {
+    } else if dialect == Dialect::TextFormat {
         return Err("expected `\\U` and eight hex digits in place of surrogates");
     }
     *rest = rest.strip_prefix(b"\\u").ok_or(UNPAIRED)?;
@@ -98,7 +99,7 @@ pub fn escape(bytes: &[u8]) -> String {
     out.into_iter().map(char::from).collect()
 }
 
-pub(super) fn escape_bytes(bytes: &[u8], out: &mut Vec<u8>) {
+pub fn escape_bytes(bytes: &[u8], out: &mut Vec<u8>) {
     for &byte in bytes {
         match byte {
             b'\n' => out.extend_from_slice(b"\\n"),
@@ -112,7 +113,7 @@ pub(super) fn escape_bytes(bytes: &[u8], out: &mut Vec<u8>) {
 }
 
 /// Like [`escape_bytes`], but keeps the characters beyond ASCII that are safe to show.
-pub(super) fn escape_text(text: &str, out: &mut Vec<u8>) {
+pub fn escape_text(text: &str, out: &mut Vec<u8>) {
     let mut done = 0;
     for (start, kept) in text.match_indices(|character: char| !character.is_ascii() && !controls_display(character)) {
         escape_bytes(&text.as_bytes()[done..start], out);
@@ -138,7 +139,7 @@ pub fn parse_integer(literal: &str) -> Option<u64> {
 }
 
 /// The value of a decimal number without a sign, which may end in `f`, or of `inf`, `infinity` or `nan`.
-pub(super) fn parse_float(literal: &str) -> Option<f64> {
+pub fn parse_float(literal: &str) -> Option<f64> {
     match literal.as_bytes() {
         [b'0', b'0'..=b'9', ..] => None,
         [b'0'..=b'9' | b'.', .., b'f' | b'F'] => literal[..literal.len() - 1].parse().ok(),
@@ -189,7 +190,7 @@ mod tests {
 
     fn unescaped(body: &str) -> Result<Vec<u8>, usize> {
         let mut out = Vec::new();
-        unescape(body.as_bytes(), &mut out).map(|()| out).map_err(|error| error.offset)
+        unescape(body.as_bytes(), Dialect::ProtoFile, &mut out).map(|()| out).map_err(|error| error.offset)
     }
 
     #[test]
