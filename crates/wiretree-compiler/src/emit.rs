@@ -3,11 +3,11 @@
 use wiretree::descriptor::feature_set::MessageEncoding;
 use wiretree::descriptor::field_descriptor_proto::{Label, Type};
 use wiretree::descriptor::*;
+use wiretree::language::json_name;
 use wiretree::prelude::*;
 
 use crate::ast::{self, EnumId, FieldId, FieldType, File, ImportKind, MessageId, OptionsId, Scope, Syntax};
 use crate::link::{Linked, Resolved};
-use crate::names;
 use crate::options::Options;
 use crate::report::FileId;
 
@@ -130,7 +130,7 @@ impl Emitter<'_> {
         set_if_some!(out.set_oneof_index, field.oneof.map(|index| index as i32));
         match &field.json_name {
             Some(name) => out.set_json_name_bytes(&name.bytes),
-            None => out.set_json_name(names::json(&field.name.text)),
+            None => out.set_json_name(json_name(&field.name.text)),
         };
         if field.is_proto3_optional(self.file.syntax) {
             out.set_proto3_optional(true);

@@ -2,6 +2,7 @@
 
 use wiretree::descriptor::Edition;
 use wiretree::descriptor::field_descriptor_proto::Type;
+use wiretree::language::json_name;
 
 use crate::ast::SCALARS;
 use crate::lex::is_word_byte;
@@ -10,25 +11,12 @@ pub fn is_identifier(text: &[u8]) -> bool {
     text.first().is_some_and(|first| !first.is_ascii_digit()) && text.iter().all(|&byte| is_word_byte(byte))
 }
 
-/// Drops underscores and capitalises what follows them.
-fn camel_case(name: &str, mut capitalise: bool) -> String {
-    let mut out = String::with_capacity(name.len());
-    for character in name.chars() {
-        if character != '_' {
-            out.push(if capitalise { character.to_ascii_uppercase() } else { character });
-        }
-        capitalise = character == '_';
-    }
-    out
-}
-
-/// The JSON name of a field that does not choose one.
-pub fn json(field: &str) -> String {
-    camel_case(field, false)
+fn pascal_case(name: &str) -> String {
+    json_name(&format!("_{name}"))
 }
 
 pub fn map_entry(field: &str) -> String {
-    camel_case(field, true) + "Entry"
+    pascal_case(field) + "Entry"
 }
 
 /// What code generators make of an enum value: its name in PascalCase, without the enum's name in front.
@@ -37,7 +25,7 @@ pub fn enum_variant(enum_name: &str, value: &str) -> String {
         rest.trim_start_matches('_').strip_prefix(|first: char| first.eq_ignore_ascii_case(&letter))
     });
     let stem = without_prefix.map(|rest| rest.trim_start_matches('_')).filter(|rest| !rest.is_empty());
-    camel_case(&stem.unwrap_or(value).to_ascii_lowercase(), true)
+    pascal_case(&stem.unwrap_or(value).to_ascii_lowercase())
 }
 
 /// The keyword of a scalar type.

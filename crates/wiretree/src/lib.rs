@@ -29,6 +29,9 @@ pub mod descriptor;
 pub mod diff;
 #[cfg(feature = "json")]
 pub mod json;
+#[cfg(feature = "reflect")]
+#[doc(hidden)]
+pub mod language;
 #[doc(hidden)]
 pub mod literal;
 #[cfg(feature = "reflect")]

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use wiretree::descriptor::extension_range_options::{Declaration, VerificationState};
 use wiretree::descriptor::{ExtensionRangeOptions, MessageOptions};
+use wiretree::language::json_name;
 
 use super::Checker;
 use crate::ast::{Field, MAX_FIELD_NUMBER, Message, Range, Setting, Syntax, Target, scalar_named};
@@ -26,7 +27,7 @@ impl Checker<'_> {
         if self.is_lite(self.unit) && !self.is_lite(unit) {
             self.report.error(extendee_span, "a `LITE_RUNTIME` file can extend only messages of `LITE_RUNTIME` files");
         }
-        let derived = names::json(&field.name.text);
+        let derived = json_name(&field.name.text);
         if let Some(name) = field.json_name.as_ref().filter(|name| name.bytes != derived.as_bytes()) {
             self.report.error(name.span, "an extension has no `json_name`");
         }

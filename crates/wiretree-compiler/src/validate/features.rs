@@ -2,66 +2,26 @@
 //!
 //! A descriptor pool resolves features too, but only of valid schemas.
 
-use wiretree::descriptor::FeatureSet;
-use wiretree::descriptor::feature_set::visibility_feature::DefaultSymbolVisibility;
-use wiretree::descriptor::feature_set::{EnforceNamingStyle, EnumType, FieldPresence, JsonFormat, MessageEncoding};
+use wiretree::descriptor::feature_set::EnumType;
+use wiretree::language::Features;
 
 use super::Checker;
-use crate::ast::{Enum, Field, OptionsId, Scope, Syntax};
+use crate::ast::{Enum, Field, OptionsId, Scope};
 use crate::load::Unit;
-
-#[derive(Clone, Copy)]
-pub struct Features {
-    pub presence: FieldPresence,
-    pub enum_type: EnumType,
-    pub encoding: MessageEncoding,
-    pub json: JsonFormat,
-    pub naming: EnforceNamingStyle,
-    pub visibility: DefaultSymbolVisibility,
-}
-
-impl Features {
-    fn of_syntax(syntax: Syntax) -> Features {
-        let is_proto2 = syntax == Syntax::Proto2;
-        let (naming, visibility) = match syntax {
-            Syntax::Unstable => (EnforceNamingStyle::Style2026, DefaultSymbolVisibility::ExportTopLevel),
-            Syntax::Edition2024 => (EnforceNamingStyle::Style2024, DefaultSymbolVisibility::ExportTopLevel),
-            _ => (EnforceNamingStyle::StyleLegacy, DefaultSymbolVisibility::ExportAll),
-        };
-        Features {
-            presence: if syntax == Syntax::Proto3 { FieldPresence::Implicit } else { FieldPresence::Explicit },
-            enum_type: if is_proto2 { EnumType::Closed } else { EnumType::Open },
-            encoding: MessageEncoding::LengthPrefixed,
-            json: if is_proto2 { JsonFormat::LegacyBestEffort } else { JsonFormat::Allow },
-            naming,
-            visibility,
-        }
-    }
-
-    fn overridden_by(self, own: &FeatureSet) -> Features {
-        Features {
-            presence: own.field_presence_opt().unwrap_or(self.presence),
-            enum_type: own.enum_type_opt().unwrap_or(self.enum_type),
-            encoding: own.message_encoding_opt().unwrap_or(self.encoding),
-            json: own.json_format_opt().unwrap_or(self.json),
-            naming: own.enforce_naming_style_opt().unwrap_or(self.naming),
-            visibility: own.default_symbol_visibility_opt().unwrap_or(self.visibility),
-        }
-    }
-}
 
 impl Checker<'_> {
     /// The features at the end of `lists`: the options of declarations in `scope`, each inside the one before.
     pub(super) fn features(&self, unit: &Unit, scope: Scope, lists: &[Option<OptionsId>]) -> Features {
         let file = &unit.file;
+        let defaults = Features::of_edition(file.syntax.edition()).expect("the parser accepts only known editions");
         if !file.syntax.is_edition() {
-            return Features::of_syntax(file.syntax);
+            return defaults;
         }
         let inherit = |outer: Features, list: &Option<OptionsId>| {
-            self.options.features(unit.id, *list).map_or(outer, |own| outer.overridden_by(&own))
+            self.options.features(unit.id, *list).map_or(outer, |own| outer.with(&own))
         };
         let around = match scope {
-            Scope::File => inherit(Features::of_syntax(file.syntax), &file.options),
+            Scope::File => inherit(defaults, &file.options),
             Scope::Message(id) => self.features(unit, file.messages[id].scope, &[file.messages[id].options]),
             Scope::Service(index) => self.features(unit, Scope::File, &[file.services[index].options]),
         };

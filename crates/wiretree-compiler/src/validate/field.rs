@@ -116,7 +116,7 @@ impl Checker<'_> {
         match (field.ty, ty) {
             (FieldType::Map(_), _) => true,
             (FieldType::Named(_), Resolved::Message(..)) => {
-                self.field_features(field).encoding != MessageEncoding::Delimited
+                self.field_features(field).message_encoding != MessageEncoding::Delimited
             }
             _ => false,
         }

@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 
 use wiretree::descriptor::MessageOptions;
 use wiretree::descriptor::feature_set::JsonFormat;
+use wiretree::language::json_name;
 
 use super::Checker;
 use super::numbers::Ranges;
 use crate::ast::{Field, MAX_FIELD_NUMBER, Message, Syntax};
-use crate::names;
 
 const MAX_FIELDS: usize = 65_535;
 
@@ -86,7 +86,7 @@ impl Checker<'_> {
     fn json_names(&mut self, message: &Message) {
         let is_lenient =
             self.features(self.unit, message.scope, &[message.options]).json == JsonFormat::LegacyBestEffort;
-        let derived_names: Vec<_> = self.file.fields_of(message).map(|field| names::json(&field.name.text)).collect();
+        let derived_names: Vec<_> = self.file.fields_of(message).map(|field| json_name(&field.name.text)).collect();
         let mut derived_owners = HashMap::with_capacity(derived_names.len());
         let mut owners = HashMap::new();
         let has_custom_names = self.file.fields_of(message).any(|field| field.json_name.is_some());

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use wiretree::descriptor::feature_set::EnforceNamingStyle;
+use wiretree::language::Features;
 
 use super::Checker;
-use super::features::Features;
 use crate::ast::{File, Message, Name, Scope, Syntax};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,13 +6,14 @@ use std::{
     sync::OnceLock,
 };
 
-use super::{Loader, features::Features, is_identifier};
+use super::{Loader, is_identifier};
 use crate::{
     descriptor::{
-        DescriptorProto, EnumDescriptorProto, FieldDescriptorProto, FileDescriptorProto, ServiceDescriptorProto,
-        feature_set::EnumType,
+        DescriptorProto, Edition, EnumDescriptorProto, FieldDescriptorProto, FileDescriptorProto,
+        ServiceDescriptorProto, feature_set::EnumType,
     },
     engine::Label,
+    language::{Features, json_name},
     reflect::{
         Kind, ReflectError,
         defs::{
@@ -31,7 +32,7 @@ type Undeclared = VecDeque<(Id, Features)>;
 impl Loader {
     pub(super) fn declare_file(&mut self, proto: FileDescriptorProto) -> Result<(), ReflectError> {
         let (edition, features) =
-            Features::of_file(&proto).map_err(|problem| ReflectError::new(proto.name().escape_debug(), problem))?;
+            file_features(&proto).map_err(|problem| ReflectError::new(proto.name().escape_debug(), problem))?;
         let file = self.defs.files.len();
         let dependencies = proto.dependency().iter().filter_map(|name| self.defs.files_by_name.get(name).copied());
         self.defs.files.push(FileDef {
@@ -204,7 +205,7 @@ impl Loader {
             proto: proto.clone(),
             parenthesized_name: message.is_none().then(|| format!("({full_name})").into()),
             full_name,
-            json_name: proto.json_name_opt().map_or_else(|| lower_camel_case(proto.name()).into(), Box::from),
+            json_name: proto.json_name_opt().map_or_else(|| json_name(proto.name()).into(), Box::from),
             scope,
             containing_type: message.unwrap_or(UNLINKED),
             number: proto.number().cast_unsigned(),
@@ -311,14 +312,15 @@ fn extension_ranges(message: &DescriptorProto) -> Result<Vec<Range<u32>>, String
     }
 }
 
-/// Protobuf's rule for JSON names, which unlike the usual one leaves every other letter as it is.
-fn lower_camel_case(name: &str) -> String {
-    let mut words = name.split('_');
-    let mut joined = words.next().unwrap_or_default().to_owned();
-    for word in words {
-        let mut letters = word.chars();
-        joined.extend(letters.next().map(|initial| initial.to_ascii_uppercase()));
-        joined.extend(letters);
-    }
-    joined
+/// The file's edition and the features at its top level.
+fn file_features(file: &FileDescriptorProto) -> Result<(Edition, Features), String> {
+    let edition = match file.syntax() {
+        "" | "proto2" => Edition::Proto2,
+        "proto3" => Edition::Proto3,
+        "editions" => file.edition(),
+        other => return Err(format!("unknown syntax {other:?}")),
+    };
+    let defaults = Features::of_edition(edition)
+        .ok_or_else(|| format!("{edition} is not supported; the editions known here are 2023 and 2024"))?;
+    Ok((edition, defaults.with(file.options().features())))
 }

@@ -1,6 +1,7 @@
 //! Settles what a field holds and how, from its proto and its resolved features.
 
-use super::{Loader, defaults, features::Features};
+use super::{Loader, defaults};
+use crate::language::Features;
 use crate::{
     descriptor::{
         feature_set::{FieldPresence, MessageEncoding, RepeatedFieldEncoding, Utf8Validation},

@@ -5,19 +5,17 @@
 
 mod declare;
 mod defaults;
-mod features;
 mod fields;
 mod imports;
 mod link;
 
 use std::{cell::Cell, fmt};
 
-use self::features::Features;
 use super::{
     ReflectError,
     defs::{Defs, Enclosure, Id},
 };
-use crate::descriptor::FileDescriptorProto;
+use crate::{descriptor::FileDescriptorProto, language::Features};
 
 /// Each full name repeats those around it, and each field of a closed enum the enum's numbers. Without a limit on those
 /// copies, a small descriptor set could ask for any amount of memory.
