@@ -2,6 +2,8 @@
 
 use std::{error::Error, fmt, io};
 
+use crate::path::{FieldPath, MapKey, PathStep};
+
 /// Binary input that cannot be read: where, in which field and why.
 ///
 /// ```
@@ -17,8 +19,8 @@ struct Details {
     cause: Cause,
     offset: u64,
     record: Option<u64>,
-    /// Innermost first, because segments are added as the parser unwinds.
-    path: Vec<String>,
+    /// Innermost first, because steps are added as the parser unwinds.
+    path: Vec<PathStep>,
     missing_bytes: Option<u64>,
 }
 
@@ -87,9 +89,23 @@ impl ParseError {
 
     /// Adds the field that holds the damage, and the element of it.
     #[cold]
-    pub(crate) fn within(mut self, field: impl fmt::Display, element: Option<usize>) -> Self {
-        self.0.path.push(element.map_or_else(|| field.to_string(), |index| format!("{field}[{index}]")));
+    pub(crate) fn within(mut self, field: &str, element: Option<usize>) -> Self {
+        self.0.path.extend(element.map(PathStep::Index).into_iter().chain([PathStep::named(field)]));
         self
+    }
+
+    #[cold]
+    pub(crate) fn within_unknown(mut self, number: u32) -> Self {
+        self.0.path.push(PathStep::Unknown(number));
+        self
+    }
+
+    /// Adds a map and the key, which takes the place of the step into the entry's own field.
+    #[cold]
+    pub(crate) fn within_entry(mut self, map: &str, key: Option<MapKey>) -> Self {
+        self.0.path.pop();
+        self.0.path.push(PathStep::for_error(key));
+        self.within(map, None)
     }
 
     /// Notes that an enclosing length promised this many bytes more than there are.
@@ -134,7 +150,12 @@ impl ParseError {
 
     /// The path to the damaged field, such as `graph.node[3].name`; empty at the top level.
     pub fn path(&self) -> String {
-        self.0.path.iter().rev().map(String::as_str).collect::<Vec<_>>().join(".")
+        self.field_path().to_string()
+    }
+
+    /// [`path`](Self::path), step by step.
+    pub fn field_path(&self) -> FieldPath {
+        self.0.path.iter().rev().cloned().collect()
     }
 
     /// How many bytes are missing at the end of the input, as far as its lengths tell.
@@ -221,17 +242,38 @@ impl fmt::Display for WireFault {
 }
 
 /// Required fields that are not set.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct MissingFields {
-    pub(crate) paths: Vec<String>,
+    paths: Vec<String>,
+    field_paths: Vec<FieldPath>,
     /// Whether there are more than `paths` lists.
     pub(crate) abridged: bool,
 }
 
 impl MissingFields {
+    pub(crate) const NONE: Self = Self { paths: Vec::new(), field_paths: Vec::new(), abridged: false };
+
+    /// Gives the length of the path's text.
+    pub(crate) fn add(&mut self, path: FieldPath) -> usize {
+        let length = self.paths.push_mut(path.to_string()).len();
+        self.field_paths.push(path);
+        length
+    }
+
     /// The path of each field, such as `total[1].name`.
     pub fn paths(&self) -> &[String] {
         &self.paths
+    }
+
+    /// [`paths`](Self::paths), step by step.
+    pub fn field_paths(&self) -> &[FieldPath] {
+        &self.field_paths
+    }
+}
+
+impl fmt::Debug for MissingFields {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MissingFields").field("paths", &self.paths).field("abridged", &self.abridged).finish()
     }
 }
 

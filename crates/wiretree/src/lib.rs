@@ -47,6 +47,7 @@ mod error;
 #[allow(unsafe_code, reason = "the macros that define wrappers vouch for their layout")]
 mod generated;
 mod include;
+mod path;
 mod schema_sources;
 mod stack;
 #[cfg(any(feature = "json", feature = "text"))]
@@ -57,6 +58,7 @@ mod unknown;
 pub use bytes::Bytes;
 pub use engine::{ExtensionRegistry, ParseOptions};
 pub use error::{MissingFields, ParseError, ParseErrorKind};
+pub use path::{FieldPath, MapKey, PathStep};
 #[cfg(feature = "reflect")]
 pub use reflect::{Reflect, ReflectError};
 #[cfg(any(feature = "json", feature = "text"))]

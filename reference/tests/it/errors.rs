@@ -20,14 +20,14 @@ fn errors_give_offset_path_and_cause() {
         (&hex!("2a02 0180 1801"), "at byte 0, in numbers: the packed list has a partial or overlong element"),
         (&hex!("0a02 2205 1801"), "at byte 2, in child.text: the field runs past the end of the message that holds it"),
         (&hex!("0a02 0a05"), "at byte 2, in child.child: the field runs past the end of the message that holds it"),
-        (&hex!("3a06 0a0161 120100"), "at byte 7, in named[0].value: a tag has field number 0"),
+        (&hex!("3a06 0a0161 120100"), r#"at byte 7, in named["a"]: a tag has field number 0"#),
         (&hex!("a20105 61"), "at byte 0, in 20: the input ends 4 bytes early"),
         (&hex!("0a20 1200 1208 6a06 0102"), "at byte 6, in child.children[1].data: the input ends 24 bytes early"),
         (&hex!("0a03 1801"), "at byte 4, in child: the input ends 1 byte early"),
         (&hex!("0a09 00"), "at byte 2, in child: a tag has field number 0, and the input ends 8 bytes early"),
         (
             &hex!("7a020801 7a06 1200 1a020807"),
-            "at byte 6: missing required fields: stricts[1].id, stricts[1].next.id, stricts[1].others[0].value.id",
+            "at byte 6: missing required fields: stricts[1].id, stricts[1].next.id, stricts[1].others[7].id",
         ),
     ];
     for (input, expected) in cases {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::Summary;
 use crate::{
-    Bytes,
+    Bytes, FieldPath, MapKey,
     reflect::{DynamicMessage, FieldDescriptor, Value},
     text,
 };
@@ -12,7 +12,7 @@ use crate::{
 /// It prints as one line that is safe for a terminal, with long values cut short and redacted ones hidden.
 #[derive(Clone)]
 pub struct Change {
-    pub(super) path: String,
+    pub(super) path: FieldPath,
     pub(super) field: Option<FieldDescriptor>,
     pub(super) sides: [Option<Place>; 2],
     pub(super) summary: Option<Summary>,
@@ -43,16 +43,6 @@ pub(super) enum Place {
     Unknown(Bytes),
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum MapKey {
-    Bool(bool),
-    I32(i32),
-    I64(i64),
-    U32(u32),
-    U64(u64),
-    Text(Vec<u8>),
-}
-
 impl Change {
     /// Whether the value was added, removed or changed.
     pub fn kind(&self) -> ChangeKind {
@@ -68,7 +58,12 @@ impl Change {
     /// An extension is `(package.name)`, the inside of an `Any` is `[package.Type]`, and an unknown field is its number.
     /// An index counts in the second message, except that of a removed element.
     pub fn path(&self) -> &str {
-        &self.path
+        self.path.as_str()
+    }
+
+    /// [`path`](Self::path), step by step.
+    pub fn field_path(&self) -> FieldPath {
+        self.path.clone()
     }
 
     /// The field that holds the value, or `None` for an unknown field, whose values are its encoded bytes.
@@ -103,30 +98,6 @@ impl Change {
             Place::Entry(message, key) => message.field_exact(self.field()?).as_map()?.get(key.value()),
             Place::Payload(message) => Some(Value::Message(message)),
             Place::Unknown(bytes) => Some(Value::Bytes(bytes)),
-        }
-    }
-}
-
-impl MapKey {
-    pub fn of(key: Value<'_>) -> Self {
-        match key {
-            Value::Bool(key) => Self::Bool(key),
-            Value::I32(key) => Self::I32(key),
-            Value::I64(key) => Self::I64(key),
-            Value::U32(key) => Self::U32(key),
-            Value::U64(key) => Self::U64(key),
-            _ => Self::Text(key.blob().unwrap_or_default().to_vec()),
-        }
-    }
-
-    pub fn value(&self) -> Value<'_> {
-        match self {
-            Self::Bool(key) => Value::Bool(*key),
-            Self::I32(key) => Value::I32(*key),
-            Self::I64(key) => Value::I64(*key),
-            Self::U32(key) => Value::U32(*key),
-            Self::U64(key) => Value::U64(*key),
-            Self::Text(key) => str::from_utf8(key).map_or(Value::Bytes(key), Value::String),
         }
     }
 }

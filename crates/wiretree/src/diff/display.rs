@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Change, ChangeKind};
 use crate::{
-    literal,
+    MapKey, literal,
     reflect::{DynamicMessage, FieldDescriptor, Value},
     text, wire,
 };
@@ -59,14 +59,14 @@ fn write_value(f: &mut fmt::Formatter<'_>, field: &FieldDescriptor, value: Value
             write!(f, "{:?}... ({} bytes)", &text[..text.floor_char_boundary(STRING_EXCERPT)], text.len())
         }
         Value::Bytes(bytes) => write_bytes(f, bytes),
-        _ => write!(f, "{}", Key(value)),
+        _ => MapKey::of(value).map_or(Ok(()), |as_key| write!(f, "{as_key}")),
     }
 }
 
 fn write_bytes(f: &mut fmt::Formatter<'_>, bytes: &[u8]) -> fmt::Result {
     match bytes.get(..BYTES_EXCERPT).filter(|excerpt| excerpt.len() < bytes.len()) {
-        Some(excerpt) => write!(f, "{}... ({} bytes)", Key(Value::Bytes(excerpt)), bytes.len()),
-        None => write!(f, "{}", Key(Value::Bytes(bytes))),
+        Some(excerpt) => write!(f, "\"{}\"... ({} bytes)", literal::escape(excerpt), bytes.len()),
+        None => write!(f, "\"{}\"", literal::escape(bytes)),
     }
 }
 
@@ -100,21 +100,4 @@ fn write_unknown(f: &mut fmt::Formatter<'_>, encoding: &[u8]) -> fmt::Result {
         }
     }
     Ok(())
-}
-
-/// Prints in full a value that can be the key of a map.
-pub(super) struct Key<'a>(pub Value<'a>);
-
-impl fmt::Display for Key<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            Value::Bool(key) => key.fmt(f),
-            Value::I32(key) => key.fmt(f),
-            Value::I64(key) => key.fmt(f),
-            Value::U32(key) => key.fmt(f),
-            Value::U64(key) => key.fmt(f),
-            Value::String(key) => write!(f, "{key:?}"),
-            key => write!(f, "\"{}\"", literal::escape(key.blob().unwrap_or_default())),
-        }
-    }
 }

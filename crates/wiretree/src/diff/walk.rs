@@ -2,19 +2,17 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fmt::{self, Write},
     ptr,
     sync::Arc,
 };
 
 use super::{
     Change, Counterparts, Options, Summary, align,
-    change::{MapKey, Place},
+    change::Place,
     contents::{self, PAYLOAD},
-    display::Key,
 };
 use crate::{
-    ReflectError,
+    FieldPath, MapKey, PathStep, ReflectError,
     engine::comparable_unknown,
     reflect::{DynamicMessage, FieldRef, MessageRef, Value, ValueList, ValueMap},
     stack::Depth,
@@ -39,7 +37,7 @@ pub(super) fn run(
     messages[0].check_same_type(messages[1])?;
     let text = Arc::new(options.text.clone().for_parts_of(messages[0]));
     let scope = options.text.scope(messages[0]);
-    let mut walk = Walk { scope, text, wanted, path: String::new(), found: Found::default() };
+    let mut walk = Walk { scope, text, wanted, path: FieldPath::ROOT, found: Found::default() };
     walk.messages(messages, Depth::ROOT);
     Ok(walk.found)
 }
@@ -49,7 +47,7 @@ struct Walk<'a> {
     text: Arc<text::Options>,
     /// The type whose counterparts are gathered. If there is one, equal parts are walked too.
     wanted: Option<MessageRef<'a>>,
-    path: String,
+    path: FieldPath,
     found: Found,
 }
 
@@ -58,7 +56,7 @@ impl Walk<'_> {
         match self.wanted {
             None if same_bytes(messages) => return,
             Some(ty) if ty.table() == messages[0].handle().table() => {
-                let pair = Counterparts { path: self.path.clone(), messages: messages.map(Clone::clone) };
+                let pair = Counterparts { path: self.path.to_string(), messages: messages.map(Clone::clone) };
                 self.found.counterparts.push(pair);
             }
             _ => {}
@@ -74,7 +72,7 @@ impl Walk<'_> {
             let is_secret =
                 field.is_redacted() || (is_payload && messages.iter().any(|any| self.scope.may_hold_redacted(any)));
             let compare = if is_secret && self.text.redact { Self::redacted_field } else { Self::field };
-            self.member(field.path_name(), |walk| compare(walk, messages, field, depth));
+            self.step(PathStep::named(field.path_name()), |walk| compare(walk, messages, field, depth));
         }
         self.unknown_fields(messages, depth);
     }
@@ -120,7 +118,7 @@ impl Walk<'_> {
             let shown = indices[1].or(indices[0]).unwrap_or_default();
             let values = [0, 1].map(|side| lists[side].get(indices[side]?));
             let place = |side: usize| Place::Element(messages[side].clone(), indices[side].unwrap_or_default());
-            self.step(format_args!("[{shown}]"), |walk| walk.values(field, values, place, depth));
+            self.step(PathStep::Index(shown), |walk| walk.values(field, values, place, depth));
         };
         equal_start.for_each(|index| element([Some(index); 2]));
         let mut next = [start; 2];
@@ -141,12 +139,15 @@ impl Walk<'_> {
         let stands_out = |side: usize| {
             let is_kept =
                 move |&(key, value): &_| maps[1 - side].get(key).is_some_and(|kept| plainly_equal(value, kept));
-            maps[side].iter().filter(move |entry| !(skips_equal && is_kept(entry))).map(|(key, _)| MapKey::of(key))
+            maps[side]
+                .iter()
+                .filter(move |entry| !(skips_equal && is_kept(entry)))
+                .filter_map(|(key, _)| MapKey::of(key))
         };
         for key in stands_out(0).chain(stands_out(1)).collect::<BTreeSet<_>>() {
             let values = maps.map(|map| map.get(key.value()));
             let place = |side: usize| Place::Entry(messages[side].clone(), key.clone());
-            self.step(format_args!("[{}]", Key(key.value())), |walk| walk.values(field, values, place, depth));
+            self.step(PathStep::Key(key.clone()), |walk| walk.values(field, values, place, depth));
         }
     }
 
@@ -174,16 +175,16 @@ impl Walk<'_> {
         if (0..2).any(|side| payloads[side].is_none() && anys[side].read(field).is_some()) {
             return false;
         }
-        let step = |payload: &DynamicMessage| format!("[{}]", payload.message_ref().full_name);
+        let step = |payload: &DynamicMessage| PathStep::Payload(payload.message_ref().full_name[..].into());
         match payloads {
             [Some(a), Some(b)] if a.handle().table() == b.handle().table() => {
-                self.member(&step(&a), |walk| depth.descend(|depth| walk.messages([&a, &b], depth)));
+                self.step(step(&a), |walk| depth.descend(|depth| walk.messages([&a, &b], depth)));
             }
             _ => {
                 for (side, payload) in payloads.iter().enumerate() {
                     let Some(payload) = payload else { continue };
                     let sides = [0, 1].map(|other| (other == side).then(|| Place::Payload(payload.clone())));
-                    self.member(&step(payload), |walk| _ = walk.report(Some(field), sides, None));
+                    self.step(step(payload), |walk| _ = walk.report(Some(field), sides, None));
                 }
             }
         }
@@ -204,7 +205,7 @@ impl Walk<'_> {
             let summary =
                 is_summarised.then(|| Summary::of_blobs(encodings.each_ref().map(|bytes| Value::Bytes(bytes))));
             let sides = encodings.map(|bytes| (!bytes.is_empty()).then(|| Place::Unknown(bytes.into())));
-            self.member(&number.to_string(), |walk| {
+            self.step(PathStep::Unknown(number), |walk| {
                 walk.report(None, sides, summary.flatten()).is_redacted = is_redacted
             });
         }
@@ -226,16 +227,11 @@ impl Walk<'_> {
         })
     }
 
-    fn member(&mut self, name: &str, inside: impl FnOnce(&mut Self)) {
-        let separator = if self.path.is_empty() { "" } else { "." };
-        self.step(format_args!("{separator}{name}"), inside);
-    }
-
-    fn step(&mut self, step: fmt::Arguments<'_>, inside: impl FnOnce(&mut Self)) {
-        let len = self.path.len();
-        _ = self.path.write_fmt(step);
+    fn step(&mut self, step: PathStep, inside: impl FnOnce(&mut Self)) {
+        let inner = self.path.join(step);
+        let outer = std::mem::replace(&mut self.path, inner);
         inside(self);
-        self.path.truncate(len);
+        self.path = outer;
     }
 }
 

@@ -1,10 +1,9 @@
 //! Checking required fields.
 
-use std::fmt::Write;
-
 use crate::{
     engine::{Body, Entries, Handle, Label, Shape, TableField, View, draft::note, present, record::Stored},
     error::MissingFields,
+    path::{FieldPath, PathStep},
     stack::Depth,
 };
 
@@ -90,20 +89,18 @@ fn holds_complete(stored: Stored<'_>, depth: Depth) -> bool {
 struct Search {
     missing: MissingFields,
     room: usize,
-    path: String,
     offset: Option<usize>,
 }
 
 impl Search {
     #[cold]
     fn run(message: &Handle, room: usize) -> (MissingFields, usize) {
-        let missing = MissingFields { paths: Vec::new(), abridged: false };
-        let mut search = Self { missing, room, path: String::new(), offset: None };
-        search.message(message, 0, Depth::ROOT);
+        let mut search = Self { missing: MissingFields::NONE, room, offset: None };
+        search.message(message, &FieldPath::ROOT, 0, Depth::ROOT);
         (search.missing, search.offset.unwrap_or(0))
     }
 
-    fn message(&mut self, message: &Handle, outer_offset: usize, depth: Depth) {
+    fn message(&mut self, message: &Handle, path: &FieldPath, outer_offset: usize, depth: Depth) {
         if self.missing.abridged || is_known_complete(message) {
             return;
         }
@@ -121,26 +118,23 @@ impl Search {
                 self.missing.abridged = true;
                 return;
             }
-            let path = [&self.path, &*field.name].concat();
-            self.room = self.room.saturating_sub(path.len());
-            self.missing.paths.push(path);
+            self.room = self.room.saturating_sub(self.missing.add(path.join(PathStep::named(&field.name))));
         }
-        for (field, view) in message.fields() {
-            let mut visit = |child: View<'_>, step: std::fmt::Arguments<'_>| {
+        for (field, view) in message.fields().filter(|(field, _)| field.child().is_some()) {
+            let path = path.join(PathStep::named(&field.name));
+            let mut visit = |child: View<'_>, step: Option<PathStep>| {
                 let Some(child) = child.message() else { return };
-                let len = self.path.len();
-                _ = write!(self.path, "{}{step}.", field.name);
-                depth.descend(|depth| self.message(child, offset, depth));
-                self.path.truncate(len);
+                let path = step.map_or_else(|| path.clone(), |step| path.join(step));
+                depth.descend(|depth| self.message(child, &path, offset, depth));
             };
-            match view {
-                View::Messages(_) => {
-                    view.elements().enumerate().for_each(|(at, child)| visit(child, format_args!("[{at}]")))
+            match (view, field.map_fields()) {
+                (View::Messages(_), _) => {
+                    view.elements().enumerate().for_each(|(at, child)| visit(child, Some(PathStep::Index(at))));
                 }
-                View::Map(entries) => {
-                    entries.iter().enumerate().for_each(|(at, entry)| visit(entry.1, format_args!("[{at}].value")))
-                }
-                _ => visit(view, format_args!("")),
+                (View::Map(entries), Some([key_field, _])) => entries.iter().for_each(|(key, value)| {
+                    visit(value, Some(PathStep::for_error(Some(key_field.kind.map_key(key)))));
+                }),
+                _ => visit(view, None),
             }
         }
     }

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use crate::engine::{
-    Blob, Body, FieldKey, Handle, MapCell, Repaired, SLOTS, Shape, TableField,
+    Blob, Body, Encoding, FieldKey, Handle, MapCell, Repaired, SLOTS, Shape, TableField,
     draft::MapCellIter,
     index::{ParsedBlobs, ParsedEntries},
     record::StoredFields,
 };
+use crate::path::MapKey;
 
 /// The value of a field, borrowed from its message. The variants follow [`Shape`](crate::engine::Shape).
 #[derive(Clone, Copy)]
@@ -177,6 +178,20 @@ impl<'a> Entries<'a> {
             Self::Empty => EntriesIter::Empty,
             Self::Parsed(entries) => EntriesIter::Parsed(entries, 0..entries.len()),
             Self::Draft(map) => EntriesIter::Draft(map.iter()),
+        }
+    }
+}
+
+impl Encoding {
+    /// A copy of a key that has this encoding.
+    pub(crate) fn map_key(self, key: View<'_>) -> MapKey {
+        let Some(bits) = key.bits() else { return MapKey::String(key.bytes().unwrap_or_default().into()) };
+        match self {
+            Self::Bool => MapKey::Bool(bits != 0),
+            Self::Int32 | Self::Sint32 | Self::Sfixed32 => MapKey::I32(bits as i32),
+            Self::Int64 | Self::Sint64 | Self::Sfixed64 => MapKey::I64(bits as i64),
+            Self::Uint32 | Self::Fixed32 => MapKey::U32(bits as u32),
+            _ => MapKey::U64(bits),
         }
     }
 }

@@ -3,7 +3,8 @@ use std::{
     mem,
 };
 
-use super::{DynamicMessage, ValueList, ValueMap};
+use super::{DynamicMessage, FieldDescriptor, ValueList, ValueMap};
+use crate::{MapKey, PathStep};
 
 /// The value of a field or of one of its elements, borrowed from its message.
 ///
@@ -135,5 +136,37 @@ impl Hash for Value<'_> {
             Self::Map(map) => map.iter().for_each(|entry| entry.hash(state)),
             scalar => (scalar.comparable_bits(), scalar.blob()).hash(state),
         }
+    }
+}
+
+impl MapKey {
+    /// A copy of a value, if it is of a type that keys can have. A string may be given as its bytes.
+    pub fn of(key: Value<'_>) -> Option<Self> {
+        Some(match key {
+            Value::Bool(key) => Self::Bool(key),
+            Value::I32(key) => Self::I32(key),
+            Value::I64(key) => Self::I64(key),
+            Value::U32(key) => Self::U32(key),
+            Value::U64(key) => Self::U64(key),
+            _ => Self::String(key.blob()?.into()),
+        })
+    }
+
+    /// The key as [`ValueMap::get`] takes it.
+    pub fn value(&self) -> Value<'_> {
+        match self {
+            Self::Bool(key) => Value::Bool(*key),
+            Self::I32(key) => Value::I32(*key),
+            Self::I64(key) => Value::I64(*key),
+            Self::U32(key) => Value::U32(*key),
+            Self::U64(key) => Value::U64(*key),
+            Self::String(key) => str::from_utf8(key).map_or(Value::Bytes(key), Value::String),
+        }
+    }
+}
+
+impl From<&FieldDescriptor> for PathStep {
+    fn from(field: &FieldDescriptor) -> Self {
+        Self::named(field.borrowed().path_name())
     }
 }

@@ -8,7 +8,7 @@ use crate::reflect::{
 };
 use crate::stack::Depth;
 use crate::textual::{self, Fault, Outcome, Scope, Shared, quote};
-use crate::{ReflectError, TextError};
+use crate::{MapKey, ReflectError, TextError};
 
 pub(super) fn parse(
     ty: &MessageDescriptor,
@@ -154,10 +154,12 @@ impl Parser<'_> {
             unreachable!("a repeated field that is not a list is a map");
         };
         let mut entry = DynamicBuilder::new(&ty);
-        self.message(&mut entry, &ty)?;
+        let read = self.message(&mut entry, &ty).map_err(Fault::without_entry_field);
+        let in_entry = |fault: Fault| fault.in_entry(entry.read(key.borrowed()).and_then(MapKey::of));
+        read.map_err(in_entry)?;
         match entry.field(&value) {
             _ if entry.has_field(&value) => {}
-            Value::Message(empty) => self.check_required(empty, start)?,
+            Value::Message(empty) => self.check_required(empty, start).map_err(in_entry)?,
             // An ignored enum name takes its entry with it, rather than turn into the default.
             _ if self.last_ignored > Some(start) => return Ok(()),
             _ => {}

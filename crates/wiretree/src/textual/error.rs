@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::io;
 
+use crate::{FieldPath, MapKey, PathStep};
+
 /// Why JSON or text format could not be read or written, and where.
 ///
 /// It displays as ``line 3, column 12: file[0].name: expected a string, found `7` ``.
@@ -10,7 +12,7 @@ pub struct TextError(Box<Details>);
 
 struct Details {
     position: Position,
-    path: String,
+    path: FieldPath,
     message: String,
     io: Option<io::Error>,
 }
@@ -40,7 +42,12 @@ impl TextError {
 
     /// The path of the field, such as `graph.node[3].name`, which is empty for the outermost message.
     pub fn path(&self) -> &str {
-        &self.0.path
+        self.0.path.as_str()
+    }
+
+    /// [`path`](Self::path), step by step.
+    pub fn field_path(&self) -> FieldPath {
+        self.0.path.clone()
     }
 
     /// What went wrong, without the position and the path.
@@ -96,8 +103,8 @@ pub(crate) struct Fault(Box<Unwinding>);
 
 struct Unwinding {
     offset: usize,
-    /// Innermost first, each as `.name` or `[index]`.
-    steps: Vec<String>,
+    /// Innermost first.
+    steps: Vec<PathStep>,
     message: String,
     io: Option<io::Error>,
 }
@@ -117,14 +124,26 @@ impl Fault {
 
     #[cold]
     pub fn in_field(mut self, field: crate::reflect::FieldRef<'_>) -> Self {
-        let step = if field.is_extension { format!(".({})", field.full_name) } else { format!(".{}", field.name()) };
-        self.0.steps.push(step);
+        self.0.steps.push(PathStep::named(field.path_name()));
         self
     }
 
     #[cold]
-    pub fn in_element(mut self, index: impl Display) -> Self {
-        self.0.steps.push(format!("[{index}]"));
+    pub fn in_element(mut self, index: usize) -> Self {
+        self.0.steps.push(PathStep::Index(index));
+        self
+    }
+
+    #[cold]
+    pub fn in_entry(mut self, key: Option<MapKey>) -> Self {
+        self.0.steps.push(PathStep::for_error(key));
+        self
+    }
+
+    /// For an error in a map's entry that is spelled as a message, whose fields `key` and `value` are no steps.
+    #[cold]
+    pub fn without_entry_field(mut self) -> Self {
+        self.0.steps.pop();
         self
     }
 
@@ -159,8 +178,7 @@ impl From<Fault> for TextError {
     fn from(fault: Fault) -> Self {
         let Unwinding { steps, message, io, .. } = *fault.0;
         // A writer fails wherever its buffer happens to fill, so the field says nothing.
-        let path: String = steps.into_iter().rev().filter(|_| io.is_none()).collect();
-        let path = path.trim_start_matches('.').to_owned();
+        let path = steps.into_iter().rev().filter(|_| io.is_none()).collect();
         Self(Box::new(Details { position: Position::default(), path, message, io }))
     }
 }

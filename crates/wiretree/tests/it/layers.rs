@@ -3,7 +3,7 @@
 use std::{fs, path::Path};
 
 /// The modules that the engine stands on, which in turn know only each other.
-const BELOW: [&str; 3] = ["error", "stack", "wire"];
+const BELOW: [&str; 5] = ["error", "literal", "path", "stack", "wire"];
 
 /// The first segment of each path that starts at the crate's root.
 fn named_modules(source: &str) -> Vec<String> {

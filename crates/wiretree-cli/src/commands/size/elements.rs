@@ -4,15 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 
 use bstr::ByteSlice;
 use wiretree::reflect::{FieldDescriptor, Kind, MessageDescriptor};
+use wiretree::{FieldPath, PathStep};
 
-use super::fields::{body, fields, find_field, join, name_of};
+use super::fields::{body, fields, find_field};
 
 /// Each path repeats those above it, so where `--max-depth` is raised their text would grow with the square of the depth.
 const MOST_STEPS: usize = 100;
 
 /// One element of a repeated message field.
 pub struct Element {
-    pub path: String,
+    pub path: FieldPath,
     /// Its field `name`, if it has one.
     pub name: Option<String>,
     pub bytes: u64,
@@ -30,7 +31,7 @@ pub fn largest(
     let external = by_ancestor(external);
     let is_shown = |field: &FieldDescriptor| !(redacts && field.is_redacted());
     let mut found = Vec::new();
-    let mut pending = vec![(String::new(), 1, ty.clone(), message)];
+    let mut pending = vec![(FieldPath::ROOT, 1, ty.clone(), message)];
     while let Some((path, steps, ty, message)) = pending.pop() {
         let mut seen = BTreeMap::<u32, usize>::new();
         for (number, value, bytes) in fields(message) {
@@ -40,11 +41,11 @@ pub fn largest(
             let field = may_be_large.then(|| find_field(&ty, number)).flatten();
             let Some(field) = field.filter(|field| !field.is_map() && is_shown(field)) else { continue };
             let Some(ty) = field.message_type() else { continue };
-            let mut path = join(&path, &name_of(Some(&field), number));
+            let mut path = path.join(PathStep::from(&field));
             if field.is_list() {
-                path = format!("{path}[{index}]");
+                path = path.join(PathStep::Index(index));
             }
-            let bytes = bytes.saturating_add(external.get(&*path).copied().unwrap_or(0));
+            let bytes = bytes.saturating_add(external.get(path.as_str()).copied().unwrap_or(0));
             if bytes < least {
                 continue;
             }

@@ -1,4 +1,4 @@
-//! Fields as they stand on the wire, and their names in a path.
+//! Fields as they stand on the wire.
 
 use wiretree::reflect::{FieldDescriptor, MessageDescriptor};
 use wiretree::wire::{self, Value};
@@ -14,16 +14,4 @@ pub fn body(value: Value<'_>) -> Option<&[u8]> {
 
 pub fn find_field(ty: &MessageDescriptor, number: u32) -> Option<FieldDescriptor> {
     ty.field_by_number(number).or_else(|| ty.extension_by_number(number))
-}
-
-pub fn name_of(field: Option<&FieldDescriptor>, number: u32) -> String {
-    match field {
-        Some(field) if field.is_extension() => format!("({})", field.full_name()),
-        Some(field) => field.name().to_owned(),
-        None => number.to_string(),
-    }
-}
-
-pub fn join(path: &str, name: &str) -> String {
-    if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") }
 }

@@ -171,7 +171,7 @@ impl Report {
         let elements = self
             .elements
             .iter()
-            .map(|element| json!({"path": element.path, "name": element.name, "bytes": element.bytes}));
+            .map(|element| json!({"path": element.path.as_str(), "name": element.name, "bytes": element.bytes}));
         let mut report = json!({
             "bytes": self.bytes,
             "records": self.records.unwrap_or(1),

@@ -8,10 +8,10 @@
 
 use std::collections::BTreeMap;
 
-use bstr::ByteSlice;
 use wiretree::reflect::{FieldDescriptor, MessageDescriptor};
+use wiretree::{FieldPath, MapKey, PathStep};
 
-use super::fields::{body, fields, find_field, join, name_of};
+use super::fields::{body, fields, find_field};
 
 /// The keys of a map, and the unknown numbers of a message, beyond these are counted together.
 const MOST_KEYS: usize = 100;
@@ -34,7 +34,7 @@ pub struct Tally {
 /// All occurrences of one path.
 #[derive(Default)]
 struct Total {
-    path: String,
+    path: FieldPath,
     bytes: u64,
     count: u64,
     holds: Holds,
@@ -115,7 +115,7 @@ impl Tally {
             let longer = longer.chain(total.others).chain(total.external_data);
             pending.extend(longer.rev().map(|index| Position { steps: position.steps + 1, index }));
             rows.extend((position.steps > 0).then_some(Row {
-                path: total.path,
+                path: total.path.to_string(),
                 bytes: total.bytes,
                 count: total.count,
             }));
@@ -209,32 +209,32 @@ impl Total {
             {
                 self.by_number.insert(number, vacancy);
                 self.unknown_numbers += usize::from(field.is_none());
-                let path = join(&self.path, &name_of(field.as_ref(), number));
+                let path = self.path.join(field.as_ref().map_or(PathStep::Unknown(number), PathStep::from));
                 (path, field.filter(|field| !(redacts && field.is_redacted())).map_or(Holds::Value, Holds::of))
             }
             Step::Key(Some(key)) if self.by_key.len() < MOST_KEYS && key.len() <= LONGEST_KEY => {
                 self.by_key.insert(key.to_vec(), vacancy);
-                (format!("{}[{:?}]", self.path, key.as_bstr()), map_value())
+                (self.path.join(PathStep::Key(MapKey::String(key.into()))), map_value())
             }
             Step::ExternalData => {
                 self.external_data = Some(vacancy);
-                (join(&self.path, "(external data)"), Holds::Value)
+                (self.path.join(PathStep::Field("(external data)".into())), Holds::Value)
             }
             _ if let Some(index) = self.others => return (index, None),
             Step::Field(_) => {
                 self.others = Some(vacancy);
-                (join(&self.path, "(other numbers)"), Holds::Value)
+                (self.path.join(PathStep::Field("(other numbers)".into())), Holds::Value)
             }
             Step::Key(_) => {
                 self.others = Some(vacancy);
-                (format!("{}[...]", self.path), map_value())
+                (self.path.join(PathStep::UnnamedKey), map_value())
             }
         };
         (vacancy, Some(Self { path, holds, ..Self::default() }))
     }
 
     fn room(&self) -> usize {
-        ROOM_PER_PATH + self.path.len()
+        ROOM_PER_PATH + self.path.as_str().len()
     }
 }
 

@@ -1,13 +1,13 @@
 //! What an editor needs to know of JSON.
 
 use super::habits::Habits;
-use crate::TextError;
 use crate::json::form::Form;
 use crate::json::parse::outline::{self, with_string};
 use crate::json::{self, Options, string};
 use crate::reflect::{DynamicMessage, FieldRef, Kind, MessageDescriptor, MessageRef, PoolRef, Value};
-use crate::textual::edit::{Appearance, MapKey, Node, Outline, Printed, Syntax, unpack_both};
+use crate::textual::edit::{Appearance, Node, Outline, Printed, Syntax, unpack_both};
 use crate::textual::{Outcome, Output, Scope};
+use crate::{MapKey, TextError};
 
 pub(super) struct Json<'a> {
     pool: PoolRef<'a>,
@@ -126,10 +126,9 @@ impl Syntax for Json<'_> {
 
     fn print_entry(&self, map: FieldRef<'_>, [key, value]: [Value<'_>; 2], like: Option<Node<'_>>) -> Outcome<Printed> {
         let (_, field) = map.map_entry().expect("the field is a map");
-        let name = match (key, MapKey::of(key)) {
-            (Value::Bool(key), _) => key.to_string(),
-            (_, MapKey::Number(number)) => number.to_string(),
-            (_, MapKey::Text(text)) => String::from_utf8_lossy(&text).into(),
+        let name = match MapKey::of(key).expect("it is the key of a map") {
+            MapKey::String(text) => String::from_utf8_lossy(&text).into(),
+            other => other.to_string(),
         };
         Ok(Printed { name: Some(quoted(&name)), value: self.print_value(field, value, like)? })
     }

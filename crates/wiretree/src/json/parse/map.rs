@@ -6,6 +6,7 @@ use jiter::Peek;
 
 use super::Parser;
 use super::scalar::{self, Stored};
+use crate::MapKey;
 use crate::reflect::{FieldRef, Kind};
 use crate::textual::{Fault, Outcome, a_value_of};
 use crate::wire::{WireType, varint::Encoded};
@@ -46,7 +47,7 @@ impl<'a> Parser<'a> {
             }
             let next = self.json.peek()?;
             let stored = self.nested(|this| this.element(value, next));
-            if stored.map_err(|fault| fault.in_element(self.key_in_path(key.kind, &entry)))? == Stored::Ignored {
+            if stored.map_err(|fault| fault.in_entry(Some(self.written_key(key.kind, &entry))))? == Stored::Ignored {
                 self.wire.buffer_mut().truncate(start);
                 continue;
             }
@@ -72,11 +73,10 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn key_in_path(&self, kind: Kind, entry: &WrittenEntry) -> String {
+    fn written_key(&self, kind: Kind, entry: &WrittenEntry) -> MapKey {
         match kind {
-            Kind::String => format!("{:?}", String::from_utf8_lossy(&self.wire.buffer()[entry.text.clone()])),
-            Kind::Bool => (entry.number != 0).to_string(),
-            _ => entry.number.to_string(),
+            Kind::String => MapKey::String(self.wire.buffer()[entry.text.clone()].into()),
+            _ => scalar::key_of_number(kind, entry.number),
         }
     }
 }

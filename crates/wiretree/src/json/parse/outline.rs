@@ -5,9 +5,10 @@ use jiter::Peek;
 use super::scalar::{self, Stored};
 use super::tokens::Tokens;
 use super::{Index, run};
+use crate::MapKey;
 use crate::json::Options;
 use crate::reflect::{FieldRef, Kind, MessageRef};
-use crate::textual::edit::{MapKey, Outline, Outliner};
+use crate::textual::edit::{Outline, Outliner};
 use crate::textual::{Outcome, Scope};
 
 pub(in crate::json) fn outline(text: &[u8]) -> Outcome<Outline<'_>> {
@@ -67,9 +68,9 @@ pub(in crate::json) fn field<'a>(
 
 pub(in crate::json) fn map_key(kind: Kind, key: &str) -> Option<MapKey> {
     if kind == Kind::String {
-        Some(MapKey::Text(key.into()))
+        Some(MapKey::String(key.as_bytes().into()))
     } else {
-        scalar::numeric_key(kind, key).map(MapKey::Number)
+        scalar::numeric_key(kind, key).map(|number| scalar::key_of_number(kind, number))
     }
 }
 

@@ -3,6 +3,7 @@
 use jiter::Peek;
 
 use super::Parser;
+use crate::MapKey;
 use crate::json::form::is_null_value;
 use crate::json::{number, string};
 use crate::reflect::{FieldRef, Kind};
@@ -77,6 +78,17 @@ impl Parser<'_> {
 #[inline]
 pub(super) fn numeric_key(kind: Kind, text: &str) -> Option<i128> {
     if kind == Kind::Bool { text.parse::<bool>().ok().map(i128::from) } else { integer(kind, text) }
+}
+
+/// For a number that [`numeric_key`] has read.
+pub(super) fn key_of_number(kind: Kind, number: i128) -> MapKey {
+    match kind {
+        Kind::Bool => MapKey::Bool(number != 0),
+        Kind::Int64 | Kind::Sint64 | Kind::Sfixed64 => MapKey::I64(number as i64),
+        Kind::Uint64 | Kind::Fixed64 => MapKey::U64(number as u64),
+        Kind::Uint32 | Kind::Fixed32 => MapKey::U32(number as u32),
+        _ => MapKey::I32(number as i32),
+    }
 }
 
 #[inline]

@@ -203,7 +203,7 @@ impl<'a, 'w> Printer<'a, 'w> {
             self.out.push(b':');
             self.space();
             let printed = self.nested(|this| this.value(value_field, spelling, value));
-            printed.map_err(|fault| fault.in_element(scalar::key_in_path(key_field.kind, key)))?;
+            printed.map_err(|fault| fault.in_entry(Some(key_field.kind.map_key(key))))?;
             self.out.spill_if_full()?;
         }
         self.close(separator, b'}')

@@ -48,7 +48,7 @@ impl Printer<'_, '_> {
     #[inline]
     pub(super) fn map_key(&mut self, kind: Encoding, key: View<'_>) -> Outcome {
         match key {
-            View::Bits(bits) => self.string(&numeric_key(kind, bits)),
+            View::Bits(_) => self.string(&kind.map_key(key).to_string()),
             _ => self.blob(kind, key),
         }
     }
@@ -107,17 +107,4 @@ impl Printer<'_, '_> {
 
 pub(super) fn not_utf8() -> Fault {
     Fault::new("expected a string, found bytes that are not UTF-8, which only binary and text format can hold")
-}
-
-fn numeric_key(kind: Encoding, bits: u64) -> String {
-    match kind {
-        Encoding::Bool => (bits != 0).to_string(),
-        Encoding::Int32 | Encoding::Sint32 | Encoding::Sfixed32 => (bits as i32).to_string(),
-        Encoding::Int64 | Encoding::Sint64 | Encoding::Sfixed64 => (bits as i64).to_string(),
-        _ => bits.to_string(),
-    }
-}
-
-pub(super) fn key_in_path(kind: Encoding, key: View<'_>) -> String {
-    key.bits().map_or_else(|| format!("{:?}", key.text().unwrap_or_default()), |bits| numeric_key(kind, bits))
 }

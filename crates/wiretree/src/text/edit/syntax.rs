@@ -2,14 +2,14 @@
 
 use super::outline::outline;
 use super::spelling::{self, Habits};
-use crate::TextError;
 use crate::literal::Dialect;
 use crate::reflect::{DynamicMessage, FieldRef, Kind, MessageDescriptor, MessageRef, PoolRef, Value};
 use crate::text::layout::Printer;
 use crate::text::lexer::{Lexer, fits_in_brackets};
 use crate::text::{self, Options, is_any, parse, print};
-use crate::textual::edit::{Appearance, MapKey, Node, Outline, Printed, Syntax, unpack_both};
+use crate::textual::edit::{Appearance, Node, Outline, Printed, Syntax, unpack_both};
 use crate::textual::{Outcome, Output, Scope};
+use crate::{MapKey, TextError};
 
 pub(super) struct Text<'a> {
     pool: PoolRef<'a>,
@@ -90,8 +90,8 @@ impl Syntax for Text<'_> {
             |field: FieldRef<'_>| entry.children().filter(|member| member.name() == field.name().as_bytes()).last();
         match last(key) {
             _ if last(value).is_some_and(|node| self.is_ignored(value, node)) => None,
-            Some(node) => self.scalar(key, node, &mut Vec::new()).ok()?.map(MapKey::of),
-            None => Some(MapKey::of(key.default_value())),
+            Some(node) => self.scalar(key, node, &mut Vec::new()).ok()?.and_then(MapKey::of),
+            None => MapKey::of(key.default_value()),
         }
     }
 

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use super::align::align;
 use super::changes::{Changes, Content};
-use super::{Appearance, MapKey, Node, Printed, Syntax};
+use super::{Appearance, Node, Printed, Syntax};
+use crate::MapKey;
 use crate::reflect::{DynamicMessage, FieldRef, MessageRef, Value, ValueList, ValueMap};
 use crate::stack::Depth;
-use crate::textual::Outcome;
+use crate::textual::{Fault, Outcome};
 
 /// Every pair in this file is the old one and then the new.
 pub(super) struct Comparison<'a, S> {
@@ -293,7 +294,7 @@ impl<'a, S: Syntax> Comparison<'a, S> {
             let old = old.get(key).filter(|_| counting[key] == index);
             let new = new.get(key).or_else(|| added.remove(by_value.get_mut(&old?[1])?.pop_front()?));
             if let (Some(&old), Some(&new)) = (old, new) {
-                self.entry(node, field, [old, new]).map_err(|fault| fault.in_element(key))?;
+                self.entry(node, field, [old, new]).map_err(|fault| fault.in_entry(Some(key.clone())))?;
             }
             arrangement.extend(new.map(|_| (index, Content::Old(node))));
         }
@@ -304,7 +305,8 @@ impl<'a, S: Syntax> Comparison<'a, S> {
             let before = if is_sorted { keys.partition_point(|other| other < key) } else { keys.len() };
             let place = before.saturating_sub(1);
             let like = elements.get(place).copied();
-            let printed = self.syntax.print_entry(field, entry, like).map_err(|fault| fault.in_element(key))?;
+            let printed =
+                self.syntax.print_entry(field, entry, like).map_err(|fault| fault.in_entry(Some(key.clone())))?;
             let list = if before == 0 { &mut first } else { &mut arrangement };
             list.push((place, Content::New { printed, like, succeeds: None }));
         }
@@ -324,6 +326,7 @@ impl<'a, S: Syntax> Comparison<'a, S> {
             return Ok(());
         }
         self.fields(node, key.containing_type(), [old, new].map(|entry| [(key, entry[0]), (value, entry[1])]))
+            .map_err(Fault::without_entry_field)
     }
 }
 
@@ -333,5 +336,5 @@ fn is_collection<S: Syntax>(node: Node<'_>) -> bool {
 }
 
 fn by_key(map: ValueMap<'_>) -> BTreeMap<MapKey, [Value<'_>; 2]> {
-    map.iter().map(|(key, value)| (MapKey::of(key), [key, value])).collect()
+    map.iter().filter_map(|(key, value)| Some((MapKey::of(key)?, [key, value]))).collect()
 }

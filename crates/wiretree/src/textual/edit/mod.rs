@@ -13,13 +13,12 @@ mod outline;
 mod splice;
 mod style;
 
-use std::fmt;
-
 pub(crate) use self::changes::Printed;
 use self::compare::Comparison;
 pub(crate) use self::outline::{Node, Outline, Outliner};
 pub(crate) use self::style::Style;
 use super::{Fault, Outcome, Scope, Shared, TextError, without_bom};
+use crate::MapKey;
 use crate::reflect::{DynamicMessage, FieldRef, MessageDescriptor, MessageRef, Value};
 use crate::stack::Depth;
 
@@ -87,35 +86,6 @@ pub(crate) enum Appearance<'n, 'm> {
     },
     /// In a way that can only be replaced as a whole.
     Whole,
-}
-
-/// The key of a map's entry, which sorts as maps are printed.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum MapKey {
-    Number(i128),
-    Text(Vec<u8>),
-}
-
-impl fmt::Display for MapKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => write!(f, "{number}"),
-            Self::Text(text) => write!(f, "{:?}", String::from_utf8_lossy(text)),
-        }
-    }
-}
-
-impl MapKey {
-    pub fn of(value: Value<'_>) -> Self {
-        match value {
-            Value::I32(number) => Self::Number(number.into()),
-            Value::I64(number) => Self::Number(number.into()),
-            _ => match value.bits() {
-                Some(bits) => Self::Number(bits.into()),
-                None => Self::Text(value.blob().unwrap_or_default().into()),
-            },
-        }
-    }
 }
 
 /// What an editor has made.

@@ -3,6 +3,7 @@
 mod both;
 mod edit;
 mod json;
+mod paths;
 #[cfg(feature = "serde")]
 mod serde;
 mod text;

@@ -70,7 +70,7 @@ fn a_singular_message_given_twice_is_refused_unless_it_is_to_be_merged() {
         ("depot.Order", "next { note: 'a' } next { order_id: 1 }", "next", "next { order_id: 1 note: 'a' }"),
         ("depot.Order", "next {} next {}", "next", "next {}"),
         ("depot.Order", "free { list_value {} list_value {} }", "free.list_value", "free { list_value {} }"),
-        ("depot.Order", "by_name { value {} value { cash: t } }", "by_name.value", "by_name { value { cash: t } }"),
+        ("depot.Order", "by_name { value {} value { cash: t } }", "by_name[...]", "by_name { value { cash: t } }"),
         ("legacy.Job", "id: '' RetryPolicy {} retrypolicy {}", "retrypolicy", "id: '' RetryPolicy {}"),
         (
             "legacy.Set",

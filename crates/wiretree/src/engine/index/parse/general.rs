@@ -73,7 +73,7 @@ impl Parser<'_> {
     }
 
     fn unknown(&mut self, record: OpenRecord<'_>, arrival: Arrival) -> Result<usize, ParseError> {
-        let (_, next) = self.skip(arrival).map_err(|error| error.within(arrival.tag.number, None))?;
+        let (_, next) = self.skip(arrival).map_err(|error| error.within_unknown(arrival.tag.number))?;
         record.add_unknown_range(&mut self.index, arrival.at..next);
         Ok(next)
     }

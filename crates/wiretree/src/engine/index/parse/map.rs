@@ -9,12 +9,13 @@ use super::{
 };
 use crate::{
     engine::{
-        Encoding, Shape, Table, TableField,
+        Encoding, Shape, Table, TableField, View,
         index::{OpenRecord, Pair, Run, Span, Word},
     },
     error::ParseError,
+    path::MapKey,
     stack::Depth,
-    wire::{WireType, read},
+    wire::{Reader, Value, WireType, read},
 };
 
 const KEY_TAG: u32 = WireType::LengthDelimited.tag(1) as u32;
@@ -58,7 +59,8 @@ impl Parser<'_> {
                 Ok(Some((pair, next))) => Ok((Some(pair), next)),
                 Err(error) => Err(error.within(&value.name, None)),
             };
-            let (pair, next) = parsed.map_err(|error| error.within(&field.name, Some(run.len())))?;
+            let (pair, next) =
+                parsed.map_err(|error| error.within_entry(&field.name, damaged_entry_key(key, input, value_at)))?;
             if let Some(pair) = pair {
                 self.index.push(&mut run, pair);
             }
@@ -149,6 +151,21 @@ impl Parser<'_> {
             sort_by(run, |a, b| key_kind.rank(a.key).cmp(&key_kind.rank(b.key)));
         }
     }
+}
+
+/// The key of the entry whose length is at `at`, if that can be read in spite of the damage.
+#[cold]
+fn damaged_entry_key(key: &TableField, input: &[u8], at: usize) -> Option<MapKey> {
+    let (len, start) = read::length(input, at).ok()?;
+    let entry = &input[start..][..len.min((input.len() - start) as u64) as usize];
+    let is_key = |number, value: Value<'_>| number == key.number && value.wire_type() == key.kind.wire_type();
+    let last = Reader::new(entry).map_while(Result::ok).filter(|field| is_key(field.number, field.value)).last()?;
+    Some(key.kind.map_key(match last.value {
+        Value::Varint(varint) => View::Bits(key.kind.bits_of_varint(varint)),
+        Value::Fixed32(bits) => View::Bits(bits.into()),
+        Value::Fixed64(bits) => View::Bits(bits),
+        Value::LengthDelimited(bytes) | Value::Group(bytes) => View::Bytes(bytes),
+    }))
 }
 
 fn sort_by(run: &mut Run<'_, Pair>, compare: impl Fn(&Pair, &Pair) -> Ordering) {
