@@ -14,7 +14,7 @@ use crate::{
 pub struct Change {
     pub(super) path: FieldPath,
     pub(super) field: Option<FieldDescriptor>,
-    pub(super) sides: [Option<Place>; 2],
+    pub(super) sides: [Option<HeldValue>; 2],
     pub(super) summary: Option<Summary>,
     pub(super) is_redacted: bool,
     /// How it prints messages.
@@ -35,7 +35,7 @@ pub enum ChangeKind {
 
 /// Where a value is. A change holds on to messages, so that large values need no copy.
 #[derive(Clone)]
-pub(super) enum Place {
+pub(super) enum HeldValue {
     Field(DynamicMessage),
     Element(DynamicMessage, usize),
     Entry(DynamicMessage, MapKey),
@@ -93,11 +93,11 @@ impl Change {
 
     fn value(&self, side: usize) -> Option<Value<'_>> {
         match self.sides[side].as_ref()? {
-            Place::Field(message) => Some(message.field_exact(self.field()?)),
-            Place::Element(message, index) => message.field_exact(self.field()?).as_list()?.get(*index),
-            Place::Entry(message, key) => message.field_exact(self.field()?).as_map()?.get(key.value()),
-            Place::Payload(message) => Some(Value::Message(message)),
-            Place::Unknown(bytes) => Some(Value::Bytes(bytes)),
+            HeldValue::Field(message) => Some(message.field_exact(self.field()?)),
+            HeldValue::Element(message, index) => message.field_exact(self.field()?).as_list()?.get(*index),
+            HeldValue::Entry(message, key) => message.field_exact(self.field()?).as_map()?.get(key.value()),
+            HeldValue::Payload(message) => Some(Value::Message(message)),
+            HeldValue::Unknown(bytes) => Some(Value::Bytes(bytes)),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::{
 
 use super::{
     Change, Counterparts, Options, Summary, align,
-    change::Place,
+    change::HeldValue,
     contents::{self, PAYLOAD},
 };
 use crate::{
@@ -85,7 +85,7 @@ impl Walk<'_> {
             let has_value = |message: &DynamicMessage| {
                 message.read(field).is_some() || !(field.has_presence() || field.is_repeated())
             };
-            let sides = messages.map(|message| has_value(message).then(|| Place::Field(message.clone())));
+            let sides = messages.map(|message| has_value(message).then(|| HeldValue::Field(message.clone())));
             self.report(Some(field), sides, None).is_redacted = true;
         }
     }
@@ -95,14 +95,18 @@ impl Walk<'_> {
         match [read(0), read(1)] {
             [Some(Value::List(a)), Some(Value::List(b))] => self.lists(messages, field, [a, b], depth),
             [Some(Value::Map(a)), Some(Value::Map(b))] => self.maps(messages, field, [a, b], depth),
-            values => self.values(field, values, |side| Place::Field(messages[side].clone()), depth),
+            values => self.values(field, values, |side| HeldValue::Field(messages[side].clone()), depth),
         }
     }
 
     fn lists(&mut self, messages: Messages<'_>, field: FieldRef<'_>, lists: [ValueList<'_>; 2], depth: Depth) {
         if let Some(summary) = field.kind.is_packable().then(|| Summary::of_numbers(lists)).flatten() {
             if summary.differing > 0 {
-                self.report(Some(field), messages.map(|message| Some(Place::Field(message.clone()))), Some(summary));
+                self.report(
+                    Some(field),
+                    messages.map(|message| Some(HeldValue::Field(message.clone()))),
+                    Some(summary),
+                );
             }
             return;
         }
@@ -117,7 +121,7 @@ impl Walk<'_> {
         let mut element = |indices: [Option<usize>; 2]| {
             let shown = indices[1].or(indices[0]).unwrap_or_default();
             let values = [0, 1].map(|side| lists[side].get(indices[side]?));
-            let place = |side: usize| Place::Element(messages[side].clone(), indices[side].unwrap_or_default());
+            let place = |side: usize| HeldValue::Element(messages[side].clone(), indices[side].unwrap_or_default());
             self.step(PathStep::Index(shown), |walk| walk.values(field, values, place, depth));
         };
         equal_start.for_each(|index| element([Some(index); 2]));
@@ -146,7 +150,7 @@ impl Walk<'_> {
         };
         for key in stands_out(0).chain(stands_out(1)).collect::<BTreeSet<_>>() {
             let values = maps.map(|map| map.get(key.value()));
-            let place = |side: usize| Place::Entry(messages[side].clone(), key.clone());
+            let place = |side: usize| HeldValue::Entry(messages[side].clone(), key.clone());
             self.step(PathStep::Key(key.clone()), |walk| walk.values(field, values, place, depth));
         }
     }
@@ -156,7 +160,7 @@ impl Walk<'_> {
         &mut self,
         field: FieldRef<'_>,
         values: [Option<Value<'_>>; 2],
-        place: impl Fn(usize) -> Place,
+        place: impl Fn(usize) -> HeldValue,
         depth: Depth,
     ) {
         let summary = match values {
@@ -183,7 +187,7 @@ impl Walk<'_> {
             _ => {
                 for (side, payload) in payloads.iter().enumerate() {
                     let Some(payload) = payload else { continue };
-                    let sides = [0, 1].map(|other| (other == side).then(|| Place::Payload(payload.clone())));
+                    let sides = [0, 1].map(|other| (other == side).then(|| HeldValue::Payload(payload.clone())));
                     self.step(step(payload), |walk| _ = walk.report(Some(field), sides, None));
                 }
             }
@@ -204,7 +208,7 @@ impl Walk<'_> {
             let is_summarised = !is_redacted && encodings.iter().all(|bytes| !bytes.is_empty());
             let summary =
                 is_summarised.then(|| Summary::of_blobs(encodings.each_ref().map(|bytes| Value::Bytes(bytes))));
-            let sides = encodings.map(|bytes| (!bytes.is_empty()).then(|| Place::Unknown(bytes.into())));
+            let sides = encodings.map(|bytes| (!bytes.is_empty()).then(|| HeldValue::Unknown(bytes.into())));
             self.step(PathStep::Unknown(number), |walk| {
                 walk.report(None, sides, summary.flatten()).is_redacted = is_redacted
             });
@@ -214,7 +218,7 @@ impl Walk<'_> {
     fn report(
         &mut self,
         field: Option<FieldRef<'_>>,
-        sides: [Option<Place>; 2],
+        sides: [Option<HeldValue>; 2],
         summary: Option<Summary>,
     ) -> &mut Change {
         self.found.changes.push_mut(Change {

@@ -29,11 +29,11 @@ pub use edit::Editor;
 pub use form::Form;
 pub use lines::Lines;
 pub use options::Options;
-pub(crate) use parse::Index;
+pub(crate) use parse::NameTable;
 
 use crate::reflect::{DynamicMessage, FieldDescriptor, MessageDescriptor, Reflect, Value};
 pub use crate::textual::edit::Edited;
-use crate::textual::{self, Output};
+use crate::textual::{self, Printout};
 use crate::{Message, TextError};
 
 /// Prints a message without white space. Unknown fields are left out.
@@ -46,7 +46,7 @@ pub fn to_string(message: &impl Reflect) -> Result<String, TextError> {
 
 /// [`to_string`] with options.
 pub fn to_string_with(message: &impl Reflect, options: &Options) -> Result<String, TextError> {
-    Output::collect(|out| print::message(message.as_dynamic(), options, out))
+    Printout::collect(|out| print::message(message.as_dynamic(), options, out))
 }
 
 /// Prints a message to a writer, in pieces, so that the writer needs no buffer and the JSON is never whole in memory.
@@ -67,7 +67,7 @@ pub fn to_writer(message: &impl Reflect, writer: impl Write) -> Result<(), TextE
 
 /// [`to_writer`] with options.
 pub fn to_writer_with(message: &impl Reflect, mut writer: impl Write, options: &Options) -> Result<(), TextError> {
-    Ok(Output::stream(&mut writer, |out| print::message(message.as_dynamic(), options, out))?)
+    Ok(Printout::stream(&mut writer, |out| print::message(message.as_dynamic(), options, out))?)
 }
 
 /// Prints the value of a field, or one element of a repeated field.
@@ -80,7 +80,7 @@ pub fn to_writer_with(message: &impl Reflect, mut writer: impl Write, options: &
 /// # Ok::<(), wiretree::TextError>(())
 /// ```
 pub fn value_to_string(field: &FieldDescriptor, value: &Value<'_>, options: &Options) -> Result<String, TextError> {
-    Output::collect(|out| print::value(field, *value, options, out))
+    Printout::collect(|out| print::value(field, *value, options, out))
 }
 
 /// Reads a generated message.

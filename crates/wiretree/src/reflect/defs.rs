@@ -99,7 +99,7 @@ pub(crate) struct MessageDef {
     /// Set when the pool is complete. The table is immortal or belongs to [`Defs::owner`].
     pub table: Option<TableLink>,
     #[cfg(feature = "json")]
-    pub json: OnceLock<crate::json::Index>,
+    pub json: OnceLock<crate::json::NameTable>,
 }
 
 pub(crate) struct FieldDef {

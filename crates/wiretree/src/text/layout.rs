@@ -3,10 +3,10 @@
 use super::{Options, Token};
 use crate::literal;
 use crate::stack::Depth;
-use crate::textual::{Outcome, Output, PIECE, continues_character};
+use crate::textual::{Outcome, PIECE, Printout, continues_character};
 
 pub(super) struct Printer<'a, 'w> {
-    pub out: &'a mut Output<'w>,
+    pub out: &'a mut Printout<'w>,
     pub options: &'a Options,
     /// How many blocks are open.
     pub depth: Depth,
@@ -14,7 +14,7 @@ pub(super) struct Printer<'a, 'w> {
 }
 
 impl<'a, 'w> Printer<'a, 'w> {
-    pub fn new(out: &'a mut Output<'w>, options: &'a Options) -> Self {
+    pub fn new(out: &'a mut Printout<'w>, options: &'a Options) -> Self {
         Self { out, options, depth: Depth::ROOT, started: false }
     }
 

@@ -29,7 +29,7 @@ pub use options::{Options, Token};
 
 use crate::reflect::{DynamicMessage, FieldDescriptor, FieldRef, Kind, MessageDescriptor, MessageRef, Reflect};
 pub use crate::textual::edit::Edited;
-use crate::textual::{self, Output};
+use crate::textual::{self, Printout};
 use crate::{Message, TextError};
 
 /// Prints a message, one field a line.
@@ -39,7 +39,7 @@ pub fn to_string(message: &impl Reflect) -> Result<String, TextError> {
 
 /// [`to_string`] with options.
 pub fn to_string_with(message: &impl Reflect, options: &Options) -> Result<String, TextError> {
-    Output::collect(|out| print::print(message.as_dynamic(), options, out))
+    Printout::collect(|out| print::print(message.as_dynamic(), options, out))
 }
 
 /// Prints a message to a writer, in pieces, so that the writer needs no buffer and the text is never whole in memory.
@@ -58,7 +58,7 @@ pub fn to_writer(message: &impl Reflect, writer: impl Write) -> Result<(), TextE
 
 /// [`to_writer`] with options.
 pub fn to_writer_with(message: &impl Reflect, mut writer: impl Write, options: &Options) -> Result<(), TextError> {
-    Ok(Output::stream(&mut writer, |out| print::print(message.as_dynamic(), options, out))?)
+    Ok(Printout::stream(&mut writer, |out| print::print(message.as_dynamic(), options, out))?)
 }
 
 /// Prints wire bytes without a schema: fields by number, with a guess at which hold text and which hold messages.
@@ -74,7 +74,7 @@ pub fn to_writer_with(message: &impl Reflect, mut writer: impl Write, options: &
 /// # Ok::<(), wiretree::TextError>(())
 /// ```
 pub fn raw_to_writer(bytes: &[u8], mut writer: impl Write, options: &Options) -> Result<(), TextError> {
-    Ok(Output::stream(&mut writer, |out| layout::Printer::new(out, options).raw(bytes))?)
+    Ok(Printout::stream(&mut writer, |out| layout::Printer::new(out, options).raw(bytes))?)
 }
 
 /// Reads a generated message.

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use super::layout::Printer;
 use super::{Options, REDACTED, Token, group_name, is_any, lexer};
 use crate::reflect::{DynamicMessage, FieldRef, Kind, Value, ValueList};
-use crate::textual::{Outcome, Output, Scope};
+use crate::textual::{Outcome, Printout, Scope};
 use crate::{literal, wire};
 
-pub(super) fn print(message: &DynamicMessage, options: &Options, out: &mut Output<'_>) -> Outcome {
+pub(super) fn print(message: &DynamicMessage, options: &Options, out: &mut Printout<'_>) -> Outcome {
     Printer::new(out, options).message(message, options.scope(message))
 }
 

@@ -2,14 +2,14 @@
 
 pub(crate) mod edit;
 mod error;
-mod output;
+mod printout;
 mod scope;
 
 use std::fmt::Display;
 
 pub use error::TextError;
 pub(crate) use error::{Fault, Outcome};
-pub(crate) use output::{Output, PIECE};
+pub(crate) use printout::{PIECE, Printout};
 pub(crate) use scope::Scope;
 
 use crate::reflect::{DescriptorPool, DynamicMessage, FieldRef, Kind, MessageRef};

@@ -8,7 +8,7 @@ use crate::reflect::{FieldRef, Kind, MessageRef};
 use crate::textual::edit::{Node, Syntax};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Habits {
+pub(super) struct JsonHabits {
     pub schema_names: bool,
     pub enums_as_numbers: bool,
     pub unquoted_int64: bool,
@@ -22,7 +22,7 @@ struct Votes {
     unquoted_int64: isize,
 }
 
-impl Habits {
+impl JsonHabits {
     pub fn of(options: &Options) -> Self {
         let Options { schema_names, enums_as_numbers, unquoted_int64, .. } = *options;
         Self { schema_names, enums_as_numbers, unquoted_int64 }

@@ -3,13 +3,13 @@
 mod habits;
 mod syntax;
 
-use self::habits::Habits;
+use self::habits::JsonHabits;
 use self::syntax::Json;
 use super::Options;
 use super::parse::outline::outline;
 use crate::TextError;
 use crate::reflect::{MessageDescriptor, Reflect};
-use crate::textual::edit::{self, Document, Edited, Style};
+use crate::textual::edit::{self, Edited, Formatting, Original};
 
 /// Writes an edited message into the JSON that it was read from. What did not change keeps its bytes, and what is new
 /// is laid out and spelled like the rest.
@@ -32,8 +32,8 @@ pub struct Editor {
     options: Options,
     keeps_zeros: bool,
     is_compact: bool,
-    style: Style,
-    habits: Habits,
+    formatting: Formatting,
+    habits: JsonHabits,
 }
 
 impl Editor {
@@ -41,8 +41,8 @@ impl Editor {
     /// text in that one respect; `pretty` and `unquoted_int64` hold where the text shows no habit of its own.
     pub fn new(options: &Options) -> Self {
         let options = Options { shared: edit::lenient(&options.shared), ..options.clone() };
-        let (style, habits) = (Style::new(options.pretty), Habits::of(&options));
-        Self { options, keeps_zeros: false, is_compact: false, style, habits }
+        let (formatting, habits) = (Formatting::new(options.pretty), JsonHabits::of(&options));
+        Self { options, keeps_zeros: false, is_compact: false, formatting, habits }
     }
 
     /// When a field without presence becomes zero or empty, spells that out instead of removing its member.
@@ -63,25 +63,25 @@ impl Editor {
         self
     }
 
-    /// Gives `original`, which holds a message of the same type, with `edited` in place of that.
+    /// Gives `text`, which holds a message of the same type, with `edited` in place of that.
     ///
     /// # Errors
     ///
-    /// If `original` does not parse, or the result would not read back as `edited`, as when that has unknown fields.
-    pub fn edit(&mut self, original: impl AsRef<[u8]>, edited: &impl Reflect) -> Result<Edited, TextError> {
+    /// If `text` does not parse, or the result would not read back as `edited`, as when that has unknown fields.
+    pub fn edit(&mut self, text: impl AsRef<[u8]>, edited: &impl Reflect) -> Result<Edited, TextError> {
         let ty = edited.as_dynamic().descriptor();
-        let document = self.read(&ty, original.as_ref())?;
+        let original = self.read(&ty, text.as_ref())?;
         let syntax = Json::new(ty.borrowed(), &self.options, self.habits);
-        let edited = document.edit(&syntax, self.style, self.keeps_zeros, edited.as_dynamic())?;
+        let edited = original.edit(&syntax, self.formatting, self.keeps_zeros, edited.as_dynamic())?;
         Ok(if self.is_compact { Edited { text: on_one_line(edited.text), ..edited } } else { edited })
     }
 
-    fn read<'t>(&mut self, ty: &MessageDescriptor, text: &'t [u8]) -> Result<Document<'t>, TextError> {
-        let document = Document::new(text, super::parse_dynamic_with(ty, text, &self.options)?, outline)?;
-        let root = document.outline.root();
-        self.style = self.style.learn(root);
+    fn read<'t>(&mut self, ty: &MessageDescriptor, text: &'t [u8]) -> Result<Original<'t>, TextError> {
+        let original = Original::new(text, super::parse_dynamic_with(ty, text, &self.options)?, outline)?;
+        let root = original.outline.root();
+        self.formatting = self.formatting.learn(root);
         self.habits = self.habits.learn(&Json::new(ty.borrowed(), &self.options, self.habits), ty.borrowed(), root);
-        Ok(document)
+        Ok(original)
     }
 }
 

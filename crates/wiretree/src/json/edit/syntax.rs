@@ -1,12 +1,12 @@
 //! What an editor needs to know of JSON.
 
-use super::habits::Habits;
+use super::habits::JsonHabits;
 use crate::json::form::Form;
 use crate::json::parse::outline::{self, with_string};
 use crate::json::{self, Options, string};
 use crate::reflect::{DynamicMessage, FieldRef, Kind, MessageDescriptor, MessageRef, PoolRef, Value};
 use crate::textual::edit::{Appearance, Node, Outline, Printed, Syntax, unpack_both};
-use crate::textual::{Outcome, Output, Scope};
+use crate::textual::{Outcome, Printout, Scope};
 use crate::{MapKey, TextError};
 
 pub(super) struct Json<'a> {
@@ -18,7 +18,7 @@ pub(super) struct Json<'a> {
 }
 
 impl<'a> Json<'a> {
-    pub fn new(ty: MessageRef<'a>, options: &'a Options, habits: Habits) -> Self {
+    pub fn new(ty: MessageRef<'a>, options: &'a Options, habits: JsonHabits) -> Self {
         let printing = Options {
             shared: options.shared.for_parts_of(ty),
             pretty: false,
@@ -97,11 +97,11 @@ impl Syntax for Json<'_> {
     }
 
     fn print_message(&self, message: &DynamicMessage) -> Outcome<Vec<u8>> {
-        Output::bytes(|out| json::print::message(message, &self.printing, out))
+        Printout::bytes(|out| json::print::message(message, &self.printing, out))
     }
 
     fn print_value(&self, field: FieldRef<'_>, value: Value<'_>, like: Option<Node<'_>>) -> Outcome<Vec<u8>> {
-        let print = |options| Output::bytes(|out| json::print::value(&field.to_descriptor(), value, options, out));
+        let print = |options| Printout::bytes(|out| json::print::value(&field.to_descriptor(), value, options, out));
         let Some(like) = like.map(Node::value).filter(|&like| like != b"null") else { return print(&self.printing) };
         let is_quoted = like.starts_with(b"\"");
         let is_number = like.iter().all(|byte| byte.is_ascii_digit() || b"\"-".contains(byte));

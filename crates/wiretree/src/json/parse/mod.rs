@@ -2,8 +2,8 @@
 //!
 //! That makes no allocation for a field, and gives a message that is as quick to read and write as a parsed one.
 
-mod index;
 mod map;
+mod names;
 pub(super) mod outline;
 mod scalar;
 mod special;
@@ -11,8 +11,8 @@ mod tokens;
 
 use jiter::Peek;
 
-pub(crate) use self::index::Index;
 use self::map::WrittenEntry;
+pub(crate) use self::names::NameTable;
 use self::scalar::Stored;
 use self::tokens::Tokens;
 use super::{
@@ -133,7 +133,7 @@ impl<'a> Parser<'a> {
     }
 
     fn message(&mut self, ty: MessageRef<'a>, next: Peek) -> Outcome {
-        match Index::of(ty).form {
+        match NameTable::of(ty).form {
             Form::Object => self.object(ty, next, false),
             form => self.special(form, ty, next),
         }
@@ -144,11 +144,11 @@ impl<'a> Parser<'a> {
         if next != Peek::Object {
             return Err(self.json.expected(format_args!("an object for {}", ty.full_name)));
         }
-        let index = Index::of(ty);
+        let names = NameTable::of(ty);
         let first = self.members.len();
         let (mut highest, mut in_order, mut required) = (0, true, 0);
         let mut is_first = true;
-        while let Some((key, offset)) = self.key(ty, index, std::mem::take(&mut is_first), &mut awaits_type)? {
+        while let Some((key, offset)) = self.key(ty, names, std::mem::take(&mut is_first), &mut awaits_type)? {
             let MemberKey::Field(field) = key else {
                 self.skip()?;
                 continue;
@@ -160,7 +160,7 @@ impl<'a> Parser<'a> {
             }
         }
         let members = &self.members[first..];
-        if required < index.required_fields {
+        if required < names.required_fields {
             let is_set = |field: FieldRef<'_>| members.iter().any(|member| member.field.number == field.number);
             self.options.shared.check_required(ty, self.json.offset() - 1, is_set)?;
         }
@@ -178,12 +178,12 @@ impl<'a> Parser<'a> {
     fn key(
         &mut self,
         ty: MessageRef<'a>,
-        index: &Index,
+        names: &NameTable,
         is_first: bool,
         awaits_type: &mut bool,
     ) -> Outcome<Option<(MemberKey<'a>, usize)>> {
         let Some((name, offset)) = self.json.key(is_first)? else { return Ok(None) };
-        if let Some(field) = index.find(ty, name, self.options.strict_names.then_some(self.options.schema_names)) {
+        if let Some(field) = names.find(ty, name, self.options.strict_names.then_some(self.options.schema_names)) {
             return Ok(Some((MemberKey::Field(field), offset)));
         }
         let name = name.to_owned();
@@ -243,7 +243,7 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     fn skip_null(&mut self, field: FieldRef<'a>, next: Peek) -> Outcome<bool> {
         let holds_null =
-            || is_null_value(field) || field.message_type().is_some_and(|ty| Index::of(ty).form == Form::Value);
+            || is_null_value(field) || field.message_type().is_some_and(|ty| NameTable::of(ty).form == Form::Value);
         let skips = next == Peek::Null && (field.is_repeated() || !holds_null());
         if skips {
             self.json.null()?;

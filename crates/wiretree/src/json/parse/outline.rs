@@ -4,7 +4,7 @@ use jiter::Peek;
 
 use super::scalar::{self, Stored};
 use super::tokens::Tokens;
-use super::{Index, run};
+use super::{NameTable, run};
 use crate::MapKey;
 use crate::json::Options;
 use crate::reflect::{FieldRef, Kind, MessageRef};
@@ -63,7 +63,7 @@ pub(in crate::json) fn field<'a>(
     options: &Options,
 ) -> Option<FieldRef<'a>> {
     let extension = || scope.extension(ty, key.strip_prefix('[')?.strip_suffix(']')?, 0).ok()?;
-    Index::of(ty).find(ty, key, options.strict_names.then_some(options.schema_names)).or_else(extension)
+    NameTable::of(ty).find(ty, key, options.strict_names.then_some(options.schema_names)).or_else(extension)
 }
 
 pub(in crate::json) fn map_key(kind: Kind, key: &str) -> Option<MapKey> {

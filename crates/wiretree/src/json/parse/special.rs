@@ -2,7 +2,7 @@
 
 use jiter::Peek;
 
-use super::{Index, Parser};
+use super::{NameTable, Parser};
 use crate::json::form::Form;
 use crate::json::well_known::{self, A_DURATION, A_TIMESTAMP, Time};
 use crate::reflect::MessageRef;
@@ -60,7 +60,7 @@ impl<'a> Parser<'a> {
         let Some(ty) = self.type_of_any()? else { return Ok(()) };
         self.json = start;
         let (tag, body) = (self.wire.position(), self.wire.open(WireType::LengthDelimited.encoded_tag(2)));
-        self.nested(|this| match Index::of(ty).form {
+        self.nested(|this| match NameTable::of(ty).form {
             Form::Object if &*ty.full_name != "google.protobuf.Empty" => this.object(ty, next, true),
             _ => this.wrapped_in_any(ty),
         })?;
@@ -102,7 +102,7 @@ impl<'a> Parser<'a> {
             }
             (has_value, has_type) = (has_value || is_value, has_type || is_type);
         }
-        if !has_value && Index::of(ty).form != Form::Object {
+        if !has_value && NameTable::of(ty).form != Form::Object {
             return Err(self.json.expected_at(self.json.offset() - 1, "`value`"));
         }
         Ok(())

@@ -10,15 +10,15 @@ use crate::{
     engine::{Body, Encoding, Entries, Handle, TableField, View},
     reflect::{Described, DynamicBuilder, DynamicMessage, FieldDescriptor, FieldRef, PoolRef, Value},
     stack::Depth,
-    textual::{Fault, Outcome, Output, Scope},
+    textual::{Fault, Outcome, Printout, Scope},
 };
 
-pub(super) fn message(message: &DynamicMessage, options: &Options, out: &mut Output<'_>) -> Outcome {
+pub(super) fn message(message: &DynamicMessage, options: &Options, out: &mut Printout<'_>) -> Outcome {
     Printer::new(out, options, message.message_ref().pool()).message(message.handle())
 }
 
 /// Prints the value of a field or one element of it. Storing it in a message first checks its type.
-pub(super) fn value(field: &FieldDescriptor, value: Value<'_>, options: &Options, out: &mut Output<'_>) -> Outcome {
+pub(super) fn value(field: &FieldDescriptor, value: Value<'_>, options: &Options, out: &mut Printout<'_>) -> Outcome {
     let field = field.map_value().filter(|_| !matches!(value, Value::Map(_))).unwrap_or_else(|| field.clone());
     let is_element = field.is_list() && !matches!(value, Value::List(_));
     let mut holder = DynamicBuilder::new(&field.containing_type());
@@ -33,7 +33,7 @@ pub(super) fn value(field: &FieldDescriptor, value: Value<'_>, options: &Options
 }
 
 struct Printer<'a, 'w> {
-    out: &'a mut Output<'w>,
+    out: &'a mut Printout<'w>,
     options: &'a Options,
     scope: Scope<'a>,
     /// How many objects and arrays are open.
@@ -46,7 +46,7 @@ struct Printer<'a, 'w> {
 struct Separator(u8);
 
 impl<'a, 'w> Printer<'a, 'w> {
-    fn new(out: &'a mut Output<'w>, options: &'a Options, pool: PoolRef<'a>) -> Self {
+    fn new(out: &'a mut Printout<'w>, options: &'a Options, pool: PoolRef<'a>) -> Self {
         let scope = Scope::new(&options.shared, pool);
         Self { out, options, scope, level: 0, depth: Depth::ROOT }
     }

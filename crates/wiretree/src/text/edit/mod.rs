@@ -5,12 +5,12 @@ mod spelling;
 mod syntax;
 
 use self::outline::outline;
-use self::spelling::Habits;
+use self::spelling::TextHabits;
 use self::syntax::Text;
 use super::Options;
 use crate::TextError;
 use crate::reflect::{MessageDescriptor, Reflect};
-use crate::textual::edit::{self, Document, Edited, Style};
+use crate::textual::edit::{self, Edited, Formatting, Original};
 
 /// Writes an edited message into the text that it was read from. What did not change keeps its bytes, comments stay
 /// with their fields, and what is new is laid out and spelled like the rest.
@@ -32,17 +32,17 @@ use crate::textual::edit::{self, Document, Edited, Style};
 pub struct Editor {
     options: Options,
     keeps_zeros: bool,
-    style: Style,
-    habits: Habits,
+    formatting: Formatting,
+    habits: TextHabits,
 }
 
 impl Editor {
     /// Reads as the options say. `single_line`, `short_lists` and `expand_any` hold where the text shows no habit of
     /// its own, and the other options for printing are not used.
     pub fn new(options: &Options) -> Self {
-        let (style, habits) = (Style::new(!options.single_line), Habits::of(options));
+        let (formatting, habits) = (Formatting::new(!options.single_line), TextHabits::of(options));
         let options = Options { shared: edit::lenient(&options.shared), ..options.clone() };
-        Self { options, keeps_zeros: false, style, habits }
+        Self { options, keeps_zeros: false, formatting, habits }
     }
 
     /// When a field without presence becomes zero or empty, spells that out instead of removing it with its comments.
@@ -51,23 +51,23 @@ impl Editor {
         self
     }
 
-    /// Gives `original`, which holds a message of the same type, with `edited` in place of that.
+    /// Gives `text`, which holds a message of the same type, with `edited` in place of that.
     ///
     /// # Errors
     ///
-    /// If `original` does not parse, or the result would not read back as `edited`, as when that has unknown fields.
-    pub fn edit(&mut self, original: impl AsRef<[u8]>, edited: &impl Reflect) -> Result<Edited, TextError> {
+    /// If `text` does not parse, or the result would not read back as `edited`, as when that has unknown fields.
+    pub fn edit(&mut self, text: impl AsRef<[u8]>, edited: &impl Reflect) -> Result<Edited, TextError> {
         let ty = edited.as_dynamic().descriptor();
-        let document = self.read(&ty, original.as_ref())?;
+        let original = self.read(&ty, text.as_ref())?;
         let syntax = Text::new(ty.borrowed(), &self.options, self.habits);
-        document.edit(&syntax, self.style, self.keeps_zeros, edited.as_dynamic())
+        original.edit(&syntax, self.formatting, self.keeps_zeros, edited.as_dynamic())
     }
 
-    fn read<'t>(&mut self, ty: &MessageDescriptor, text: &'t [u8]) -> Result<Document<'t>, TextError> {
+    fn read<'t>(&mut self, ty: &MessageDescriptor, text: &'t [u8]) -> Result<Original<'t>, TextError> {
         let message = super::parse_dynamic_with(ty, text, &self.options)?;
-        let document = Document::new(text, message, |text| outline(text, true))?;
-        let root = document.outline.root();
-        (self.style, self.habits) = (self.style.learn(root), self.habits.learn(root));
-        Ok(document)
+        let original = Original::new(text, message, |text| outline(text, true))?;
+        let root = original.outline.root();
+        (self.formatting, self.habits) = (self.formatting.learn(root), self.habits.learn(root));
+        Ok(original)
     }
 }

@@ -9,13 +9,13 @@ use crate::textual::edit::Node;
 
 /// Which of the spellings that the format allows a text has chosen.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Habits {
+pub(super) struct TextHabits {
     pub quote: u8,
     pub short_lists: bool,
     pub expand_any: bool,
 }
 
-impl Habits {
+impl TextHabits {
     pub fn of(options: &Options) -> Self {
         Self { quote: b'"', short_lists: options.short_lists, expand_any: options.expand_any }
     }

@@ -1,14 +1,14 @@
 //! What an editor needs to know of the text format.
 
 use super::outline::outline;
-use super::spelling::{self, Habits};
+use super::spelling::{self, TextHabits};
 use crate::literal::Dialect;
 use crate::reflect::{DynamicMessage, FieldRef, Kind, MessageDescriptor, MessageRef, PoolRef, Value};
 use crate::text::layout::Printer;
 use crate::text::lexer::{Lexer, fits_in_brackets};
 use crate::text::{self, Options, is_any, parse, print};
 use crate::textual::edit::{Appearance, Node, Outline, Printed, Syntax, unpack_both};
-use crate::textual::{Outcome, Output, Scope};
+use crate::textual::{Outcome, Printout, Scope};
 use crate::{MapKey, TextError};
 
 pub(super) struct Text<'a> {
@@ -19,7 +19,7 @@ pub(super) struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub fn new(ty: MessageRef<'a>, options: &'a Options, habits: Habits) -> Self {
+    pub fn new(ty: MessageRef<'a>, options: &'a Options, habits: TextHabits) -> Self {
         let printing = Options { shared: options.shared.for_parts_of(ty), ..Options::new() };
         let printing = printing.single_line(true).short_lists(habits.short_lists).expand_any(habits.expand_any);
         Self { pool: ty.pool(), options, printing, quote: habits.quote }
@@ -41,7 +41,7 @@ impl<'a> Text<'a> {
     }
 
     fn print_scalar(&self, field: FieldRef<'_>, value: Value<'_>) -> Outcome<Vec<u8>> {
-        Output::bytes(|out| Printer::new(out, &self.printing).scalar(field, value))
+        Printout::bytes(|out| Printer::new(out, &self.printing).scalar(field, value))
     }
 }
 
@@ -100,7 +100,7 @@ impl Syntax for Text<'_> {
     }
 
     fn print_message(&self, message: &DynamicMessage) -> Outcome<Vec<u8>> {
-        let fields = Output::bytes(|out| print::print(message, &self.printing, out))?;
+        let fields = Printout::bytes(|out| print::print(message, &self.printing, out))?;
         Ok([b"{", &spelling::with_quote(fields, self.quote)[..], b"}"].concat())
     }
 

@@ -20,23 +20,23 @@ pub(super) struct Placed {
 }
 
 pub(super) fn align(old: &[Value<'_>], new: &[Value<'_>]) -> Vec<Placed> {
-    let mut pairs = Pairs { old, new, origins: vec![None; new.len()], is_taken: vec![false; old.len()] };
-    pairs.match_in_place();
-    let in_place = pairs.clone();
-    pairs.match_by(Some);
+    let mut matching = Matching { old, new, origins: vec![None; new.len()], is_taken: vec![false; old.len()] };
+    matching.match_in_place();
+    let in_place = matching.clone();
+    matching.match_by(Some);
     // Numbers often equal their neighbours by chance, as after adding 1 to each.
-    if old.len() == new.len() && pairs.origins.contains(&None) && old[0].bits().is_some() {
-        pairs = in_place;
+    if old.len() == new.len() && matching.origins.contains(&None) && old[0].bits().is_some() {
+        matching = in_place;
     }
     for _ in 0..IDENTIFYING_ROUNDS {
-        let Some(number) = pairs.identifying_field() else { break };
-        pairs.match_by(|element| fields(element).find(|field| field.0 == number).map(|field| field.1));
+        let Some(number) = matching.identifying_field() else { break };
+        matching.match_by(|element| fields(element).find(|field| field.0 == number).map(|field| field.1));
     }
-    pairs.place()
+    matching.place()
 }
 
 #[derive(Clone)]
-struct Pairs<'l, 'a> {
+struct Matching<'l, 'a> {
     old: &'l [Value<'a>],
     new: &'l [Value<'a>],
     /// One for each new element.
@@ -45,7 +45,7 @@ struct Pairs<'l, 'a> {
     is_taken: Vec<bool>,
 }
 
-impl<'a> Pairs<'_, 'a> {
+impl<'a> Matching<'_, 'a> {
     fn pair(&mut self, old: usize, new: usize) {
         (self.origins[new], self.is_taken[old]) = (Some(old), true);
     }

@@ -12,7 +12,7 @@ pub(crate) struct Printed {
 }
 
 /// What stands in a place of the new text.
-pub(super) enum Content<'a> {
+pub(super) enum Occupant<'a> {
     /// A node with its comments, and with whatever changes it has itself.
     Old(Node<'a>),
     New {
@@ -24,7 +24,7 @@ pub(super) enum Content<'a> {
     },
 }
 
-impl<'a> Content<'a> {
+impl<'a> Occupant<'a> {
     pub fn new(printed: Printed) -> Self {
         Self::New { printed, like: None, succeeds: None }
     }
@@ -39,24 +39,24 @@ impl<'a> Content<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Change<'a> {
+pub(super) struct NodeChange<'a> {
     pub name: Option<String>,
     pub value: Option<Vec<u8>>,
     /// What stands in the node's place, if that is not just the node.
-    pub place: Option<Vec<Content<'a>>>,
+    pub place: Option<Vec<Occupant<'a>>>,
     /// What goes into a node that has no children.
-    pub filling: Vec<Content<'a>>,
+    pub filling: Vec<Occupant<'a>>,
 }
 
 #[derive(Default)]
-pub(super) struct Changes<'a>(BTreeMap<usize, Change<'a>>);
+pub(super) struct Changes<'a>(BTreeMap<usize, NodeChange<'a>>);
 
 impl<'a> Changes<'a> {
-    pub fn get(&self, node: Node<'_>) -> Option<&Change<'a>> {
+    pub fn get(&self, node: Node<'_>) -> Option<&NodeChange<'a>> {
         self.0.get(&node.ids().start)
     }
 
-    pub fn of(&mut self, node: Node<'_>) -> &mut Change<'a> {
+    pub fn of(&mut self, node: Node<'_>) -> &mut NodeChange<'a> {
         self.0.entry(node.ids().start).or_default()
     }
 
@@ -68,16 +68,16 @@ impl<'a> Changes<'a> {
 
     /// Whether a message or list within `root` is replaced, removed or moved.
     pub fn displace_any(&self, root: Node<'_>) -> bool {
-        let is_displaced = |node: Node<'_>, change: &Change<'_>| {
-            let stays = |content: &Content<'_>| matches!(content, Content::Old(old) if old.ids() == node.ids());
+        let is_displaced = |node: Node<'_>, change: &NodeChange<'_>| {
+            let stays = |occupant: &Occupant<'_>| matches!(occupant, Occupant::Old(old) if old.ids() == node.ids());
             change.value.is_some() || change.place.as_ref().is_some_and(|place| !place.iter().any(stays))
         };
         let mut containers = root.descendants().filter(|node| !node.is_scalar());
         containers.any(|node| self.get(node).is_some_and(|change| is_displaced(node, change)))
     }
 
-    pub fn place(&mut self, node: Node<'a>) -> &mut Vec<Content<'a>> {
-        self.of(node).place.get_or_insert_with(|| vec![Content::Old(node)])
+    pub fn place(&mut self, node: Node<'a>) -> &mut Vec<Occupant<'a>> {
+        self.of(node).place.get_or_insert_with(|| vec![Occupant::Old(node)])
     }
 
     pub fn remove(&mut self, node: Node<'_>) {
@@ -89,11 +89,11 @@ impl<'a> Changes<'a> {
     }
 
     /// Adds children after all that `parent` has.
-    pub fn append(&mut self, parent: Node<'a>, contents: Vec<Content<'a>>) {
+    pub fn append(&mut self, parent: Node<'a>, occupants: Vec<Occupant<'a>>) {
         match parent.children().last() {
-            _ if contents.is_empty() => {}
-            Some(last) => self.place(last).extend(contents),
-            None => self.of(parent).filling.extend(contents),
+            _ if occupants.is_empty() => {}
+            Some(last) => self.place(last).extend(occupants),
+            None => self.of(parent).filling.extend(occupants),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use super::align::align;
-use super::changes::{Changes, Content};
+use super::changes::{Changes, Occupant};
 use super::{Appearance, Node, Printed, Syntax};
 use crate::MapKey;
 use crate::reflect::{DynamicMessage, FieldRef, MessageRef, Value, ValueList, ValueMap};
@@ -19,14 +19,14 @@ pub(super) struct Comparison<'a, S> {
 }
 
 /// A field that the text names or that either message has.
-struct Member<'a, 'm> {
+struct ComparedField<'a, 'm> {
     field: FieldRef<'m>,
     nodes: Vec<Node<'a>>,
     values: [Option<Value<'m>>; 2],
 }
 
-/// Contents, each with the index of the element at or after whose place it goes.
-type Arrangement<'a> = Vec<(usize, Content<'a>)>;
+/// Occupants, each with the index of the element at or after whose place it goes.
+type Arrangement<'a> = Vec<(usize, Occupant<'a>)>;
 
 impl<'a, S: Syntax> Comparison<'a, S> {
     pub fn run(
@@ -85,7 +85,7 @@ impl<'a, S: Syntax> Comparison<'a, S> {
         let outline = S::outline_value(&text)?;
         let members = outline.root().children().flat_map(Node::children).map(|member| {
             let name = Some(String::from_utf8_lossy(member.name()).into());
-            Content::new(Printed { name, value: member.value().into() })
+            Occupant::new(Printed { name, value: member.value().into() })
         });
         self.changes.append(node, members.collect());
         Ok(())
@@ -103,7 +103,7 @@ impl<'a, S: Syntax> Comparison<'a, S> {
         let syntax = self.syntax;
         let named: Vec<_> = node.children().filter_map(|child| Some((syntax.field(ty, child)?, child))).collect();
         let mut members = BTreeMap::new();
-        let blank = |field| Member { field, nodes: Vec::new(), values: [None; 2] };
+        let blank = |field| ComparedField { field, nodes: Vec::new(), values: [None; 2] };
         for &(field, child) in &named {
             members.entry(field.number).or_insert_with(|| blank(field)).nodes.push(child);
         }
@@ -123,20 +123,23 @@ impl<'a, S: Syntax> Comparison<'a, S> {
         // A text that has its fields in order stays so. Otherwise new ones go last.
         let is_in_order = named.is_sorted_by_key(|(field, _)| field.number);
         let (mut first, mut last) = (Vec::new(), Vec::new());
-        for &Member { field, values: [old, new], .. } in members.values().filter(|member| member.nodes.is_empty()) {
+        for &ComparedField { field, values: [old, new], .. } in
+            members.values().filter(|member| member.nodes.is_empty())
+        {
             let Some(value) = new.filter(|_| old != new) else { continue };
-            let mut contents = self.new_member(field, value).map_err(|fault| fault.in_field(field))?;
-            let is_rival = |other: &&Member<'_, '_>| other.field.label == field.label && other.values[0].is_some();
+            let mut occupants = self.new_member(field, value).map_err(|fault| fault.in_field(field))?;
+            let is_rival =
+                |other: &&ComparedField<'_, '_>| other.field.label == field.label && other.values[0].is_some();
             let rival = field.oneof_index().and_then(|_| members.values().find(is_rival)?.nodes.last().copied());
-            if let (Some(rival), [Content::New { succeeds, .. }]) = (rival, &mut contents[..]) {
+            if let (Some(rival), [Occupant::New { succeeds, .. }]) = (rival, &mut occupants[..]) {
                 *succeeds = Some(rival);
-                self.changes.place(rival).extend(contents);
+                self.changes.place(rival).extend(occupants);
                 continue;
             }
             match named.partition_point(|(other, _)| other.number < field.number) {
-                before if !is_in_order || before == named.len() => last.extend(contents),
-                0 => first.extend(contents),
-                before => self.changes.place(named[before - 1].1).extend(contents),
+                before if !is_in_order || before == named.len() => last.extend(occupants),
+                0 => first.extend(occupants),
+                before => self.changes.place(named[before - 1].1).extend(occupants),
             }
         }
         if !first.is_empty() {
@@ -146,7 +149,7 @@ impl<'a, S: Syntax> Comparison<'a, S> {
         Ok(())
     }
 
-    fn new_member(&self, field: FieldRef<'_>, value: Value<'_>) -> Outcome<Vec<Content<'a>>> {
+    fn new_member(&self, field: FieldRef<'_>, value: Value<'_>) -> Outcome<Vec<Occupant<'a>>> {
         let print = |value| self.syntax.print_value(field, value, None);
         let values = match value {
             _ if self.syntax.prints_as_one(field) => vec![print(value)],
@@ -158,12 +161,12 @@ impl<'a, S: Syntax> Comparison<'a, S> {
             _ => vec![print(value)],
         };
         let name = Some(self.syntax.print_name(field));
-        values.into_iter().map(|value| Ok(Content::new(Printed { name: name.clone(), value: value? }))).collect()
+        values.into_iter().map(|value| Ok(Occupant::new(Printed { name: name.clone(), value: value? }))).collect()
     }
 
     /// Compares a field that the text names.
-    fn member(&mut self, member: &Member<'a, '_>) -> Outcome {
-        let Member { field, ref nodes, values: [old, new] } = *member;
+    fn member(&mut self, member: &ComparedField<'a, '_>) -> Outcome {
+        let ComparedField { field, ref nodes, values: [old, new] } = *member;
         if self.syntax.respells_names() {
             nodes.iter().for_each(|&node| self.changes.of(node).name = Some(self.syntax.print_name(field)));
         }
@@ -180,7 +183,7 @@ impl<'a, S: Syntax> Comparison<'a, S> {
                 if node.children().next().is_some() && node.children().all(|child| self.changes.is_vacant(child)) {
                     self.changes
                         .place(node)
-                        .retain(|content| content.source().is_none_or(|old| old.ids() != node.ids()));
+                        .retain(|occupant| occupant.source().is_none_or(|old| old.ids() != node.ids()));
                 }
             }
             return Ok(());
@@ -230,13 +233,13 @@ impl<'a, S: Syntax> Comparison<'a, S> {
         let mut arrangement = arrangement.into_iter().peekable();
         for (index, &element) in elements.iter().enumerate() {
             let here = std::iter::from_fn(|| arrangement.next_if(|(place, _)| *place == index));
-            let contents: Vec<_> = here.map(|(_, content)| content).collect();
-            if !matches!(contents[..], [Content::Old(old)] if old.ids() == element.ids()) {
-                self.changes.of(element).place = Some(contents);
+            let occupants: Vec<_> = here.map(|(_, occupant)| occupant).collect();
+            if !matches!(occupants[..], [Occupant::Old(old)] if old.ids() == element.ids()) {
+                self.changes.of(element).place = Some(occupants);
             }
         }
         // Anything is left only if there was no element to put it beside.
-        let (rest, last) = (arrangement.map(|(_, content)| content).collect::<Vec<_>>(), nodes[nodes.len() - 1]);
+        let (rest, last) = (arrangement.map(|(_, occupant)| occupant).collect::<Vec<_>>(), nodes[nodes.len() - 1]);
         if is_collection::<S>(last) {
             self.changes.append(last, rest);
         } else if !rest.is_empty() {
@@ -257,16 +260,16 @@ impl<'a, S: Syntax> Comparison<'a, S> {
             elements.retain(|&element| !self.syntax.is_ignored(field, element));
         }
         let arranged = align(&old, &new).into_iter().zip(&new).enumerate().map(|(index, (placed, &value))| {
-            let content = match placed.origin.and_then(|origin| Some((*elements.get(origin)?, old[origin]))) {
-                Some((node, old)) => self.value(node, field, [old, value]).map(|()| Content::Old(node)),
+            let occupant = match placed.origin.and_then(|origin| Some((*elements.get(origin)?, old[origin]))) {
+                Some((node, old)) => self.value(node, field, [old, value]).map(|()| Occupant::Old(node)),
                 None => {
                     let like = elements.get(placed.place).copied();
                     let printed =
                         self.syntax.print_element(field, value, like).map(|value| Printed { name: None, value });
-                    printed.map(|printed| Content::New { printed, like, succeeds: None })
+                    printed.map(|printed| Occupant::New { printed, like, succeeds: None })
                 }
             };
-            Ok((placed.place, content.map_err(|fault| fault.in_element(index))?))
+            Ok((placed.place, occupant.map_err(|fault| fault.in_element(index))?))
         });
         arranged.collect()
     }
@@ -296,7 +299,7 @@ impl<'a, S: Syntax> Comparison<'a, S> {
             if let (Some(&old), Some(&new)) = (old, new) {
                 self.entry(node, field, [old, new]).map_err(|fault| fault.in_entry(Some(key.clone())))?;
             }
-            arrangement.extend(new.map(|_| (index, Content::Old(node))));
+            arrangement.extend(new.map(|_| (index, Occupant::Old(node))));
         }
 
         let is_sorted = keys.len() > 1 && keys.is_sorted();
@@ -308,7 +311,7 @@ impl<'a, S: Syntax> Comparison<'a, S> {
             let printed =
                 self.syntax.print_entry(field, entry, like).map_err(|fault| fault.in_entry(Some(key.clone())))?;
             let list = if before == 0 { &mut first } else { &mut arrangement };
-            list.push((place, Content::New { printed, like, succeeds: None }));
+            list.push((place, Occupant::New { printed, like, succeeds: None }));
         }
         first.append(&mut arrangement);
         first.sort_by_key(|(place, _)| *place);

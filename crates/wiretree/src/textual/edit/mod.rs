@@ -9,14 +9,14 @@
 mod align;
 mod changes;
 mod compare;
+mod formatting;
 mod outline;
 mod splice;
-mod style;
 
 pub(crate) use self::changes::Printed;
 use self::compare::Comparison;
+pub(crate) use self::formatting::Formatting;
 pub(crate) use self::outline::{Node, Outline, Outliner};
-pub(crate) use self::style::Style;
 use super::{Fault, Outcome, Scope, Shared, TextError, without_bom};
 use crate::MapKey;
 use crate::reflect::{DynamicMessage, FieldRef, MessageDescriptor, MessageRef, Value};
@@ -100,13 +100,13 @@ pub struct Edited {
 }
 
 /// One text, read and ready to take an edit.
-pub(crate) struct Document<'t> {
+pub(crate) struct Original<'t> {
     pub bom: &'t [u8],
     pub outline: Outline<'t>,
     pub message: DynamicMessage,
 }
 
-impl<'t> Document<'t> {
+impl<'t> Original<'t> {
     /// `message` is what `text` has been parsed to.
     pub fn new(
         text: &'t [u8],
@@ -121,14 +121,14 @@ impl<'t> Document<'t> {
     pub fn edit<S: Syntax>(
         &self,
         syntax: &S,
-        style: Style,
+        formatting: Formatting,
         keeps_zeros: bool,
         edited: &DynamicMessage,
     ) -> Result<Edited, TextError> {
         let root = self.outline.root();
         let node = if S::HAS_LOOSE_FIELDS { root } else { root.children().next().expect("the text has a value") };
         let changes = Comparison::run(syntax, keeps_zeros, node, [&self.message, edited])?;
-        let text = splice::splice::<S>(self.bom, root, &changes, style, syntax.scope().settings())?;
+        let text = splice::splice::<S>(self.bom, root, &changes, formatting, syntax.scope().settings())?;
 
         let read = if text[self.bom.len()..] == *root.value() {
             self.message.clone()

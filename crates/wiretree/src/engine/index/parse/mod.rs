@@ -13,7 +13,7 @@ mod map;
 mod message_set;
 mod numbers;
 mod options;
-mod text;
+mod strings;
 
 use std::{collections::BTreeMap, ops::Range};
 

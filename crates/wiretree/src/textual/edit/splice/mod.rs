@@ -7,10 +7,10 @@ mod printed;
 
 use std::marker::PhantomData;
 
-use super::changes::{Changes, Content};
+use super::changes::{Changes, Occupant};
+use super::formatting::{indentation, plain_separator};
 use super::outline::has_line_break;
-use super::style::{indentation, plain_separator};
-use super::{Node, Style, Syntax};
+use super::{Formatting, Node, Syntax};
 use crate::stack::Depth;
 use crate::textual::{Outcome, Shared};
 
@@ -18,19 +18,19 @@ pub(super) fn splice<S: Syntax>(
     bom: &[u8],
     root: Node<'_>,
     changes: &Changes<'_>,
-    style: Style,
+    formatting: Formatting,
     settings: &Shared,
 ) -> Outcome<Vec<u8>> {
     let out = Vec::with_capacity(bom.len() + root.value().len());
-    let mut splicer = Splicer::<S> { changes, style, settings, out, is_in_comment: false, syntax: PhantomData };
-    splicer.value(root, Line { indent: b"", is_spread: style.is_spread, depth: Depth::ROOT })?;
+    let mut splicer = Splicer::<S> { changes, formatting, settings, out, is_in_comment: false, syntax: PhantomData };
+    splicer.value(root, Line { indent: b"", is_spread: formatting.is_spread, depth: Depth::ROOT })?;
     splicer.out.splice(..0, bom.iter().copied());
     Ok(splicer.out)
 }
 
 struct Splicer<'a, S> {
     changes: &'a Changes<'a>,
-    style: Style,
+    formatting: Formatting,
     settings: &'a Shared,
     out: Vec<u8>,
     /// Whether the output ends in a comment, so that the line must end before any token.
@@ -95,12 +95,12 @@ impl<'a, S: Syntax> Splicer<'a, S> {
             } else if let Some(earlier) = vacated.filter(|earlier| is_first || lines(earlier) > lines(space)) {
                 space = earlier;
             }
-            let unchanged = [Content::Old(node)];
-            let contents = changes.get(node).and_then(|change| change.place.as_deref()).unwrap_or(&unchanged);
-            vacated = contents.is_empty().then_some(space);
+            let unchanged = [Occupant::Old(node)];
+            let occupants = changes.get(node).and_then(|change| change.place.as_deref()).unwrap_or(&unchanged);
+            vacated = occupants.is_empty().then_some(space);
 
-            for (nth, content) in contents.iter().enumerate() {
-                let usual = (nth > 0).then(|| self.usual_space(parent, &places, index, content));
+            for (nth, occupant) in occupants.iter().enumerate() {
+                let usual = (nth > 0).then(|| self.usual_space(parent, &places, index, occupant));
                 let space = usual.as_deref().unwrap_or(space);
                 let starts_text = parent.is_root() && std::mem::take(&mut is_first);
                 let is_spread = match starts_text {
@@ -108,8 +108,8 @@ impl<'a, S: Syntax> Splicer<'a, S> {
                     false => has_line_break(space),
                 };
                 self.space(space, &inner_indent);
-                self.content(
-                    content,
+                self.occupant(
+                    occupant,
                     parent,
                     node,
                     Line { indent: indentation(space).unwrap_or(outer.indent), is_spread, ..outer },
@@ -118,7 +118,7 @@ impl<'a, S: Syntax> Splicer<'a, S> {
 
                 // Only the first in a place gets whatever stands before its separator.
                 let own = if nth == 0 { node.separator() } else { plain_separator(node).as_bytes() };
-                let is_last = Some(index) == last_filled && nth + 1 == contents.len();
+                let is_last = Some(index) == last_filled && nth + 1 == occupants.len();
                 self.out.extend(match own.split_last() {
                     Some((_, before)) if separates && is_last => {
                         if before.contains(&b'#') {
@@ -133,7 +133,7 @@ impl<'a, S: Syntax> Splicer<'a, S> {
                     },
                     _ => own,
                 });
-                self.comment(content.source().map_or(&[], Node::remark));
+                self.comment(occupant.source().map_or(&[], Node::remark));
             }
         }
 
@@ -148,34 +148,34 @@ impl<'a, S: Syntax> Splicer<'a, S> {
         Ok(())
     }
 
-    /// Writes the contents of a node that had no children.
-    fn fill(&mut self, parent: Node<'a>, contents: &[Content<'a>], mut line: Line<'_>) -> Outcome {
+    /// Writes the occupants of a node that had no children.
+    fn fill(&mut self, parent: Node<'a>, occupants: &[Occupant<'a>], mut line: Line<'_>) -> Outcome {
         let gap = parent.last_gap();
-        let is_scalar = |content: &Content<'_>| matches!(content, Content::New { printed, .. } if !b"{[".contains(&printed.value[0]));
-        let is_short_list = parent.is_list() && contents.iter().all(is_scalar) && !self.spreads_lists();
+        let is_scalar = |occupant: &Occupant<'_>| matches!(occupant, Occupant::New { printed, .. } if !b"{[".contains(&printed.value[0]));
+        let is_short_list = parent.is_list() && occupants.iter().all(is_scalar) && !self.spreads_lists();
         if !parent.is_root() {
             self.comment(split_gap(gap).0);
             line.is_spread = line.is_spread && !is_short_list || has_line_break(gap);
-            let write = |this: &mut Self, content, line: Line<'_>| this.content(content, parent, parent, line);
-            return self.lay_out(parent.is_list(), contents, line, write);
+            let write = |this: &mut Self, occupant, line: Line<'_>| this.occupant(occupant, parent, parent, line);
+            return self.lay_out(parent.is_list(), occupants, line, write);
         }
         self.out.extend(gap);
         self.is_in_comment = indentation(gap).unwrap_or(gap).contains(&b'#');
         let end = if line.is_spread { self.line_break() } else { " " };
-        for content in contents {
+        for occupant in occupants {
             self.space(b"", b"");
-            self.content(content, parent, parent, line)?;
+            self.occupant(occupant, parent, parent, line)?;
             self.out.extend(end.as_bytes());
         }
         Ok(())
     }
 
     /// Writes the comments above an item, its name and its value.
-    fn content(&mut self, content: &Content<'a>, parent: Node<'a>, place: Node<'a>, line: Line<'_>) -> Outcome {
-        self.out.extend(content.source().map_or(&[][..], Node::comments));
+    fn occupant(&mut self, occupant: &Occupant<'a>, parent: Node<'a>, place: Node<'a>, line: Line<'_>) -> Outcome {
+        self.out.extend(occupant.source().map_or(&[][..], Node::comments));
         let has_name = parent.is_block() && (S::HAS_LOOSE_FIELDS || !parent.is_root());
-        match *content {
-            Content::Old(node) => {
+        match *occupant {
+            Occupant::Old(node) => {
                 // An element that leaves its brackets needs a name.
                 let named = if node.name().is_empty() { place } else { node };
                 let change = self.changes.get(node);
@@ -185,7 +185,7 @@ impl<'a, S: Syntax> Splicer<'a, S> {
                 }
                 self.value(node, line)
             }
-            Content::New { ref printed, like, .. } => {
+            Occupant::New { ref printed, like, .. } => {
                 let name = has_name.then(|| printed.name.as_deref().map_or(place.name(), str::as_bytes));
                 self.printed_item(name, &printed.value, like, line)
             }
@@ -193,17 +193,17 @@ impl<'a, S: Syntax> Splicer<'a, S> {
     }
 
     /// The space before one more child in a place, as the neighbours have it.
-    fn usual_space(&self, parent: Node<'_>, places: &[Place<'_>], index: usize, content: &Content<'_>) -> Vec<u8> {
+    fn usual_space(&self, parent: Node<'_>, places: &[Place<'_>], index: usize, occupant: &Occupant<'_>) -> Vec<u8> {
         let model = index.max(1).min(places.len() - 1);
         let Place { node, notes, space } = places[model];
         // Blank lines are repeated only between the elements of one field.
-        let is_element = !matches!(content, Content::New { printed, like: None, .. } if printed.name.is_some());
+        let is_element = !matches!(occupant, Occupant::New { printed, like: None, .. } if printed.name.is_some());
         let is_between_elements = model > 0 && (places[model - 1].node.name() == node.name() || !S::HAS_LOOSE_FIELDS);
         match indentation(space) {
             Some(_) if is_element && is_between_elements && notes.is_empty() => space.into(),
             Some(indent) => [self.line_break().as_bytes(), indent].concat(),
             None if model > 0 => space.into(),
-            None if parent.is_root() && self.style.is_spread => [self.line_break().as_bytes(), space].concat(),
+            None if parent.is_root() && self.formatting.is_spread => [self.line_break().as_bytes(), space].concat(),
             None => self.space_between().into(),
         }
     }

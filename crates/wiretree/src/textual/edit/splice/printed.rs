@@ -17,9 +17,9 @@ impl<S: Syntax> Splicer<'_, S> {
         like: Option<Node<'_>>,
         mut line: Line<'_>,
     ) -> Outcome {
-        let general = self.style;
+        let general = self.formatting;
         if let Some(like) = like {
-            self.style = general.near(like);
+            self.formatting = general.near(like);
             line.is_spread = like.gaps_and_children().next().map_or(line.is_spread, |(gap, _)| has_line_break(gap));
         }
         if let Some(name) = name {
@@ -30,7 +30,7 @@ impl<S: Syntax> Splicer<'_, S> {
         } else {
             self.out.extend(value);
         }
-        self.style = general;
+        self.formatting = general;
         Ok(())
     }
 
@@ -43,7 +43,7 @@ impl<S: Syntax> Splicer<'_, S> {
         if line.depth.level() as usize / 2 > self.settings.max_depth.saturating_add(1) {
             return Err(Fault::at(0, format_args!("nesting is over the depth limit of {}", self.settings.max_depth)));
         }
-        let [open, close] = self.style.brackets.filter(|_| node.is_block()).unwrap_or(brackets);
+        let [open, close] = self.formatting.brackets.filter(|_| node.is_block()).unwrap_or(brackets);
         line.is_spread &= node.is_block() || self.spreads_lists() || !node.children().all(Node::is_scalar);
         self.out.push(open);
         line.depth.descend(|depth| {
@@ -69,10 +69,12 @@ impl<S: Syntax> Splicer<'_, S> {
         let spread = usize::from(outer.is_spread);
         let [separator, terminator] = match is_list || !S::HAS_LOOSE_FIELDS {
             true => [",", ""],
-            false => [self.style.separator[spread], self.style.terminator[spread]].map(Option::unwrap_or_default),
+            false => {
+                [self.formatting.separator[spread], self.formatting.terminator[spread]].map(Option::unwrap_or_default)
+            }
         };
         let padding =
-            if is_list { "" } else { self.style.padding.unwrap_or(if S::HAS_LOOSE_FIELDS { " " } else { "" }) };
+            if is_list { "" } else { self.formatting.padding.unwrap_or(if S::HAS_LOOSE_FIELDS { " " } else { "" }) };
         let indent = if outer.is_spread { self.indent_after(outer) } else { outer.indent.into() };
         let [first, between, last] = [(&indent[..], padding), (&indent, self.space_between()), (outer.indent, padding)]
             .map(
@@ -97,7 +99,7 @@ impl<S: Syntax> Splicer<'_, S> {
 
     fn label(&mut self, name: &[u8], value: &[u8]) {
         let colon = match S::HAS_LOOSE_FIELDS && value.starts_with(b"{") {
-            true => self.style.colon_before_block.unwrap_or(" "),
+            true => self.formatting.colon_before_block.unwrap_or(" "),
             false => self.colon(),
         };
         self.name(name);
@@ -105,24 +107,24 @@ impl<S: Syntax> Splicer<'_, S> {
     }
 
     fn colon(&self) -> &'static str {
-        let seen = self.style.colon.or(self.style.colon_before_block.filter(|colon| colon.contains(':')));
-        seen.unwrap_or(if S::HAS_LOOSE_FIELDS || self.style.is_spread { ": " } else { ":" })
+        let seen = self.formatting.colon.or(self.formatting.colon_before_block.filter(|colon| colon.contains(':')));
+        seen.unwrap_or(if S::HAS_LOOSE_FIELDS || self.formatting.is_spread { ": " } else { ":" })
     }
 
     pub(super) fn space_between(&self) -> &'static str {
-        self.style.space.unwrap_or(if S::HAS_LOOSE_FIELDS || self.colon().ends_with(' ') { " " } else { "" })
+        self.formatting.space.unwrap_or(if S::HAS_LOOSE_FIELDS || self.colon().ends_with(' ') { " " } else { "" })
     }
 
     pub(super) fn spreads_lists(&self) -> bool {
-        self.style.spreads_lists.unwrap_or(!S::HAS_LOOSE_FIELDS)
+        self.formatting.spreads_lists.unwrap_or(!S::HAS_LOOSE_FIELDS)
     }
 
     pub(super) fn line_break(&self) -> &'static str {
-        self.style.line_break.unwrap_or("\n")
+        self.formatting.line_break.unwrap_or("\n")
     }
 
     pub(super) fn indent_after(&self, line: Line<'_>) -> Vec<u8> {
-        let (byte, count) = self.style.indent.unwrap_or((b' ', 2));
+        let (byte, count) = self.formatting.indent.unwrap_or((b' ', 2));
         line.indent.iter().copied().chain(std::iter::repeat_n(byte, count)).collect()
     }
 }

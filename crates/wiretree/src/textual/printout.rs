@@ -9,25 +9,25 @@ use super::{Outcome, TextError};
 pub(crate) const PIECE: usize = 48 * 1024;
 
 /// A buffer of UTF-8 that either grows into a string or is emptied into a writer.
-pub(crate) struct Output<'w> {
+pub(crate) struct Printout<'w> {
     buffer: Vec<u8>,
     writer: Option<&'w mut dyn Write>,
     spill_at: usize,
 }
 
-impl Output<'_> {
-    pub fn collect(print: impl FnOnce(&mut Output<'_>) -> Outcome) -> Result<String, TextError> {
+impl Printout<'_> {
+    pub fn collect(print: impl FnOnce(&mut Printout<'_>) -> Outcome) -> Result<String, TextError> {
         Ok(String::from_utf8(Self::bytes(print)?).expect("the printers write only UTF-8"))
     }
 
-    pub fn bytes(print: impl FnOnce(&mut Output<'_>) -> Outcome) -> Outcome<Vec<u8>> {
-        let mut output = Output { buffer: Vec::with_capacity(512), writer: None, spill_at: usize::MAX };
+    pub fn bytes(print: impl FnOnce(&mut Printout<'_>) -> Outcome) -> Outcome<Vec<u8>> {
+        let mut output = Printout { buffer: Vec::with_capacity(512), writer: None, spill_at: usize::MAX };
         print(&mut output)?;
         Ok(output.buffer)
     }
 
-    pub fn stream(writer: &mut dyn Write, print: impl FnOnce(&mut Output<'_>) -> Outcome) -> Outcome {
-        let mut output = Output { buffer: Vec::with_capacity(512), writer: Some(writer), spill_at: PIECE };
+    pub fn stream(writer: &mut dyn Write, print: impl FnOnce(&mut Printout<'_>) -> Outcome) -> Outcome {
+        let mut output = Printout { buffer: Vec::with_capacity(512), writer: Some(writer), spill_at: PIECE };
         print(&mut output)?;
         output.spill()
     }
@@ -63,7 +63,7 @@ impl Output<'_> {
     }
 }
 
-impl Deref for Output<'_> {
+impl Deref for Printout<'_> {
     type Target = Vec<u8>;
 
     fn deref(&self) -> &Vec<u8> {
@@ -71,7 +71,7 @@ impl Deref for Output<'_> {
     }
 }
 
-impl DerefMut for Output<'_> {
+impl DerefMut for Printout<'_> {
     fn deref_mut(&mut self) -> &mut Vec<u8> {
         &mut self.buffer
     }

@@ -4,7 +4,7 @@ use crate::json::form::Form;
 use crate::reflect::defs::Id;
 use crate::reflect::{FieldRef, MessageRef};
 
-pub(crate) struct Index {
+pub(crate) struct NameTable {
     pub(super) form: Form,
     pub(super) required_fields: usize,
     /// Both names of every field, as a hash table with linear probing. It is never more than half full.
@@ -25,7 +25,7 @@ struct Sketch {
     ends: [u64; 2],
 }
 
-impl Index {
+impl NameTable {
     #[inline]
     pub(super) fn of(ty: MessageRef<'_>) -> &Self {
         ty.def().json.get_or_init(|| Self::new(ty))

@@ -6,7 +6,7 @@ use super::outline::{has_line_break, is_line_break};
 /// Each habit as the text first shows it. Where there are two, they are for items that share a line and for items
 /// that have their own.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Style {
+pub(crate) struct Formatting {
     /// Whether a text that shows nothing else has an item a line.
     pub(super) is_spread: bool,
     pub(super) line_break: Option<&'static str>,
@@ -27,7 +27,7 @@ pub(crate) struct Style {
     pub(super) spreads_lists: Option<bool>,
 }
 
-impl Style {
+impl Formatting {
     /// For texts that show no habits: an item a line, or all on one.
     pub fn new(is_spread: bool) -> Self {
         Self { is_spread, ..Self::default() }
