@@ -20,7 +20,7 @@ mod shadowed {
         &[],
     );
 
-    message!(Count, CountBuilder, SCHEMA, 0, plain);
+    message!(Count, CountBuilder, CountWriter, SCHEMA, 0, plain, 0 required);
 }
 
 #[test]

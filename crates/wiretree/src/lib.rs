@@ -19,7 +19,8 @@
 //! # Ok::<(), wiretree::ParseError>(())
 //! ```
 //!
-//! `wiretree-build` generates message types from `.proto` files. [`Message`] and [`Builder`] list what they all can do.
+//! `wiretree-build` generates message types from `.proto` files. [`Message`], [`Builder`] and [`Writer`] list what they
+//! all can do.
 
 // Generated code names the runtime by its crate name, also inside the runtime.
 extern crate self as wiretree;
@@ -54,6 +55,7 @@ mod stack;
 mod textual;
 mod typed;
 mod unknown;
+mod writer;
 
 pub use bytes::Bytes;
 pub use engine::{ExtensionRegistry, ParseOptions};
@@ -68,12 +70,13 @@ pub use typed::{
     ListIter, ListMut, Map, MapIter, MapMut, Message, ParseEnumError, Repeated,
 };
 pub use unknown::UnknownFields;
+pub use writer::{Writer, copy_of};
 
-/// The traits whose methods messages and builders have.
+/// The traits whose methods messages, builders and writers have.
 pub mod prelude {
     #[cfg(feature = "reflect")]
     pub use crate::Reflect;
-    pub use crate::{Builder, Message};
+    pub use crate::{Builder, Message, Writer as _};
 }
 
 /// What generated code is made of. It changes together with the generator, and is not for other use.
@@ -96,5 +99,6 @@ pub mod __private {
         include::is_version,
         schema_sources::SCHEMA_SOURCES,
         typed::{Site, support::*},
+        writer::{Fields, Fixed, Framing, Zigzag},
     };
 }

@@ -36,7 +36,7 @@ static SCHEMA: Generated = Generated::new(
     &[],
 );
 
-message!(Mixed, MixedBuilder, SCHEMA, 0, plain);
+message!(Mixed, MixedBuilder, MixedWriter, SCHEMA, 0, plain, 0 required);
 
 fn mixed() -> Mixed {
     Mixed::parse(b"\x08\xff\xff\xff\x7f\x12\x01\xff\x1a\x02\x08\x01\x22\x02\x02\x03\x2a\x01\xff\x32\x01\xfe\x3a\x00")

@@ -71,7 +71,7 @@ fn index_of(module: Module, field: &FieldDescriptor) -> usize {
     module.generator.layout.field_index(field).expect("a generated message's table has all its fields")
 }
 
-fn method(code: &mut Code, doc: &str, is_deprecated: bool, signature: &str, body: impl FnOnce(&mut Code)) {
+pub(super) fn method(code: &mut Code, doc: &str, is_deprecated: bool, signature: &str, body: impl FnOnce(&mut Code)) {
     code.gap();
     code.doc(doc);
     if is_deprecated {

@@ -1,6 +1,6 @@
-//! A message, its builder, and the module for what it declares.
+//! A message, its builder and writer, and the module for what it declares.
 
-use wiretree::reflect::{MessageDescriptor, OneofDescriptor};
+use wiretree::reflect::{FieldDescriptor, MessageDescriptor, OneofDescriptor};
 
 use super::accessors::{self, Accessors};
 use super::code::Code;
@@ -14,6 +14,8 @@ pub(super) fn write(code: &mut Code, module: Module, message: &MessageDescriptor
     let full_name = message.full_name();
     let name = generator.names.get(Item::Type, full_name);
     let builder = generator.names.get(Item::Builder, full_name);
+    let writer = generator.names.get(Item::Writer, full_name);
+    let required = message.fields().filter(FieldDescriptor::is_required).count();
     let index = generator.layout.message_index(message).expect("a generated message has a table");
     let build = if generator.checked.contains(full_name) { "checked" } else { "plain" };
 
@@ -24,11 +26,16 @@ pub(super) fn write(code: &mut Code, module: Module, message: &MessageDescriptor
         code.line(format!("{name},"));
         code.doc(&format!("The builder of [`{name}`], which also reads as one."));
         code.line(format!("{builder},"));
-        code.line(format!("{}, {index}, {build}", module.schema_path()));
+        code.doc(&format!(
+            "Encodes a [`{name}`] without building it. [`write`](::wiretree::Message::write) lends one."
+        ));
+        code.line(format!("{writer},"));
+        code.line(format!("{}, {index}, {build}, {required} required", module.schema_path()));
     });
 
     let Accessors { readers, writers } = Accessors::new(module, message);
-    for (owner, items) in [(name, readers), (builder, writers)] {
+    let (writer, encoders) = (format!("{writer}<'_>"), super::writer::methods(module, message));
+    for (owner, items) in [(name, readers), (builder, writers), (&writer, encoders)] {
         if !items.is_empty() {
             code.gap();
             code.block(format!("impl {owner}"), |code| code.append(&items));

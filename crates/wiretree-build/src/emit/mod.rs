@@ -12,6 +12,7 @@ mod package;
 mod schema;
 #[cfg(feature = "tonic")]
 mod service;
+mod writer;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 

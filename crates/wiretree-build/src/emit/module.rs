@@ -46,11 +46,22 @@ impl Module<'_> {
     }
 
     pub fn builder_path(self, message: &MessageDescriptor) -> String {
+        self.companion_path(message, Item::Builder, "Builder")
+    }
+
+    /// Without its lifetime.
+    pub fn writer_path(self, message: &MessageDescriptor) -> String {
+        self.companion_path(message, Item::Writer, "Writer")
+    }
+
+    fn companion_path(self, message: &MessageDescriptor, item: Item, associated_type: &str) -> String {
         let file = message.file();
         match self.generator.selection.origin(file.name(), message.full_name()) {
-            // The other crate may have renamed the type, or export it without its builder.
-            Origin::Extern { .. } => format!("<{} as ::wiretree::Message>::Builder", self.message_path(message)),
-            _ => self.path(Item::Builder, &file, message.full_name()),
+            // The other crate may have renamed the type, or export it alone.
+            Origin::Extern { .. } => {
+                format!("<{} as ::wiretree::Message>::{associated_type}", self.message_path(message))
+            }
+            _ => self.path(item, &file, message.full_name()),
         }
     }
 

@@ -24,6 +24,7 @@ pub(crate) enum Item {
     Builder,
     /// The module for what a message declares.
     Nested,
+    Writer,
 }
 
 impl Item {
@@ -33,6 +34,7 @@ impl Item {
             Self::Package | Self::Nested => snake(name),
             Self::Extension => shouty(name),
             Self::Builder => camel(name) + "Builder",
+            Self::Writer => camel(name) + "Writer",
         }
     }
 }
@@ -57,6 +59,7 @@ impl Names {
         for message in pool.messages().filter(|message| !message.is_map_entry()) {
             add(Item::Type, message.full_name());
             add(Item::Builder, message.full_name());
+            add(Item::Writer, message.full_name());
             if declares_items(&message) {
                 add(Item::Nested, message.full_name());
             }

@@ -7,7 +7,9 @@
     Version,
     /// The builder of [`Version`], which also reads as one.
     VersionBuilder,
-    super::super::super::__schema::SCHEMA, 45, plain
+    /// Encodes a [`Version`] without building it. [`write`](::wiretree::Message::write) lends one.
+    VersionWriter,
+    super::super::super::__schema::SCHEMA, 45, plain, 0 required
 }
 
 impl Version {
@@ -172,6 +174,43 @@ impl VersionBuilder {
     }
 }
 
+impl VersionWriter<'_> {
+    /// Sets `major`.
+    #[inline]
+    pub fn set_major(&mut self, value: i32) -> &mut Self {
+        self.0.scalar(1, value);
+        self
+    }
+
+    /// Sets `minor`.
+    #[inline]
+    pub fn set_minor(&mut self, value: i32) -> &mut Self {
+        self.0.scalar(2, value);
+        self
+    }
+
+    /// Sets `patch`.
+    #[inline]
+    pub fn set_patch(&mut self, value: i32) -> &mut Self {
+        self.0.scalar(3, value);
+        self
+    }
+
+    /// Sets `suffix`.
+    #[inline]
+    pub fn set_suffix(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(4, value.as_ref());
+        self
+    }
+
+    /// Sets `suffix` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_suffix_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(4, value.as_ref());
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// The plugin's input.
     ///
@@ -179,7 +218,9 @@ impl VersionBuilder {
     CodeGeneratorRequest,
     /// The builder of [`CodeGeneratorRequest`], which also reads as one.
     CodeGeneratorRequestBuilder,
-    super::super::super::__schema::SCHEMA, 46, checked
+    /// Encodes a [`CodeGeneratorRequest`] without building it. [`write`](::wiretree::Message::write) lends one.
+    CodeGeneratorRequestWriter,
+    super::super::super::__schema::SCHEMA, 46, checked, 0 required
 }
 
 impl CodeGeneratorRequest {
@@ -406,6 +447,64 @@ impl CodeGeneratorRequestBuilder {
     }
 }
 
+impl CodeGeneratorRequestWriter<'_> {
+    /// Appends to `file_to_generate`.
+    #[inline]
+    pub fn add_file_to_generate(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Appends each value to `file_to_generate`.
+    #[inline]
+    pub fn add_all_file_to_generate(&mut self, values: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
+        self.0.add_all_borrowed::<str>(1, values);
+        self
+    }
+
+    /// Appends to `file_to_generate` bytes that need not be UTF-8.
+    #[inline]
+    pub fn add_file_to_generate_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `parameter`.
+    #[inline]
+    pub fn set_parameter(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(2, value.as_ref());
+        self
+    }
+
+    /// Sets `parameter` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_parameter_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(2, value.as_ref());
+        self
+    }
+
+    /// Sets `compiler_version` to what `write` writes.
+    #[inline]
+    pub fn set_compiler_version(&mut self, write: impl FnOnce(&mut VersionWriter<'_>)) -> &mut Self {
+        self.0.set_message::<Version>(3, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `proto_file` what `write` writes.
+    #[inline]
+    pub fn add_proto_file(&mut self, write: impl FnOnce(&mut super::FileDescriptorProtoWriter<'_>)) -> &mut Self {
+        self.0.add_message::<super::FileDescriptorProto>(15, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `source_file_descriptors` what `write` writes.
+    #[inline]
+    pub fn add_source_file_descriptors(&mut self, write: impl FnOnce(&mut super::FileDescriptorProtoWriter<'_>)) -> &mut Self {
+        self.0.add_message::<super::FileDescriptorProto>(17, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// The plugin's output.
     ///
@@ -413,7 +512,9 @@ impl CodeGeneratorRequestBuilder {
     CodeGeneratorResponse,
     /// The builder of [`CodeGeneratorResponse`], which also reads as one.
     CodeGeneratorResponseBuilder,
-    super::super::super::__schema::SCHEMA, 47, plain
+    /// Encodes a [`CodeGeneratorResponse`] without building it. [`write`](::wiretree::Message::write) lends one.
+    CodeGeneratorResponseWriter,
+    super::super::super::__schema::SCHEMA, 47, plain, 0 required
 }
 
 impl CodeGeneratorResponse {
@@ -617,6 +718,50 @@ impl CodeGeneratorResponseBuilder {
     }
 }
 
+impl CodeGeneratorResponseWriter<'_> {
+    /// Sets `error`.
+    #[inline]
+    pub fn set_error(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `error` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_error_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `supported_features`.
+    #[inline]
+    pub fn set_supported_features(&mut self, value: u64) -> &mut Self {
+        self.0.scalar(2, value);
+        self
+    }
+
+    /// Sets `minimum_edition`.
+    #[inline]
+    pub fn set_minimum_edition(&mut self, value: i32) -> &mut Self {
+        self.0.scalar(3, value);
+        self
+    }
+
+    /// Sets `maximum_edition`.
+    #[inline]
+    pub fn set_maximum_edition(&mut self, value: i32) -> &mut Self {
+        self.0.scalar(4, value);
+        self
+    }
+
+    /// Appends to `file` what `write` writes.
+    #[inline]
+    pub fn add_file(&mut self, write: impl FnOnce(&mut code_generator_response::FileWriter<'_>)) -> &mut Self {
+        self.0.add_message::<code_generator_response::File>(15, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 /// What `google.protobuf.compiler.CodeGeneratorResponse` declares.
 pub mod code_generator_response {
     ::wiretree::__private::message! {
@@ -626,7 +771,9 @@ pub mod code_generator_response {
         File,
         /// The builder of [`File`], which also reads as one.
         FileBuilder,
-        super::super::super::super::__schema::SCHEMA, 48, plain
+        /// Encodes a [`File`] without building it. [`write`](::wiretree::Message::write) lends one.
+        FileWriter,
+        super::super::super::super::__schema::SCHEMA, 48, plain, 0 required
     }
 
     impl File {
@@ -834,6 +981,57 @@ pub mod code_generator_response {
         #[inline]
         pub fn content_mut(&mut self) -> &mut ::std::string::String {
             self.0.string_mut(2, "")
+        }
+    }
+
+    impl FileWriter<'_> {
+        /// Sets `name`.
+        #[inline]
+        pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+            self.0.scalar(1, value.as_ref());
+            self
+        }
+
+        /// Sets `name` to bytes that need not be UTF-8.
+        #[inline]
+        pub fn set_name_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+            self.0.scalar(1, value.as_ref());
+            self
+        }
+
+        /// Sets `insertion_point`.
+        #[inline]
+        pub fn set_insertion_point(&mut self, value: impl AsRef<str>) -> &mut Self {
+            self.0.scalar(2, value.as_ref());
+            self
+        }
+
+        /// Sets `insertion_point` to bytes that need not be UTF-8.
+        #[inline]
+        pub fn set_insertion_point_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+            self.0.scalar(2, value.as_ref());
+            self
+        }
+
+        /// Sets `content`.
+        #[inline]
+        pub fn set_content(&mut self, value: impl AsRef<str>) -> &mut Self {
+            self.0.scalar(15, value.as_ref());
+            self
+        }
+
+        /// Sets `content` to bytes that need not be UTF-8.
+        #[inline]
+        pub fn set_content_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+            self.0.scalar(15, value.as_ref());
+            self
+        }
+
+        /// Sets `generated_code_info` to what `write` writes.
+        #[inline]
+        pub fn set_generated_code_info(&mut self, write: impl FnOnce(&mut super::super::GeneratedCodeInfoWriter<'_>)) -> &mut Self {
+            self.0.set_message::<super::super::GeneratedCodeInfo>(16, 0, ::wiretree::__private::Framing::Delimited, write);
+            self
         }
     }
 

@@ -7,7 +7,9 @@
     Any,
     /// The builder of [`Any`], which also reads as one.
     AnyBuilder,
-    super::super::__schema::SCHEMA, 0, plain
+    /// Encodes a [`Any`] without building it. [`write`](::wiretree::Message::write) lends one.
+    AnyWriter,
+    super::super::__schema::SCHEMA, 0, plain, 0 required
 }
 
 impl Any {
@@ -75,6 +77,22 @@ impl AnyBuilder {
     }
 }
 
+impl AnyWriter<'_> {
+    /// Sets `type_url`.
+    #[inline]
+    pub fn set_type_url(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(1, 0, value.as_ref());
+        self
+    }
+
+    /// Sets `value`.
+    #[inline]
+    pub fn set_value(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.implicit(2, 1, value.as_ref());
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// A service and its methods.
     ///
@@ -82,7 +100,9 @@ impl AnyBuilder {
     Api,
     /// The builder of [`Api`], which also reads as one.
     ApiBuilder,
-    super::super::__schema::SCHEMA, 7, plain
+    /// Encodes a [`Api`] without building it. [`write`](::wiretree::Message::write) lends one.
+    ApiWriter,
+    super::super::__schema::SCHEMA, 7, plain, 0 required
 }
 
 impl Api {
@@ -343,6 +363,64 @@ impl ApiBuilder {
     }
 }
 
+impl ApiWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(1, 0, value.as_ref());
+        self
+    }
+
+    /// Appends to `methods` what `write` writes.
+    #[inline]
+    pub fn add_methods(&mut self, write: impl FnOnce(&mut MethodWriter<'_>)) -> &mut Self {
+        self.0.add_message::<Method>(2, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `options` what `write` writes.
+    #[inline]
+    pub fn add_options(&mut self, write: impl FnOnce(&mut OptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<Option>(3, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `version`.
+    #[inline]
+    pub fn set_version(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(4, 1, value.as_ref());
+        self
+    }
+
+    /// Sets `source_context` to what `write` writes.
+    #[inline]
+    pub fn set_source_context(&mut self, write: impl FnOnce(&mut SourceContextWriter<'_>)) -> &mut Self {
+        self.0.set_message::<SourceContext>(5, 2, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `mixins` what `write` writes.
+    #[inline]
+    pub fn add_mixins(&mut self, write: impl FnOnce(&mut MixinWriter<'_>)) -> &mut Self {
+        self.0.add_message::<Mixin>(6, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `syntax`.
+    #[inline]
+    pub fn set_syntax(&mut self, value: Syntax) -> &mut Self {
+        self.0.implicit(7, 3, Syntax::number(value));
+        self
+    }
+
+    /// Sets `edition`.
+    #[inline]
+    pub fn set_edition(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(8, 4, value.as_ref());
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// One call of a service.
     ///
@@ -350,7 +428,9 @@ impl ApiBuilder {
     Method,
     /// The builder of [`Method`], which also reads as one.
     MethodBuilder,
-    super::super::__schema::SCHEMA, 8, plain
+    /// Encodes a [`Method`] without building it. [`write`](::wiretree::Message::write) lends one.
+    MethodWriter,
+    super::super::__schema::SCHEMA, 8, plain, 0 required
 }
 
 impl Method {
@@ -578,6 +658,66 @@ impl MethodBuilder {
     }
 }
 
+impl MethodWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(1, 0, value.as_ref());
+        self
+    }
+
+    /// Sets `request_type_url`.
+    #[inline]
+    pub fn set_request_type_url(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(2, 1, value.as_ref());
+        self
+    }
+
+    /// Sets `request_streaming`.
+    #[inline]
+    pub fn set_request_streaming(&mut self, value: bool) -> &mut Self {
+        self.0.implicit(3, 2, value);
+        self
+    }
+
+    /// Sets `response_type_url`.
+    #[inline]
+    pub fn set_response_type_url(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(4, 3, value.as_ref());
+        self
+    }
+
+    /// Sets `response_streaming`.
+    #[inline]
+    pub fn set_response_streaming(&mut self, value: bool) -> &mut Self {
+        self.0.implicit(5, 4, value);
+        self
+    }
+
+    /// Appends to `options` what `write` writes.
+    #[inline]
+    pub fn add_options(&mut self, write: impl FnOnce(&mut OptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<Option>(6, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `syntax`.
+    #[deprecated = "the schema deprecates this field"]
+    #[inline]
+    pub fn set_syntax(&mut self, value: Syntax) -> &mut Self {
+        self.0.implicit(7, 5, Syntax::number(value));
+        self
+    }
+
+    /// Sets `edition`.
+    #[deprecated = "the schema deprecates this field"]
+    #[inline]
+    pub fn set_edition(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(8, 6, value.as_ref());
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// Another service whose methods this one also offers.
     ///
@@ -585,7 +725,9 @@ impl MethodBuilder {
     Mixin,
     /// The builder of [`Mixin`], which also reads as one.
     MixinBuilder,
-    super::super::__schema::SCHEMA, 9, plain
+    /// Encodes a [`Mixin`] without building it. [`write`](::wiretree::Message::write) lends one.
+    MixinWriter,
+    super::super::__schema::SCHEMA, 9, plain, 0 required
 }
 
 impl Mixin {
@@ -651,6 +793,22 @@ impl MixinBuilder {
     }
 }
 
+impl MixinWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(1, 0, value.as_ref());
+        self
+    }
+
+    /// Sets `root`.
+    #[inline]
+    pub fn set_root(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(2, 1, value.as_ref());
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// Compiled schema files, imports before the files that use them.
     ///
@@ -658,7 +816,9 @@ impl MixinBuilder {
     FileDescriptorSet,
     /// The builder of [`FileDescriptorSet`], which also reads as one.
     FileDescriptorSetBuilder,
-    super::super::__schema::SCHEMA, 10, checked
+    /// Encodes a [`FileDescriptorSet`] without building it. [`write`](::wiretree::Message::write) lends one.
+    FileDescriptorSetWriter,
+    super::super::__schema::SCHEMA, 10, checked, 0 required
 }
 
 impl FileDescriptorSet {
@@ -701,6 +861,15 @@ impl FileDescriptorSetBuilder {
     }
 }
 
+impl FileDescriptorSetWriter<'_> {
+    /// Appends to `file` what `write` writes.
+    #[inline]
+    pub fn add_file(&mut self, write: impl FnOnce(&mut FileDescriptorProtoWriter<'_>)) -> &mut Self {
+        self.0.add_message::<FileDescriptorProto>(1, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// One .proto file.
     ///
@@ -708,7 +877,9 @@ impl FileDescriptorSetBuilder {
     FileDescriptorProto,
     /// The builder of [`FileDescriptorProto`], which also reads as one.
     FileDescriptorProtoBuilder,
-    super::super::__schema::SCHEMA, 11, checked
+    /// Encodes a [`FileDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
+    FileDescriptorProtoWriter,
+    super::super::__schema::SCHEMA, 11, checked, 0 required
 }
 
 impl FileDescriptorProto {
@@ -1311,6 +1482,169 @@ impl FileDescriptorProtoBuilder {
     }
 }
 
+impl FileDescriptorProtoWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `name` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_name_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `package`.
+    #[inline]
+    pub fn set_package(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(2, value.as_ref());
+        self
+    }
+
+    /// Sets `package` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_package_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(2, value.as_ref());
+        self
+    }
+
+    /// Appends to `dependency`.
+    #[inline]
+    pub fn add_dependency(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(3, value.as_ref());
+        self
+    }
+
+    /// Appends each value to `dependency`.
+    #[inline]
+    pub fn add_all_dependency(&mut self, values: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
+        self.0.add_all_borrowed::<str>(3, values);
+        self
+    }
+
+    /// Appends to `dependency` bytes that need not be UTF-8.
+    #[inline]
+    pub fn add_dependency_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(3, value.as_ref());
+        self
+    }
+
+    /// Appends to `message_type` what `write` writes.
+    #[inline]
+    pub fn add_message_type(&mut self, write: impl FnOnce(&mut DescriptorProtoWriter<'_>)) -> &mut Self {
+        self.0.add_message::<DescriptorProto>(4, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `enum_type` what `write` writes.
+    #[inline]
+    pub fn add_enum_type(&mut self, write: impl FnOnce(&mut EnumDescriptorProtoWriter<'_>)) -> &mut Self {
+        self.0.add_message::<EnumDescriptorProto>(5, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `service` what `write` writes.
+    #[inline]
+    pub fn add_service(&mut self, write: impl FnOnce(&mut ServiceDescriptorProtoWriter<'_>)) -> &mut Self {
+        self.0.add_message::<ServiceDescriptorProto>(6, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `extension` what `write` writes.
+    #[inline]
+    pub fn add_extension(&mut self, write: impl FnOnce(&mut FieldDescriptorProtoWriter<'_>)) -> &mut Self {
+        self.0.add_message::<FieldDescriptorProto>(7, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `options` to what `write` writes.
+    #[inline]
+    pub fn set_options(&mut self, write: impl FnOnce(&mut FileOptionsWriter<'_>)) -> &mut Self {
+        self.0.set_message::<FileOptions>(8, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `source_code_info` to what `write` writes.
+    #[inline]
+    pub fn set_source_code_info(&mut self, write: impl FnOnce(&mut SourceCodeInfoWriter<'_>)) -> &mut Self {
+        self.0.set_message::<SourceCodeInfo>(9, 1, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `public_dependency`.
+    #[inline]
+    pub fn add_public_dependency(&mut self, value: i32) -> &mut Self {
+        self.0.scalar(10, value);
+        self
+    }
+
+    /// Appends each value to `public_dependency`.
+    #[inline]
+    pub fn add_all_public_dependency(&mut self, values: impl IntoIterator<Item = i32>) -> &mut Self {
+        self.0.add_all(10, values, ::core::convert::identity);
+        self
+    }
+
+    /// Appends to `weak_dependency`.
+    #[inline]
+    pub fn add_weak_dependency(&mut self, value: i32) -> &mut Self {
+        self.0.scalar(11, value);
+        self
+    }
+
+    /// Appends each value to `weak_dependency`.
+    #[inline]
+    pub fn add_all_weak_dependency(&mut self, values: impl IntoIterator<Item = i32>) -> &mut Self {
+        self.0.add_all(11, values, ::core::convert::identity);
+        self
+    }
+
+    /// Sets `syntax`.
+    #[inline]
+    pub fn set_syntax(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(12, value.as_ref());
+        self
+    }
+
+    /// Sets `syntax` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_syntax_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(12, value.as_ref());
+        self
+    }
+
+    /// Sets `edition`.
+    #[inline]
+    pub fn set_edition(&mut self, value: Edition) -> &mut Self {
+        self.0.scalar(14, Edition::number(value));
+        self
+    }
+
+    /// Appends to `option_dependency`.
+    #[inline]
+    pub fn add_option_dependency(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(15, value.as_ref());
+        self
+    }
+
+    /// Appends each value to `option_dependency`.
+    #[inline]
+    pub fn add_all_option_dependency(&mut self, values: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
+        self.0.add_all_borrowed::<str>(15, values);
+        self
+    }
+
+    /// Appends to `option_dependency` bytes that need not be UTF-8.
+    #[inline]
+    pub fn add_option_dependency_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(15, value.as_ref());
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// A message type.
     ///
@@ -1318,7 +1652,9 @@ impl FileDescriptorProtoBuilder {
     DescriptorProto,
     /// The builder of [`DescriptorProto`], which also reads as one.
     DescriptorProtoBuilder,
-    super::super::__schema::SCHEMA, 12, checked
+    /// Encodes a [`DescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
+    DescriptorProtoWriter,
+    super::super::__schema::SCHEMA, 12, checked, 0 required
 }
 
 impl DescriptorProto {
@@ -1752,6 +2088,106 @@ impl DescriptorProtoBuilder {
     }
 }
 
+impl DescriptorProtoWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `name` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_name_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Appends to `field` what `write` writes.
+    #[inline]
+    pub fn add_field(&mut self, write: impl FnOnce(&mut FieldDescriptorProtoWriter<'_>)) -> &mut Self {
+        self.0.add_message::<FieldDescriptorProto>(2, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `nested_type` what `write` writes.
+    #[inline]
+    pub fn add_nested_type(&mut self, write: impl FnOnce(&mut DescriptorProtoWriter<'_>)) -> &mut Self {
+        self.0.add_message::<DescriptorProto>(3, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `enum_type` what `write` writes.
+    #[inline]
+    pub fn add_enum_type(&mut self, write: impl FnOnce(&mut EnumDescriptorProtoWriter<'_>)) -> &mut Self {
+        self.0.add_message::<EnumDescriptorProto>(4, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `extension_range` what `write` writes.
+    #[inline]
+    pub fn add_extension_range(&mut self, write: impl FnOnce(&mut descriptor_proto::ExtensionRangeWriter<'_>)) -> &mut Self {
+        self.0.add_message::<descriptor_proto::ExtensionRange>(5, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `extension` what `write` writes.
+    #[inline]
+    pub fn add_extension(&mut self, write: impl FnOnce(&mut FieldDescriptorProtoWriter<'_>)) -> &mut Self {
+        self.0.add_message::<FieldDescriptorProto>(6, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `options` to what `write` writes.
+    #[inline]
+    pub fn set_options(&mut self, write: impl FnOnce(&mut MessageOptionsWriter<'_>)) -> &mut Self {
+        self.0.set_message::<MessageOptions>(7, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `oneof_decl` what `write` writes.
+    #[inline]
+    pub fn add_oneof_decl(&mut self, write: impl FnOnce(&mut OneofDescriptorProtoWriter<'_>)) -> &mut Self {
+        self.0.add_message::<OneofDescriptorProto>(8, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `reserved_range` what `write` writes.
+    #[inline]
+    pub fn add_reserved_range(&mut self, write: impl FnOnce(&mut descriptor_proto::ReservedRangeWriter<'_>)) -> &mut Self {
+        self.0.add_message::<descriptor_proto::ReservedRange>(9, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `reserved_name`.
+    #[inline]
+    pub fn add_reserved_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(10, value.as_ref());
+        self
+    }
+
+    /// Appends each value to `reserved_name`.
+    #[inline]
+    pub fn add_all_reserved_name(&mut self, values: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
+        self.0.add_all_borrowed::<str>(10, values);
+        self
+    }
+
+    /// Appends to `reserved_name` bytes that need not be UTF-8.
+    #[inline]
+    pub fn add_reserved_name_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(10, value.as_ref());
+        self
+    }
+
+    /// Sets `visibility`.
+    #[inline]
+    pub fn set_visibility(&mut self, value: SymbolVisibility) -> &mut Self {
+        self.0.scalar(11, SymbolVisibility::number(value));
+        self
+    }
+}
+
 /// What `google.protobuf.DescriptorProto` declares.
 pub mod descriptor_proto {
     ::wiretree::__private::message! {
@@ -1761,7 +2197,9 @@ pub mod descriptor_proto {
         ExtensionRange,
         /// The builder of [`ExtensionRange`], which also reads as one.
         ExtensionRangeBuilder,
-        super::super::super::__schema::SCHEMA, 33, checked
+        /// Encodes a [`ExtensionRange`] without building it. [`write`](::wiretree::Message::write) lends one.
+        ExtensionRangeWriter,
+        super::super::super::__schema::SCHEMA, 33, checked, 0 required
     }
 
     impl ExtensionRange {
@@ -1877,6 +2315,29 @@ pub mod descriptor_proto {
         }
     }
 
+    impl ExtensionRangeWriter<'_> {
+        /// Sets `start`.
+        #[inline]
+        pub fn set_start(&mut self, value: i32) -> &mut Self {
+            self.0.scalar(1, value);
+            self
+        }
+
+        /// Sets `end`.
+        #[inline]
+        pub fn set_end(&mut self, value: i32) -> &mut Self {
+            self.0.scalar(2, value);
+            self
+        }
+
+        /// Sets `options` to what `write` writes.
+        #[inline]
+        pub fn set_options(&mut self, write: impl FnOnce(&mut super::ExtensionRangeOptionsWriter<'_>)) -> &mut Self {
+            self.0.set_message::<super::ExtensionRangeOptions>(3, 0, ::wiretree::__private::Framing::Delimited, write);
+            self
+        }
+    }
+
     ::wiretree::__private::message! {
         /// No field may use the numbers `start..end`; `end` is not among them.
         ///
@@ -1884,7 +2345,9 @@ pub mod descriptor_proto {
         ReservedRange,
         /// The builder of [`ReservedRange`], which also reads as one.
         ReservedRangeBuilder,
-        super::super::super::__schema::SCHEMA, 34, plain
+        /// Encodes a [`ReservedRange`] without building it. [`write`](::wiretree::Message::write) lends one.
+        ReservedRangeWriter,
+        super::super::super::__schema::SCHEMA, 34, plain, 0 required
     }
 
     impl ReservedRange {
@@ -1959,6 +2422,22 @@ pub mod descriptor_proto {
             self
         }
     }
+
+    impl ReservedRangeWriter<'_> {
+        /// Sets `start`.
+        #[inline]
+        pub fn set_start(&mut self, value: i32) -> &mut Self {
+            self.0.scalar(1, value);
+            self
+        }
+
+        /// Sets `end`.
+        #[inline]
+        pub fn set_end(&mut self, value: i32) -> &mut Self {
+            self.0.scalar(2, value);
+            self
+        }
+    }
 }
 
 ::wiretree::__private::message! {
@@ -1968,7 +2447,9 @@ pub mod descriptor_proto {
     ExtensionRangeOptions,
     /// The builder of [`ExtensionRangeOptions`], which also reads as one.
     ExtensionRangeOptionsBuilder,
-    super::super::__schema::SCHEMA, 13, checked
+    /// Encodes a [`ExtensionRangeOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
+    ExtensionRangeOptionsWriter,
+    super::super::__schema::SCHEMA, 13, checked, 0 required
 }
 
 impl ExtensionRangeOptions {
@@ -2120,6 +2601,36 @@ impl ExtensionRangeOptionsBuilder {
     }
 }
 
+impl ExtensionRangeOptionsWriter<'_> {
+    /// Appends to `declaration` what `write` writes.
+    #[inline]
+    pub fn add_declaration(&mut self, write: impl FnOnce(&mut extension_range_options::DeclarationWriter<'_>)) -> &mut Self {
+        self.0.add_message::<extension_range_options::Declaration>(2, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `verification`.
+    #[inline]
+    pub fn set_verification(&mut self, value: extension_range_options::VerificationState) -> &mut Self {
+        self.0.scalar(3, extension_range_options::VerificationState::number(value));
+        self
+    }
+
+    /// Sets `features` to what `write` writes.
+    #[inline]
+    pub fn set_features(&mut self, write: impl FnOnce(&mut FeatureSetWriter<'_>)) -> &mut Self {
+        self.0.set_message::<FeatureSet>(50, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `uninterpreted_option` what `write` writes.
+    #[inline]
+    pub fn add_uninterpreted_option(&mut self, write: impl FnOnce(&mut UninterpretedOptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<UninterpretedOption>(999, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 /// What `google.protobuf.ExtensionRangeOptions` declares.
 pub mod extension_range_options {
     ::wiretree::__private::message! {
@@ -2129,7 +2640,9 @@ pub mod extension_range_options {
         Declaration,
         /// The builder of [`Declaration`], which also reads as one.
         DeclarationBuilder,
-        super::super::super::__schema::SCHEMA, 35, plain
+        /// Encodes a [`Declaration`] without building it. [`write`](::wiretree::Message::write) lends one.
+        DeclarationWriter,
+        super::super::super::__schema::SCHEMA, 35, plain, 0 required
     }
 
     impl Declaration {
@@ -2351,6 +2864,57 @@ pub mod extension_range_options {
         }
     }
 
+    impl DeclarationWriter<'_> {
+        /// Sets `number`.
+        #[inline]
+        pub fn set_number(&mut self, value: i32) -> &mut Self {
+            self.0.scalar(1, value);
+            self
+        }
+
+        /// Sets `full_name`.
+        #[inline]
+        pub fn set_full_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+            self.0.scalar(2, value.as_ref());
+            self
+        }
+
+        /// Sets `full_name` to bytes that need not be UTF-8.
+        #[inline]
+        pub fn set_full_name_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+            self.0.scalar(2, value.as_ref());
+            self
+        }
+
+        /// Sets `type`.
+        #[inline]
+        pub fn set_type(&mut self, value: impl AsRef<str>) -> &mut Self {
+            self.0.scalar(3, value.as_ref());
+            self
+        }
+
+        /// Sets `type` to bytes that need not be UTF-8.
+        #[inline]
+        pub fn set_type_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+            self.0.scalar(3, value.as_ref());
+            self
+        }
+
+        /// Sets `reserved`.
+        #[inline]
+        pub fn set_reserved(&mut self, value: bool) -> &mut Self {
+            self.0.scalar(5, value);
+            self
+        }
+
+        /// Sets `repeated`.
+        #[inline]
+        pub fn set_repeated(&mut self, value: bool) -> &mut Self {
+            self.0.scalar(6, value);
+            self
+        }
+    }
+
     ::wiretree::__private::enumeration! {
         /// Whether each extension in the range needs a declaration.
         ///
@@ -2372,7 +2936,9 @@ pub mod extension_range_options {
     FieldDescriptorProto,
     /// The builder of [`FieldDescriptorProto`], which also reads as one.
     FieldDescriptorProtoBuilder,
-    super::super::__schema::SCHEMA, 14, checked
+    /// Encodes a [`FieldDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
+    FieldDescriptorProtoWriter,
+    super::super::__schema::SCHEMA, 14, checked, 0 required
 }
 
 impl FieldDescriptorProto {
@@ -2867,6 +3433,120 @@ impl FieldDescriptorProtoBuilder {
     }
 }
 
+impl FieldDescriptorProtoWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `name` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_name_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `extendee`.
+    #[inline]
+    pub fn set_extendee(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(2, value.as_ref());
+        self
+    }
+
+    /// Sets `extendee` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_extendee_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(2, value.as_ref());
+        self
+    }
+
+    /// Sets `number`.
+    #[inline]
+    pub fn set_number(&mut self, value: i32) -> &mut Self {
+        self.0.scalar(3, value);
+        self
+    }
+
+    /// Sets `label`.
+    #[inline]
+    pub fn set_label(&mut self, value: field_descriptor_proto::Label) -> &mut Self {
+        self.0.scalar(4, field_descriptor_proto::Label::number(value));
+        self
+    }
+
+    /// Sets `type`.
+    #[inline]
+    pub fn set_type(&mut self, value: field_descriptor_proto::Type) -> &mut Self {
+        self.0.scalar(5, field_descriptor_proto::Type::number(value));
+        self
+    }
+
+    /// Sets `type_name`.
+    #[inline]
+    pub fn set_type_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(6, value.as_ref());
+        self
+    }
+
+    /// Sets `type_name` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_type_name_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(6, value.as_ref());
+        self
+    }
+
+    /// Sets `default_value`.
+    #[inline]
+    pub fn set_default_value(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(7, value.as_ref());
+        self
+    }
+
+    /// Sets `default_value` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_default_value_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(7, value.as_ref());
+        self
+    }
+
+    /// Sets `options` to what `write` writes.
+    #[inline]
+    pub fn set_options(&mut self, write: impl FnOnce(&mut FieldOptionsWriter<'_>)) -> &mut Self {
+        self.0.set_message::<FieldOptions>(8, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `oneof_index`.
+    #[inline]
+    pub fn set_oneof_index(&mut self, value: i32) -> &mut Self {
+        self.0.scalar(9, value);
+        self
+    }
+
+    /// Sets `json_name`.
+    #[inline]
+    pub fn set_json_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(10, value.as_ref());
+        self
+    }
+
+    /// Sets `json_name` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_json_name_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(10, value.as_ref());
+        self
+    }
+
+    /// Sets `proto3_optional`.
+    #[inline]
+    pub fn set_proto3_optional(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(17, value);
+        self
+    }
+}
+
 /// What `google.protobuf.FieldDescriptorProto` declares.
 pub mod field_descriptor_proto {
     ::wiretree::__private::enumeration! {
@@ -2937,7 +3617,9 @@ pub mod field_descriptor_proto {
     OneofDescriptorProto,
     /// The builder of [`OneofDescriptorProto`], which also reads as one.
     OneofDescriptorProtoBuilder,
-    super::super::__schema::SCHEMA, 15, checked
+    /// Encodes a [`OneofDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
+    OneofDescriptorProtoWriter,
+    super::super::__schema::SCHEMA, 15, checked, 0 required
 }
 
 impl OneofDescriptorProto {
@@ -3038,6 +3720,29 @@ impl OneofDescriptorProtoBuilder {
     }
 }
 
+impl OneofDescriptorProtoWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `name` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_name_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `options` to what `write` writes.
+    #[inline]
+    pub fn set_options(&mut self, write: impl FnOnce(&mut OneofOptionsWriter<'_>)) -> &mut Self {
+        self.0.set_message::<OneofOptions>(2, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// An enum type.
     ///
@@ -3045,7 +3750,9 @@ impl OneofDescriptorProtoBuilder {
     EnumDescriptorProto,
     /// The builder of [`EnumDescriptorProto`], which also reads as one.
     EnumDescriptorProtoBuilder,
-    super::super::__schema::SCHEMA, 16, checked
+    /// Encodes a [`EnumDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
+    EnumDescriptorProtoWriter,
+    super::super::__schema::SCHEMA, 16, checked, 0 required
 }
 
 impl EnumDescriptorProto {
@@ -3298,6 +4005,71 @@ impl EnumDescriptorProtoBuilder {
     }
 }
 
+impl EnumDescriptorProtoWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `name` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_name_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Appends to `value` what `write` writes.
+    #[inline]
+    pub fn add_value(&mut self, write: impl FnOnce(&mut EnumValueDescriptorProtoWriter<'_>)) -> &mut Self {
+        self.0.add_message::<EnumValueDescriptorProto>(2, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `options` to what `write` writes.
+    #[inline]
+    pub fn set_options(&mut self, write: impl FnOnce(&mut EnumOptionsWriter<'_>)) -> &mut Self {
+        self.0.set_message::<EnumOptions>(3, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `reserved_range` what `write` writes.
+    #[inline]
+    pub fn add_reserved_range(&mut self, write: impl FnOnce(&mut enum_descriptor_proto::EnumReservedRangeWriter<'_>)) -> &mut Self {
+        self.0.add_message::<enum_descriptor_proto::EnumReservedRange>(4, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `reserved_name`.
+    #[inline]
+    pub fn add_reserved_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(5, value.as_ref());
+        self
+    }
+
+    /// Appends each value to `reserved_name`.
+    #[inline]
+    pub fn add_all_reserved_name(&mut self, values: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
+        self.0.add_all_borrowed::<str>(5, values);
+        self
+    }
+
+    /// Appends to `reserved_name` bytes that need not be UTF-8.
+    #[inline]
+    pub fn add_reserved_name_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(5, value.as_ref());
+        self
+    }
+
+    /// Sets `visibility`.
+    #[inline]
+    pub fn set_visibility(&mut self, value: SymbolVisibility) -> &mut Self {
+        self.0.scalar(6, SymbolVisibility::number(value));
+        self
+    }
+}
+
 /// What `google.protobuf.EnumDescriptorProto` declares.
 pub mod enum_descriptor_proto {
     ::wiretree::__private::message! {
@@ -3307,7 +4079,9 @@ pub mod enum_descriptor_proto {
         EnumReservedRange,
         /// The builder of [`EnumReservedRange`], which also reads as one.
         EnumReservedRangeBuilder,
-        super::super::super::__schema::SCHEMA, 36, plain
+        /// Encodes a [`EnumReservedRange`] without building it. [`write`](::wiretree::Message::write) lends one.
+        EnumReservedRangeWriter,
+        super::super::super::__schema::SCHEMA, 36, plain, 0 required
     }
 
     impl EnumReservedRange {
@@ -3382,6 +4156,22 @@ pub mod enum_descriptor_proto {
             self
         }
     }
+
+    impl EnumReservedRangeWriter<'_> {
+        /// Sets `start`.
+        #[inline]
+        pub fn set_start(&mut self, value: i32) -> &mut Self {
+            self.0.scalar(1, value);
+            self
+        }
+
+        /// Sets `end`.
+        #[inline]
+        pub fn set_end(&mut self, value: i32) -> &mut Self {
+            self.0.scalar(2, value);
+            self
+        }
+    }
 }
 
 ::wiretree::__private::message! {
@@ -3391,7 +4181,9 @@ pub mod enum_descriptor_proto {
     EnumValueDescriptorProto,
     /// The builder of [`EnumValueDescriptorProto`], which also reads as one.
     EnumValueDescriptorProtoBuilder,
-    super::super::__schema::SCHEMA, 17, checked
+    /// Encodes a [`EnumValueDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
+    EnumValueDescriptorProtoWriter,
+    super::super::__schema::SCHEMA, 17, checked, 0 required
 }
 
 impl EnumValueDescriptorProto {
@@ -3526,6 +4318,36 @@ impl EnumValueDescriptorProtoBuilder {
     }
 }
 
+impl EnumValueDescriptorProtoWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `name` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_name_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `number`.
+    #[inline]
+    pub fn set_number(&mut self, value: i32) -> &mut Self {
+        self.0.scalar(2, value);
+        self
+    }
+
+    /// Sets `options` to what `write` writes.
+    #[inline]
+    pub fn set_options(&mut self, write: impl FnOnce(&mut EnumValueOptionsWriter<'_>)) -> &mut Self {
+        self.0.set_message::<EnumValueOptions>(3, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// An RPC service.
     ///
@@ -3533,7 +4355,9 @@ impl EnumValueDescriptorProtoBuilder {
     ServiceDescriptorProto,
     /// The builder of [`ServiceDescriptorProto`], which also reads as one.
     ServiceDescriptorProtoBuilder,
-    super::super::__schema::SCHEMA, 18, checked
+    /// Encodes a [`ServiceDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
+    ServiceDescriptorProtoWriter,
+    super::super::__schema::SCHEMA, 18, checked, 0 required
 }
 
 impl ServiceDescriptorProto {
@@ -3669,6 +4493,36 @@ impl ServiceDescriptorProtoBuilder {
     }
 }
 
+impl ServiceDescriptorProtoWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `name` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_name_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Appends to `method` what `write` writes.
+    #[inline]
+    pub fn add_method(&mut self, write: impl FnOnce(&mut MethodDescriptorProtoWriter<'_>)) -> &mut Self {
+        self.0.add_message::<MethodDescriptorProto>(2, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `options` to what `write` writes.
+    #[inline]
+    pub fn set_options(&mut self, write: impl FnOnce(&mut ServiceOptionsWriter<'_>)) -> &mut Self {
+        self.0.set_message::<ServiceOptions>(3, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// One call of a service.
     ///
@@ -3676,7 +4530,9 @@ impl ServiceDescriptorProtoBuilder {
     MethodDescriptorProto,
     /// The builder of [`MethodDescriptorProto`], which also reads as one.
     MethodDescriptorProtoBuilder,
-    super::super::__schema::SCHEMA, 19, checked
+    /// Encodes a [`MethodDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
+    MethodDescriptorProtoWriter,
+    super::super::__schema::SCHEMA, 19, checked, 0 required
 }
 
 impl MethodDescriptorProto {
@@ -3953,6 +4809,71 @@ impl MethodDescriptorProtoBuilder {
     }
 }
 
+impl MethodDescriptorProtoWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `name` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_name_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `input_type`.
+    #[inline]
+    pub fn set_input_type(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(2, value.as_ref());
+        self
+    }
+
+    /// Sets `input_type` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_input_type_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(2, value.as_ref());
+        self
+    }
+
+    /// Sets `output_type`.
+    #[inline]
+    pub fn set_output_type(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(3, value.as_ref());
+        self
+    }
+
+    /// Sets `output_type` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_output_type_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(3, value.as_ref());
+        self
+    }
+
+    /// Sets `options` to what `write` writes.
+    #[inline]
+    pub fn set_options(&mut self, write: impl FnOnce(&mut MethodOptionsWriter<'_>)) -> &mut Self {
+        self.0.set_message::<MethodOptions>(4, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `client_streaming`.
+    #[inline]
+    pub fn set_client_streaming(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(5, value);
+        self
+    }
+
+    /// Sets `server_streaming`.
+    #[inline]
+    pub fn set_server_streaming(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(6, value);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// The options of a file. Most tell one language's generator how to name things.
     ///
@@ -3960,7 +4881,9 @@ impl MethodDescriptorProtoBuilder {
     FileOptions,
     /// The builder of [`FileOptions`], which also reads as one.
     FileOptionsBuilder,
-    super::super::__schema::SCHEMA, 20, checked
+    /// Encodes a [`FileOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
+    FileOptionsWriter,
+    super::super::__schema::SCHEMA, 20, checked, 0 required
 }
 
 impl FileOptions {
@@ -4884,6 +5807,226 @@ impl FileOptionsBuilder {
     }
 }
 
+impl FileOptionsWriter<'_> {
+    /// Sets `java_package`.
+    #[inline]
+    pub fn set_java_package(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `java_package` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_java_package_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Sets `java_outer_classname`.
+    #[inline]
+    pub fn set_java_outer_classname(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(8, value.as_ref());
+        self
+    }
+
+    /// Sets `java_outer_classname` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_java_outer_classname_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(8, value.as_ref());
+        self
+    }
+
+    /// Sets `optimize_for`.
+    #[inline]
+    pub fn set_optimize_for(&mut self, value: file_options::OptimizeMode) -> &mut Self {
+        self.0.scalar(9, file_options::OptimizeMode::number(value));
+        self
+    }
+
+    /// Sets `java_multiple_files`.
+    #[inline]
+    pub fn set_java_multiple_files(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(10, value);
+        self
+    }
+
+    /// Sets `go_package`.
+    #[inline]
+    pub fn set_go_package(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(11, value.as_ref());
+        self
+    }
+
+    /// Sets `go_package` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_go_package_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(11, value.as_ref());
+        self
+    }
+
+    /// Sets `cc_generic_services`.
+    #[inline]
+    pub fn set_cc_generic_services(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(16, value);
+        self
+    }
+
+    /// Sets `java_generic_services`.
+    #[inline]
+    pub fn set_java_generic_services(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(17, value);
+        self
+    }
+
+    /// Sets `py_generic_services`.
+    #[inline]
+    pub fn set_py_generic_services(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(18, value);
+        self
+    }
+
+    /// Sets `java_generate_equals_and_hash`.
+    #[deprecated = "the schema deprecates this field"]
+    #[inline]
+    pub fn set_java_generate_equals_and_hash(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(20, value);
+        self
+    }
+
+    /// Sets `deprecated`.
+    #[inline]
+    pub fn set_deprecated(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(23, value);
+        self
+    }
+
+    /// Sets `java_string_check_utf8`.
+    #[inline]
+    pub fn set_java_string_check_utf8(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(27, value);
+        self
+    }
+
+    /// Sets `cc_enable_arenas`.
+    #[inline]
+    pub fn set_cc_enable_arenas(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(31, value);
+        self
+    }
+
+    /// Sets `objc_class_prefix`.
+    #[inline]
+    pub fn set_objc_class_prefix(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(36, value.as_ref());
+        self
+    }
+
+    /// Sets `objc_class_prefix` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_objc_class_prefix_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(36, value.as_ref());
+        self
+    }
+
+    /// Sets `csharp_namespace`.
+    #[inline]
+    pub fn set_csharp_namespace(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(37, value.as_ref());
+        self
+    }
+
+    /// Sets `csharp_namespace` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_csharp_namespace_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(37, value.as_ref());
+        self
+    }
+
+    /// Sets `swift_prefix`.
+    #[inline]
+    pub fn set_swift_prefix(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(39, value.as_ref());
+        self
+    }
+
+    /// Sets `swift_prefix` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_swift_prefix_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(39, value.as_ref());
+        self
+    }
+
+    /// Sets `php_class_prefix`.
+    #[inline]
+    pub fn set_php_class_prefix(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(40, value.as_ref());
+        self
+    }
+
+    /// Sets `php_class_prefix` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_php_class_prefix_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(40, value.as_ref());
+        self
+    }
+
+    /// Sets `php_namespace`.
+    #[inline]
+    pub fn set_php_namespace(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(41, value.as_ref());
+        self
+    }
+
+    /// Sets `php_namespace` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_php_namespace_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(41, value.as_ref());
+        self
+    }
+
+    /// Sets `php_metadata_namespace`.
+    #[inline]
+    pub fn set_php_metadata_namespace(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(44, value.as_ref());
+        self
+    }
+
+    /// Sets `php_metadata_namespace` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_php_metadata_namespace_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(44, value.as_ref());
+        self
+    }
+
+    /// Sets `ruby_package`.
+    #[inline]
+    pub fn set_ruby_package(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(45, value.as_ref());
+        self
+    }
+
+    /// Sets `ruby_package` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_ruby_package_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(45, value.as_ref());
+        self
+    }
+
+    /// Sets `features` to what `write` writes.
+    #[inline]
+    pub fn set_features(&mut self, write: impl FnOnce(&mut FeatureSetWriter<'_>)) -> &mut Self {
+        self.0.set_message::<FeatureSet>(50, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `uninterpreted_option` what `write` writes.
+    #[inline]
+    pub fn add_uninterpreted_option(&mut self, write: impl FnOnce(&mut UninterpretedOptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<UninterpretedOption>(999, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 /// What `google.protobuf.FileOptions` declares.
 pub mod file_options {
     ::wiretree::__private::enumeration! {
@@ -4909,7 +6052,9 @@ pub mod file_options {
     MessageOptions,
     /// The builder of [`MessageOptions`], which also reads as one.
     MessageOptionsBuilder,
-    super::super::__schema::SCHEMA, 21, checked
+    /// Encodes a [`MessageOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
+    MessageOptionsWriter,
+    super::super::__schema::SCHEMA, 21, checked, 0 required
 }
 
 impl MessageOptions {
@@ -5171,6 +6316,58 @@ impl MessageOptionsBuilder {
     }
 }
 
+impl MessageOptionsWriter<'_> {
+    /// Sets `message_set_wire_format`.
+    #[inline]
+    pub fn set_message_set_wire_format(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(1, value);
+        self
+    }
+
+    /// Sets `no_standard_descriptor_accessor`.
+    #[inline]
+    pub fn set_no_standard_descriptor_accessor(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(2, value);
+        self
+    }
+
+    /// Sets `deprecated`.
+    #[inline]
+    pub fn set_deprecated(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(3, value);
+        self
+    }
+
+    /// Sets `map_entry`.
+    #[inline]
+    pub fn set_map_entry(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(7, value);
+        self
+    }
+
+    /// Sets `deprecated_legacy_json_field_conflicts`.
+    #[deprecated = "the schema deprecates this field"]
+    #[inline]
+    pub fn set_deprecated_legacy_json_field_conflicts(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(11, value);
+        self
+    }
+
+    /// Sets `features` to what `write` writes.
+    #[inline]
+    pub fn set_features(&mut self, write: impl FnOnce(&mut FeatureSetWriter<'_>)) -> &mut Self {
+        self.0.set_message::<FeatureSet>(12, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `uninterpreted_option` what `write` writes.
+    #[inline]
+    pub fn add_uninterpreted_option(&mut self, write: impl FnOnce(&mut UninterpretedOptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<UninterpretedOption>(999, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// The options of a field.
     ///
@@ -5178,7 +6375,9 @@ impl MessageOptionsBuilder {
     FieldOptions,
     /// The builder of [`FieldOptions`], which also reads as one.
     FieldOptionsBuilder,
-    super::super::__schema::SCHEMA, 22, checked
+    /// Encodes a [`FieldOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
+    FieldOptionsWriter,
+    super::super::__schema::SCHEMA, 22, checked, 0 required
 }
 
 impl FieldOptions {
@@ -5694,6 +6893,114 @@ impl FieldOptionsBuilder {
     }
 }
 
+impl FieldOptionsWriter<'_> {
+    /// Sets `ctype`.
+    #[inline]
+    pub fn set_ctype(&mut self, value: field_options::CType) -> &mut Self {
+        self.0.scalar(1, field_options::CType::number(value));
+        self
+    }
+
+    /// Sets `packed`.
+    #[inline]
+    pub fn set_packed(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(2, value);
+        self
+    }
+
+    /// Sets `deprecated`.
+    #[inline]
+    pub fn set_deprecated(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(3, value);
+        self
+    }
+
+    /// Sets `lazy`.
+    #[inline]
+    pub fn set_lazy(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(5, value);
+        self
+    }
+
+    /// Sets `jstype`.
+    #[inline]
+    pub fn set_jstype(&mut self, value: field_options::JsType) -> &mut Self {
+        self.0.scalar(6, field_options::JsType::number(value));
+        self
+    }
+
+    /// Sets `weak`.
+    #[deprecated = "the schema deprecates this field"]
+    #[inline]
+    pub fn set_weak(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(10, value);
+        self
+    }
+
+    /// Sets `unverified_lazy`.
+    #[inline]
+    pub fn set_unverified_lazy(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(15, value);
+        self
+    }
+
+    /// Sets `debug_redact`.
+    #[inline]
+    pub fn set_debug_redact(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(16, value);
+        self
+    }
+
+    /// Sets `retention`.
+    #[inline]
+    pub fn set_retention(&mut self, value: field_options::OptionRetention) -> &mut Self {
+        self.0.scalar(17, field_options::OptionRetention::number(value));
+        self
+    }
+
+    /// Appends to `targets`.
+    #[inline]
+    pub fn add_targets(&mut self, value: field_options::OptionTargetType) -> &mut Self {
+        self.0.scalar(19, field_options::OptionTargetType::number(value));
+        self
+    }
+
+    /// Appends each value to `targets`.
+    #[inline]
+    pub fn add_all_targets(&mut self, values: impl IntoIterator<Item = field_options::OptionTargetType>) -> &mut Self {
+        self.0.add_all(19, values, field_options::OptionTargetType::number);
+        self
+    }
+
+    /// Appends to `edition_defaults` what `write` writes.
+    #[inline]
+    pub fn add_edition_defaults(&mut self, write: impl FnOnce(&mut field_options::EditionDefaultWriter<'_>)) -> &mut Self {
+        self.0.add_message::<field_options::EditionDefault>(20, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `features` to what `write` writes.
+    #[inline]
+    pub fn set_features(&mut self, write: impl FnOnce(&mut FeatureSetWriter<'_>)) -> &mut Self {
+        self.0.set_message::<FeatureSet>(21, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `feature_support` to what `write` writes.
+    #[inline]
+    pub fn set_feature_support(&mut self, write: impl FnOnce(&mut field_options::FeatureSupportWriter<'_>)) -> &mut Self {
+        self.0.set_message::<field_options::FeatureSupport>(22, 1, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `uninterpreted_option` what `write` writes.
+    #[inline]
+    pub fn add_uninterpreted_option(&mut self, write: impl FnOnce(&mut UninterpretedOptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<UninterpretedOption>(999, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 /// What `google.protobuf.FieldOptions` declares.
 pub mod field_options {
     ::wiretree::__private::message! {
@@ -5703,7 +7010,9 @@ pub mod field_options {
         EditionDefault,
         /// The builder of [`EditionDefault`], which also reads as one.
         EditionDefaultBuilder,
-        super::super::super::__schema::SCHEMA, 37, plain
+        /// Encodes a [`EditionDefault`] without building it. [`write`](::wiretree::Message::write) lends one.
+        EditionDefaultWriter,
+        super::super::super::__schema::SCHEMA, 37, plain, 0 required
     }
 
     impl EditionDefault {
@@ -5798,6 +7107,29 @@ pub mod field_options {
         }
     }
 
+    impl EditionDefaultWriter<'_> {
+        /// Sets `value`.
+        #[inline]
+        pub fn set_value(&mut self, value: impl AsRef<str>) -> &mut Self {
+            self.0.scalar(2, value.as_ref());
+            self
+        }
+
+        /// Sets `value` to bytes that need not be UTF-8.
+        #[inline]
+        pub fn set_value_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+            self.0.scalar(2, value.as_ref());
+            self
+        }
+
+        /// Sets `edition`.
+        #[inline]
+        pub fn set_edition(&mut self, value: super::Edition) -> &mut Self {
+            self.0.scalar(3, super::Edition::number(value));
+            self
+        }
+    }
+
     ::wiretree::__private::message! {
         /// When an option arrived, was deprecated and was removed, and what to tell those who use it.
         ///
@@ -5805,7 +7137,9 @@ pub mod field_options {
         FeatureSupport,
         /// The builder of [`FeatureSupport`], which also reads as one.
         FeatureSupportBuilder,
-        super::super::super::__schema::SCHEMA, 38, plain
+        /// Encodes a [`FeatureSupport`] without building it. [`write`](::wiretree::Message::write) lends one.
+        FeatureSupportWriter,
+        super::super::super::__schema::SCHEMA, 38, plain, 0 required
     }
 
     impl FeatureSupport {
@@ -6021,6 +7355,57 @@ pub mod field_options {
         }
     }
 
+    impl FeatureSupportWriter<'_> {
+        /// Sets `edition_introduced`.
+        #[inline]
+        pub fn set_edition_introduced(&mut self, value: super::Edition) -> &mut Self {
+            self.0.scalar(1, super::Edition::number(value));
+            self
+        }
+
+        /// Sets `edition_deprecated`.
+        #[inline]
+        pub fn set_edition_deprecated(&mut self, value: super::Edition) -> &mut Self {
+            self.0.scalar(2, super::Edition::number(value));
+            self
+        }
+
+        /// Sets `deprecation_warning`.
+        #[inline]
+        pub fn set_deprecation_warning(&mut self, value: impl AsRef<str>) -> &mut Self {
+            self.0.scalar(3, value.as_ref());
+            self
+        }
+
+        /// Sets `deprecation_warning` to bytes that need not be UTF-8.
+        #[inline]
+        pub fn set_deprecation_warning_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+            self.0.scalar(3, value.as_ref());
+            self
+        }
+
+        /// Sets `edition_removed`.
+        #[inline]
+        pub fn set_edition_removed(&mut self, value: super::Edition) -> &mut Self {
+            self.0.scalar(4, super::Edition::number(value));
+            self
+        }
+
+        /// Sets `removal_error`.
+        #[inline]
+        pub fn set_removal_error(&mut self, value: impl AsRef<str>) -> &mut Self {
+            self.0.scalar(5, value.as_ref());
+            self
+        }
+
+        /// Sets `removal_error` to bytes that need not be UTF-8.
+        #[inline]
+        pub fn set_removal_error_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+            self.0.scalar(5, value.as_ref());
+            self
+        }
+    }
+
     ::wiretree::__private::enumeration! {
         /// How C++ stores a string.
         ///
@@ -6103,7 +7488,9 @@ pub mod field_options {
     OneofOptions,
     /// The builder of [`OneofOptions`], which also reads as one.
     OneofOptionsBuilder,
-    super::super::__schema::SCHEMA, 23, checked
+    /// Encodes a [`OneofOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
+    OneofOptionsWriter,
+    super::super::__schema::SCHEMA, 23, checked, 0 required
 }
 
 impl OneofOptions {
@@ -6186,6 +7573,22 @@ impl OneofOptionsBuilder {
     }
 }
 
+impl OneofOptionsWriter<'_> {
+    /// Sets `features` to what `write` writes.
+    #[inline]
+    pub fn set_features(&mut self, write: impl FnOnce(&mut FeatureSetWriter<'_>)) -> &mut Self {
+        self.0.set_message::<FeatureSet>(1, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `uninterpreted_option` what `write` writes.
+    #[inline]
+    pub fn add_uninterpreted_option(&mut self, write: impl FnOnce(&mut UninterpretedOptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<UninterpretedOption>(999, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// The options of an enum.
     ///
@@ -6193,7 +7596,9 @@ impl OneofOptionsBuilder {
     EnumOptions,
     /// The builder of [`EnumOptions`], which also reads as one.
     EnumOptionsBuilder,
-    super::super::__schema::SCHEMA, 24, checked
+    /// Encodes a [`EnumOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
+    EnumOptionsWriter,
+    super::super::__schema::SCHEMA, 24, checked, 0 required
 }
 
 impl EnumOptions {
@@ -6385,6 +7790,44 @@ impl EnumOptionsBuilder {
     }
 }
 
+impl EnumOptionsWriter<'_> {
+    /// Sets `allow_alias`.
+    #[inline]
+    pub fn set_allow_alias(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(2, value);
+        self
+    }
+
+    /// Sets `deprecated`.
+    #[inline]
+    pub fn set_deprecated(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(3, value);
+        self
+    }
+
+    /// Sets `deprecated_legacy_json_field_conflicts`.
+    #[deprecated = "the schema deprecates this field"]
+    #[inline]
+    pub fn set_deprecated_legacy_json_field_conflicts(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(6, value);
+        self
+    }
+
+    /// Sets `features` to what `write` writes.
+    #[inline]
+    pub fn set_features(&mut self, write: impl FnOnce(&mut FeatureSetWriter<'_>)) -> &mut Self {
+        self.0.set_message::<FeatureSet>(7, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `uninterpreted_option` what `write` writes.
+    #[inline]
+    pub fn add_uninterpreted_option(&mut self, write: impl FnOnce(&mut UninterpretedOptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<UninterpretedOption>(999, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// The options of an enum value.
     ///
@@ -6392,7 +7835,9 @@ impl EnumOptionsBuilder {
     EnumValueOptions,
     /// The builder of [`EnumValueOptions`], which also reads as one.
     EnumValueOptionsBuilder,
-    super::super::__schema::SCHEMA, 25, checked
+    /// Encodes a [`EnumValueOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
+    EnumValueOptionsWriter,
+    super::super::__schema::SCHEMA, 25, checked, 0 required
 }
 
 impl EnumValueOptions {
@@ -6583,6 +8028,43 @@ impl EnumValueOptionsBuilder {
     }
 }
 
+impl EnumValueOptionsWriter<'_> {
+    /// Sets `deprecated`.
+    #[inline]
+    pub fn set_deprecated(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(1, value);
+        self
+    }
+
+    /// Sets `features` to what `write` writes.
+    #[inline]
+    pub fn set_features(&mut self, write: impl FnOnce(&mut FeatureSetWriter<'_>)) -> &mut Self {
+        self.0.set_message::<FeatureSet>(2, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `debug_redact`.
+    #[inline]
+    pub fn set_debug_redact(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(3, value);
+        self
+    }
+
+    /// Sets `feature_support` to what `write` writes.
+    #[inline]
+    pub fn set_feature_support(&mut self, write: impl FnOnce(&mut field_options::FeatureSupportWriter<'_>)) -> &mut Self {
+        self.0.set_message::<field_options::FeatureSupport>(4, 1, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `uninterpreted_option` what `write` writes.
+    #[inline]
+    pub fn add_uninterpreted_option(&mut self, write: impl FnOnce(&mut UninterpretedOptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<UninterpretedOption>(999, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// The options of a service.
     ///
@@ -6590,7 +8072,9 @@ impl EnumValueOptionsBuilder {
     ServiceOptions,
     /// The builder of [`ServiceOptions`], which also reads as one.
     ServiceOptionsBuilder,
-    super::super::__schema::SCHEMA, 26, checked
+    /// Encodes a [`ServiceOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
+    ServiceOptionsWriter,
+    super::super::__schema::SCHEMA, 26, checked, 0 required
 }
 
 impl ServiceOptions {
@@ -6707,6 +8191,29 @@ impl ServiceOptionsBuilder {
     }
 }
 
+impl ServiceOptionsWriter<'_> {
+    /// Sets `deprecated`.
+    #[inline]
+    pub fn set_deprecated(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(33, value);
+        self
+    }
+
+    /// Sets `features` to what `write` writes.
+    #[inline]
+    pub fn set_features(&mut self, write: impl FnOnce(&mut FeatureSetWriter<'_>)) -> &mut Self {
+        self.0.set_message::<FeatureSet>(34, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `uninterpreted_option` what `write` writes.
+    #[inline]
+    pub fn add_uninterpreted_option(&mut self, write: impl FnOnce(&mut UninterpretedOptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<UninterpretedOption>(999, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// The options of a method.
     ///
@@ -6714,7 +8221,9 @@ impl ServiceOptionsBuilder {
     MethodOptions,
     /// The builder of [`MethodOptions`], which also reads as one.
     MethodOptionsBuilder,
-    super::super::__schema::SCHEMA, 27, checked
+    /// Encodes a [`MethodOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
+    MethodOptionsWriter,
+    super::super::__schema::SCHEMA, 27, checked, 0 required
 }
 
 impl MethodOptions {
@@ -6865,6 +8374,36 @@ impl MethodOptionsBuilder {
     }
 }
 
+impl MethodOptionsWriter<'_> {
+    /// Sets `deprecated`.
+    #[inline]
+    pub fn set_deprecated(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(33, value);
+        self
+    }
+
+    /// Sets `idempotency_level`.
+    #[inline]
+    pub fn set_idempotency_level(&mut self, value: method_options::IdempotencyLevel) -> &mut Self {
+        self.0.scalar(34, method_options::IdempotencyLevel::number(value));
+        self
+    }
+
+    /// Sets `features` to what `write` writes.
+    #[inline]
+    pub fn set_features(&mut self, write: impl FnOnce(&mut FeatureSetWriter<'_>)) -> &mut Self {
+        self.0.set_message::<FeatureSet>(35, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `uninterpreted_option` what `write` writes.
+    #[inline]
+    pub fn add_uninterpreted_option(&mut self, write: impl FnOnce(&mut UninterpretedOptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<UninterpretedOption>(999, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 /// What `google.protobuf.MethodOptions` declares.
 pub mod method_options {
     ::wiretree::__private::enumeration! {
@@ -6890,7 +8429,9 @@ pub mod method_options {
     UninterpretedOption,
     /// The builder of [`UninterpretedOption`], which also reads as one.
     UninterpretedOptionBuilder,
-    super::super::__schema::SCHEMA, 28, checked
+    /// Encodes a [`UninterpretedOption`] without building it. [`write`](::wiretree::Message::write) lends one.
+    UninterpretedOptionWriter,
+    super::super::__schema::SCHEMA, 28, checked, 0 required
 }
 
 impl UninterpretedOption {
@@ -7183,6 +8724,71 @@ impl UninterpretedOptionBuilder {
     }
 }
 
+impl UninterpretedOptionWriter<'_> {
+    /// Appends to `name` what `write` writes.
+    #[inline]
+    pub fn add_name(&mut self, write: impl FnOnce(&mut uninterpreted_option::NamePartWriter<'_>)) -> &mut Self {
+        self.0.add_message::<uninterpreted_option::NamePart>(2, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `identifier_value`.
+    #[inline]
+    pub fn set_identifier_value(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(3, value.as_ref());
+        self
+    }
+
+    /// Sets `identifier_value` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_identifier_value_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(3, value.as_ref());
+        self
+    }
+
+    /// Sets `positive_int_value`.
+    #[inline]
+    pub fn set_positive_int_value(&mut self, value: u64) -> &mut Self {
+        self.0.scalar(4, value);
+        self
+    }
+
+    /// Sets `negative_int_value`.
+    #[inline]
+    pub fn set_negative_int_value(&mut self, value: i64) -> &mut Self {
+        self.0.scalar(5, value);
+        self
+    }
+
+    /// Sets `double_value`.
+    #[inline]
+    pub fn set_double_value(&mut self, value: f64) -> &mut Self {
+        self.0.scalar(6, value);
+        self
+    }
+
+    /// Sets `string_value`.
+    #[inline]
+    pub fn set_string_value(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(7, value.as_ref());
+        self
+    }
+
+    /// Sets `aggregate_value`.
+    #[inline]
+    pub fn set_aggregate_value(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(8, value.as_ref());
+        self
+    }
+
+    /// Sets `aggregate_value` to bytes that need not be UTF-8.
+    #[inline]
+    pub fn set_aggregate_value_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.scalar(8, value.as_ref());
+        self
+    }
+}
+
 /// What `google.protobuf.UninterpretedOption` declares.
 pub mod uninterpreted_option {
     ::wiretree::__private::message! {
@@ -7192,7 +8798,9 @@ pub mod uninterpreted_option {
         NamePart,
         /// The builder of [`NamePart`], which also reads as one.
         NamePartBuilder,
-        super::super::super::__schema::SCHEMA, 39, checked
+        /// Encodes a [`NamePart`] without building it. [`write`](::wiretree::Message::write) lends one.
+        NamePartWriter,
+        super::super::super::__schema::SCHEMA, 39, checked, 2 required
     }
 
     impl NamePart {
@@ -7286,6 +8894,29 @@ pub mod uninterpreted_option {
             self.0.string_mut(0, "")
         }
     }
+
+    impl NamePartWriter<'_> {
+        /// Sets `name_part`.
+        #[inline]
+        pub fn set_name_part(&mut self, value: impl AsRef<str>) -> &mut Self {
+            self.0.required(1, 0, value.as_ref());
+            self
+        }
+
+        /// Sets `name_part` to bytes that need not be UTF-8.
+        #[inline]
+        pub fn set_name_part_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+            self.0.required(1, 0, value.as_ref());
+            self
+        }
+
+        /// Sets `is_extension`.
+        #[inline]
+        pub fn set_is_extension(&mut self, value: bool) -> &mut Self {
+            self.0.required(2, 1, value);
+            self
+        }
+    }
 }
 
 ::wiretree::__private::message! {
@@ -7295,7 +8926,9 @@ pub mod uninterpreted_option {
     FeatureSet,
     /// The builder of [`FeatureSet`], which also reads as one.
     FeatureSetBuilder,
-    super::super::__schema::SCHEMA, 29, checked
+    /// Encodes a [`FeatureSet`] without building it. [`write`](::wiretree::Message::write) lends one.
+    FeatureSetWriter,
+    super::super::__schema::SCHEMA, 29, checked, 0 required
 }
 
 impl FeatureSet {
@@ -7575,6 +9208,64 @@ impl FeatureSetBuilder {
     }
 }
 
+impl FeatureSetWriter<'_> {
+    /// Sets `field_presence`.
+    #[inline]
+    pub fn set_field_presence(&mut self, value: feature_set::FieldPresence) -> &mut Self {
+        self.0.scalar(1, feature_set::FieldPresence::number(value));
+        self
+    }
+
+    /// Sets `enum_type`.
+    #[inline]
+    pub fn set_enum_type(&mut self, value: feature_set::EnumType) -> &mut Self {
+        self.0.scalar(2, feature_set::EnumType::number(value));
+        self
+    }
+
+    /// Sets `repeated_field_encoding`.
+    #[inline]
+    pub fn set_repeated_field_encoding(&mut self, value: feature_set::RepeatedFieldEncoding) -> &mut Self {
+        self.0.scalar(3, feature_set::RepeatedFieldEncoding::number(value));
+        self
+    }
+
+    /// Sets `utf8_validation`.
+    #[inline]
+    pub fn set_utf8_validation(&mut self, value: feature_set::Utf8Validation) -> &mut Self {
+        self.0.scalar(4, feature_set::Utf8Validation::number(value));
+        self
+    }
+
+    /// Sets `message_encoding`.
+    #[inline]
+    pub fn set_message_encoding(&mut self, value: feature_set::MessageEncoding) -> &mut Self {
+        self.0.scalar(5, feature_set::MessageEncoding::number(value));
+        self
+    }
+
+    /// Sets `json_format`.
+    #[inline]
+    pub fn set_json_format(&mut self, value: feature_set::JsonFormat) -> &mut Self {
+        self.0.scalar(6, feature_set::JsonFormat::number(value));
+        self
+    }
+
+    /// Sets `enforce_naming_style`.
+    #[inline]
+    pub fn set_enforce_naming_style(&mut self, value: feature_set::EnforceNamingStyle) -> &mut Self {
+        self.0.scalar(7, feature_set::EnforceNamingStyle::number(value));
+        self
+    }
+
+    /// Sets `default_symbol_visibility`.
+    #[inline]
+    pub fn set_default_symbol_visibility(&mut self, value: feature_set::visibility_feature::DefaultSymbolVisibility) -> &mut Self {
+        self.0.scalar(8, feature_set::visibility_feature::DefaultSymbolVisibility::number(value));
+        self
+    }
+}
+
 /// What `google.protobuf.FeatureSet` declares.
 pub mod feature_set {
     ::wiretree::__private::message! {
@@ -7584,7 +9275,9 @@ pub mod feature_set {
         VisibilityFeature,
         /// The builder of [`VisibilityFeature`], which also reads as one.
         VisibilityFeatureBuilder,
-        super::super::super::__schema::SCHEMA, 40, plain
+        /// Encodes a [`VisibilityFeature`] without building it. [`write`](::wiretree::Message::write) lends one.
+        VisibilityFeatureWriter,
+        super::super::super::__schema::SCHEMA, 40, plain, 0 required
     }
 
     /// What `google.protobuf.FeatureSet.VisibilityFeature` declares.
@@ -7726,7 +9419,9 @@ pub mod feature_set {
     FeatureSetDefaults,
     /// The builder of [`FeatureSetDefaults`], which also reads as one.
     FeatureSetDefaultsBuilder,
-    super::super::__schema::SCHEMA, 30, checked
+    /// Encodes a [`FeatureSetDefaults`] without building it. [`write`](::wiretree::Message::write) lends one.
+    FeatureSetDefaultsWriter,
+    super::super::__schema::SCHEMA, 30, checked, 0 required
 }
 
 impl FeatureSetDefaults {
@@ -7839,6 +9534,29 @@ impl FeatureSetDefaultsBuilder {
     }
 }
 
+impl FeatureSetDefaultsWriter<'_> {
+    /// Appends to `defaults` what `write` writes.
+    #[inline]
+    pub fn add_defaults(&mut self, write: impl FnOnce(&mut feature_set_defaults::FeatureSetEditionDefaultWriter<'_>)) -> &mut Self {
+        self.0.add_message::<feature_set_defaults::FeatureSetEditionDefault>(1, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `minimum_edition`.
+    #[inline]
+    pub fn set_minimum_edition(&mut self, value: Edition) -> &mut Self {
+        self.0.scalar(4, Edition::number(value));
+        self
+    }
+
+    /// Sets `maximum_edition`.
+    #[inline]
+    pub fn set_maximum_edition(&mut self, value: Edition) -> &mut Self {
+        self.0.scalar(5, Edition::number(value));
+        self
+    }
+}
+
 /// What `google.protobuf.FeatureSetDefaults` declares.
 pub mod feature_set_defaults {
     ::wiretree::__private::message! {
@@ -7848,7 +9566,9 @@ pub mod feature_set_defaults {
         FeatureSetEditionDefault,
         /// The builder of [`FeatureSetEditionDefault`], which also reads as one.
         FeatureSetEditionDefaultBuilder,
-        super::super::super::__schema::SCHEMA, 41, checked
+        /// Encodes a [`FeatureSetEditionDefault`] without building it. [`write`](::wiretree::Message::write) lends one.
+        FeatureSetEditionDefaultWriter,
+        super::super::super::__schema::SCHEMA, 41, checked, 0 required
     }
 
     impl FeatureSetEditionDefault {
@@ -7969,6 +9689,29 @@ pub mod feature_set_defaults {
             self
         }
     }
+
+    impl FeatureSetEditionDefaultWriter<'_> {
+        /// Sets `edition`.
+        #[inline]
+        pub fn set_edition(&mut self, value: super::Edition) -> &mut Self {
+            self.0.scalar(3, super::Edition::number(value));
+            self
+        }
+
+        /// Sets `overridable_features` to what `write` writes.
+        #[inline]
+        pub fn set_overridable_features(&mut self, write: impl FnOnce(&mut super::FeatureSetWriter<'_>)) -> &mut Self {
+            self.0.set_message::<super::FeatureSet>(4, 0, ::wiretree::__private::Framing::Delimited, write);
+            self
+        }
+
+        /// Sets `fixed_features` to what `write` writes.
+        #[inline]
+        pub fn set_fixed_features(&mut self, write: impl FnOnce(&mut super::FeatureSetWriter<'_>)) -> &mut Self {
+            self.0.set_message::<super::FeatureSet>(5, 1, ::wiretree::__private::Framing::Delimited, write);
+            self
+        }
+    }
 }
 
 ::wiretree::__private::message! {
@@ -7978,7 +9721,9 @@ pub mod feature_set_defaults {
     SourceCodeInfo,
     /// The builder of [`SourceCodeInfo`], which also reads as one.
     SourceCodeInfoBuilder,
-    super::super::__schema::SCHEMA, 31, checked
+    /// Encodes a [`SourceCodeInfo`] without building it. [`write`](::wiretree::Message::write) lends one.
+    SourceCodeInfoWriter,
+    super::super::__schema::SCHEMA, 31, checked, 0 required
 }
 
 impl SourceCodeInfo {
@@ -8021,6 +9766,15 @@ impl SourceCodeInfoBuilder {
     }
 }
 
+impl SourceCodeInfoWriter<'_> {
+    /// Appends to `location` what `write` writes.
+    #[inline]
+    pub fn add_location(&mut self, write: impl FnOnce(&mut source_code_info::LocationWriter<'_>)) -> &mut Self {
+        self.0.add_message::<source_code_info::Location>(1, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 /// What `google.protobuf.SourceCodeInfo` declares.
 pub mod source_code_info {
     ::wiretree::__private::message! {
@@ -8030,7 +9784,9 @@ pub mod source_code_info {
         Location,
         /// The builder of [`Location`], which also reads as one.
         LocationBuilder,
-        super::super::super::__schema::SCHEMA, 42, plain
+        /// Encodes a [`Location`] without building it. [`write`](::wiretree::Message::write) lends one.
+        LocationWriter,
+        super::super::super::__schema::SCHEMA, 42, plain, 0 required
     }
 
     impl Location {
@@ -8271,6 +10027,85 @@ pub mod source_code_info {
             self.0.string_mut(3, "")
         }
     }
+
+    impl LocationWriter<'_> {
+        /// Appends to `path`.
+        #[inline]
+        pub fn add_path(&mut self, value: i32) -> &mut Self {
+            self.0.pack(1, value);
+            self
+        }
+
+        /// Appends each value to `path`.
+        #[inline]
+        pub fn add_all_path(&mut self, values: impl IntoIterator<Item = i32>) -> &mut Self {
+            self.0.pack_all(1, values, ::core::convert::identity);
+            self
+        }
+
+        /// Appends to `span`.
+        #[inline]
+        pub fn add_span(&mut self, value: i32) -> &mut Self {
+            self.0.pack(2, value);
+            self
+        }
+
+        /// Appends each value to `span`.
+        #[inline]
+        pub fn add_all_span(&mut self, values: impl IntoIterator<Item = i32>) -> &mut Self {
+            self.0.pack_all(2, values, ::core::convert::identity);
+            self
+        }
+
+        /// Sets `leading_comments`.
+        #[inline]
+        pub fn set_leading_comments(&mut self, value: impl AsRef<str>) -> &mut Self {
+            self.0.scalar(3, value.as_ref());
+            self
+        }
+
+        /// Sets `leading_comments` to bytes that need not be UTF-8.
+        #[inline]
+        pub fn set_leading_comments_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+            self.0.scalar(3, value.as_ref());
+            self
+        }
+
+        /// Sets `trailing_comments`.
+        #[inline]
+        pub fn set_trailing_comments(&mut self, value: impl AsRef<str>) -> &mut Self {
+            self.0.scalar(4, value.as_ref());
+            self
+        }
+
+        /// Sets `trailing_comments` to bytes that need not be UTF-8.
+        #[inline]
+        pub fn set_trailing_comments_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+            self.0.scalar(4, value.as_ref());
+            self
+        }
+
+        /// Appends to `leading_detached_comments`.
+        #[inline]
+        pub fn add_leading_detached_comments(&mut self, value: impl AsRef<str>) -> &mut Self {
+            self.0.scalar(6, value.as_ref());
+            self
+        }
+
+        /// Appends each value to `leading_detached_comments`.
+        #[inline]
+        pub fn add_all_leading_detached_comments(&mut self, values: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
+            self.0.add_all_borrowed::<str>(6, values);
+            self
+        }
+
+        /// Appends to `leading_detached_comments` bytes that need not be UTF-8.
+        #[inline]
+        pub fn add_leading_detached_comments_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+            self.0.scalar(6, value.as_ref());
+            self
+        }
+    }
 }
 
 ::wiretree::__private::message! {
@@ -8280,7 +10115,9 @@ pub mod source_code_info {
     GeneratedCodeInfo,
     /// The builder of [`GeneratedCodeInfo`], which also reads as one.
     GeneratedCodeInfoBuilder,
-    super::super::__schema::SCHEMA, 32, plain
+    /// Encodes a [`GeneratedCodeInfo`] without building it. [`write`](::wiretree::Message::write) lends one.
+    GeneratedCodeInfoWriter,
+    super::super::__schema::SCHEMA, 32, plain, 0 required
 }
 
 impl GeneratedCodeInfo {
@@ -8323,6 +10160,15 @@ impl GeneratedCodeInfoBuilder {
     }
 }
 
+impl GeneratedCodeInfoWriter<'_> {
+    /// Appends to `annotation` what `write` writes.
+    #[inline]
+    pub fn add_annotation(&mut self, write: impl FnOnce(&mut generated_code_info::AnnotationWriter<'_>)) -> &mut Self {
+        self.0.add_message::<generated_code_info::Annotation>(1, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 /// What `google.protobuf.GeneratedCodeInfo` declares.
 pub mod generated_code_info {
     ::wiretree::__private::message! {
@@ -8332,7 +10178,9 @@ pub mod generated_code_info {
         Annotation,
         /// The builder of [`Annotation`], which also reads as one.
         AnnotationBuilder,
-        super::super::super::__schema::SCHEMA, 43, plain
+        /// Encodes a [`Annotation`] without building it. [`write`](::wiretree::Message::write) lends one.
+        AnnotationWriter,
+        super::super::super::__schema::SCHEMA, 43, plain, 0 required
     }
 
     impl Annotation {
@@ -8530,6 +10378,57 @@ pub mod generated_code_info {
         }
     }
 
+    impl AnnotationWriter<'_> {
+        /// Appends to `path`.
+        #[inline]
+        pub fn add_path(&mut self, value: i32) -> &mut Self {
+            self.0.pack(1, value);
+            self
+        }
+
+        /// Appends each value to `path`.
+        #[inline]
+        pub fn add_all_path(&mut self, values: impl IntoIterator<Item = i32>) -> &mut Self {
+            self.0.pack_all(1, values, ::core::convert::identity);
+            self
+        }
+
+        /// Sets `source_file`.
+        #[inline]
+        pub fn set_source_file(&mut self, value: impl AsRef<str>) -> &mut Self {
+            self.0.scalar(2, value.as_ref());
+            self
+        }
+
+        /// Sets `source_file` to bytes that need not be UTF-8.
+        #[inline]
+        pub fn set_source_file_bytes(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+            self.0.scalar(2, value.as_ref());
+            self
+        }
+
+        /// Sets `begin`.
+        #[inline]
+        pub fn set_begin(&mut self, value: i32) -> &mut Self {
+            self.0.scalar(3, value);
+            self
+        }
+
+        /// Sets `end`.
+        #[inline]
+        pub fn set_end(&mut self, value: i32) -> &mut Self {
+            self.0.scalar(4, value);
+            self
+        }
+
+        /// Sets `semantic`.
+        #[inline]
+        pub fn set_semantic(&mut self, value: annotation::Semantic) -> &mut Self {
+            self.0.scalar(5, annotation::Semantic::number(value));
+            self
+        }
+    }
+
     /// What `google.protobuf.GeneratedCodeInfo.Annotation` declares.
     pub mod annotation {
         ::wiretree::__private::enumeration! {
@@ -8612,7 +10511,9 @@ pub mod generated_code_info {
     Duration,
     /// The builder of [`Duration`], which also reads as one.
     DurationBuilder,
-    super::super::__schema::SCHEMA, 50, plain
+    /// Encodes a [`Duration`] without building it. [`write`](::wiretree::Message::write) lends one.
+    DurationWriter,
+    super::super::__schema::SCHEMA, 50, plain, 0 required
 }
 
 impl Duration {
@@ -8668,6 +10569,22 @@ impl DurationBuilder {
     }
 }
 
+impl DurationWriter<'_> {
+    /// Sets `seconds`.
+    #[inline]
+    pub fn set_seconds(&mut self, value: i64) -> &mut Self {
+        self.0.implicit(1, 0, value);
+        self
+    }
+
+    /// Sets `nanos`.
+    #[inline]
+    pub fn set_nanos(&mut self, value: i32) -> &mut Self {
+        self.0.implicit(2, 1, value);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// The request or response of a call that needs none.
     ///
@@ -8675,7 +10592,9 @@ impl DurationBuilder {
     Empty,
     /// The builder of [`Empty`], which also reads as one.
     EmptyBuilder,
-    super::super::__schema::SCHEMA, 51, plain
+    /// Encodes a [`Empty`] without building it. [`write`](::wiretree::Message::write) lends one.
+    EmptyWriter,
+    super::super::__schema::SCHEMA, 51, plain, 0 required
 }
 
 ::wiretree::__private::message! {
@@ -8685,7 +10604,9 @@ impl DurationBuilder {
     FieldMask,
     /// The builder of [`FieldMask`], which also reads as one.
     FieldMaskBuilder,
-    super::super::__schema::SCHEMA, 52, plain
+    /// Encodes a [`FieldMask`] without building it. [`write`](::wiretree::Message::write) lends one.
+    FieldMaskWriter,
+    super::super::__schema::SCHEMA, 52, plain, 0 required
 }
 
 impl FieldMask {
@@ -8730,6 +10651,22 @@ impl FieldMaskBuilder {
     }
 }
 
+impl FieldMaskWriter<'_> {
+    /// Appends to `paths`.
+    #[inline]
+    pub fn add_paths(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(1, value.as_ref());
+        self
+    }
+
+    /// Appends each value to `paths`.
+    #[inline]
+    pub fn add_all_paths(&mut self, values: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
+        self.0.add_all_borrowed::<str>(1, values);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// Names a .proto file.
     ///
@@ -8737,7 +10674,9 @@ impl FieldMaskBuilder {
     SourceContext,
     /// The builder of [`SourceContext`], which also reads as one.
     SourceContextBuilder,
-    super::super::__schema::SCHEMA, 1, plain
+    /// Encodes a [`SourceContext`] without building it. [`write`](::wiretree::Message::write) lends one.
+    SourceContextWriter,
+    super::super::__schema::SCHEMA, 1, plain, 0 required
 }
 
 impl SourceContext {
@@ -8775,6 +10714,15 @@ impl SourceContextBuilder {
     }
 }
 
+impl SourceContextWriter<'_> {
+    /// Sets `file_name`.
+    #[inline]
+    pub fn set_file_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(1, 0, value.as_ref());
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// A JSON object.
     ///
@@ -8782,7 +10730,9 @@ impl SourceContextBuilder {
     Struct,
     /// The builder of [`Struct`], which also reads as one.
     StructBuilder,
-    super::super::__schema::SCHEMA, 57, plain
+    /// Encodes a [`Struct`] without building it. [`write`](::wiretree::Message::write) lends one.
+    StructWriter,
+    super::super::__schema::SCHEMA, 57, plain, 0 required
 }
 
 impl Struct {
@@ -8818,6 +10768,15 @@ impl StructBuilder {
     }
 }
 
+impl StructWriter<'_> {
+    /// Sets the value for a key of `fields`.
+    #[inline]
+    pub fn put_fields(&mut self, key: impl AsRef<str>, write: impl FnOnce(&mut ValueWriter<'_>)) -> &mut Self {
+        self.0.put_message::<Value>(1, key.as_ref(), write);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// Any JSON value. One member of `kind` must be set.
     ///
@@ -8825,7 +10784,9 @@ impl StructBuilder {
     Value,
     /// The builder of [`Value`], which also reads as one.
     ValueBuilder,
-    super::super::__schema::SCHEMA, 58, plain
+    /// Encodes a [`Value`] without building it. [`write`](::wiretree::Message::write) lends one.
+    ValueWriter,
+    super::super::__schema::SCHEMA, 58, plain, 0 required
 }
 
 impl Value {
@@ -9076,6 +11037,50 @@ impl ValueBuilder {
     }
 }
 
+impl ValueWriter<'_> {
+    /// Sets `null_value`.
+    #[inline]
+    pub fn set_null_value(&mut self, value: NullValue) -> &mut Self {
+        self.0.scalar(1, NullValue::number(value));
+        self
+    }
+
+    /// Sets `number_value`.
+    #[inline]
+    pub fn set_number_value(&mut self, value: f64) -> &mut Self {
+        self.0.scalar(2, value);
+        self
+    }
+
+    /// Sets `string_value`.
+    #[inline]
+    pub fn set_string_value(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(3, value.as_ref());
+        self
+    }
+
+    /// Sets `bool_value`.
+    #[inline]
+    pub fn set_bool_value(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(4, value);
+        self
+    }
+
+    /// Sets `struct_value` to what `write` writes.
+    #[inline]
+    pub fn set_struct_value(&mut self, write: impl FnOnce(&mut StructWriter<'_>)) -> &mut Self {
+        self.0.set_message::<Struct>(5, 0, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `list_value` to what `write` writes.
+    #[inline]
+    pub fn set_list_value(&mut self, write: impl FnOnce(&mut ListValueWriter<'_>)) -> &mut Self {
+        self.0.set_message::<ListValue>(6, 1, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 /// What `google.protobuf.Value` declares.
 pub mod value {
     /// A member of the oneof `google.protobuf.Value.kind`.
@@ -9104,7 +11109,9 @@ pub mod value {
     ListValue,
     /// The builder of [`ListValue`], which also reads as one.
     ListValueBuilder,
-    super::super::__schema::SCHEMA, 59, plain
+    /// Encodes a [`ListValue`] without building it. [`write`](::wiretree::Message::write) lends one.
+    ListValueWriter,
+    super::super::__schema::SCHEMA, 59, plain, 0 required
 }
 
 impl ListValue {
@@ -9147,6 +11154,15 @@ impl ListValueBuilder {
     }
 }
 
+impl ListValueWriter<'_> {
+    /// Appends to `values` what `write` writes.
+    #[inline]
+    pub fn add_values(&mut self, write: impl FnOnce(&mut ValueWriter<'_>)) -> &mut Self {
+        self.0.add_message::<Value>(1, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 ::wiretree::__private::enumeration! {
     /// JSON's null.
     ///
@@ -9165,7 +11181,9 @@ impl ListValueBuilder {
     Timestamp,
     /// The builder of [`Timestamp`], which also reads as one.
     TimestampBuilder,
-    super::super::__schema::SCHEMA, 61, plain
+    /// Encodes a [`Timestamp`] without building it. [`write`](::wiretree::Message::write) lends one.
+    TimestampWriter,
+    super::super::__schema::SCHEMA, 61, plain, 0 required
 }
 
 impl Timestamp {
@@ -9221,6 +11239,22 @@ impl TimestampBuilder {
     }
 }
 
+impl TimestampWriter<'_> {
+    /// Sets `seconds`.
+    #[inline]
+    pub fn set_seconds(&mut self, value: i64) -> &mut Self {
+        self.0.implicit(1, 0, value);
+        self
+    }
+
+    /// Sets `nanos`.
+    #[inline]
+    pub fn set_nanos(&mut self, value: i32) -> &mut Self {
+        self.0.implicit(2, 1, value);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// A message type.
     ///
@@ -9228,7 +11262,9 @@ impl TimestampBuilder {
     Type,
     /// The builder of [`Type`], which also reads as one.
     TypeBuilder,
-    super::super::__schema::SCHEMA, 2, plain
+    /// Encodes a [`Type`] without building it. [`write`](::wiretree::Message::write) lends one.
+    TypeWriter,
+    super::super::__schema::SCHEMA, 2, plain, 0 required
 }
 
 impl Type {
@@ -9461,6 +11497,64 @@ impl TypeBuilder {
     }
 }
 
+impl TypeWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(1, 0, value.as_ref());
+        self
+    }
+
+    /// Appends to `fields` what `write` writes.
+    #[inline]
+    pub fn add_fields(&mut self, write: impl FnOnce(&mut FieldWriter<'_>)) -> &mut Self {
+        self.0.add_message::<Field>(2, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `oneofs`.
+    #[inline]
+    pub fn add_oneofs(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.scalar(3, value.as_ref());
+        self
+    }
+
+    /// Appends each value to `oneofs`.
+    #[inline]
+    pub fn add_all_oneofs(&mut self, values: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
+        self.0.add_all_borrowed::<str>(3, values);
+        self
+    }
+
+    /// Appends to `options` what `write` writes.
+    #[inline]
+    pub fn add_options(&mut self, write: impl FnOnce(&mut OptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<Option>(4, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `source_context` to what `write` writes.
+    #[inline]
+    pub fn set_source_context(&mut self, write: impl FnOnce(&mut SourceContextWriter<'_>)) -> &mut Self {
+        self.0.set_message::<SourceContext>(5, 1, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `syntax`.
+    #[inline]
+    pub fn set_syntax(&mut self, value: Syntax) -> &mut Self {
+        self.0.implicit(6, 2, Syntax::number(value));
+        self
+    }
+
+    /// Sets `edition`.
+    #[inline]
+    pub fn set_edition(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(7, 3, value.as_ref());
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// A field of a message type.
     ///
@@ -9468,7 +11562,9 @@ impl TypeBuilder {
     Field,
     /// The builder of [`Field`], which also reads as one.
     FieldBuilder,
-    super::super::__schema::SCHEMA, 3, plain
+    /// Encodes a [`Field`] without building it. [`write`](::wiretree::Message::write) lends one.
+    FieldWriter,
+    super::super::__schema::SCHEMA, 3, plain, 0 required
 }
 
 impl Field {
@@ -9737,6 +11833,78 @@ impl FieldBuilder {
     }
 }
 
+impl FieldWriter<'_> {
+    /// Sets `kind`.
+    #[inline]
+    pub fn set_kind(&mut self, value: field::Kind) -> &mut Self {
+        self.0.implicit(1, 0, field::Kind::number(value));
+        self
+    }
+
+    /// Sets `cardinality`.
+    #[inline]
+    pub fn set_cardinality(&mut self, value: field::Cardinality) -> &mut Self {
+        self.0.implicit(2, 1, field::Cardinality::number(value));
+        self
+    }
+
+    /// Sets `number`.
+    #[inline]
+    pub fn set_number(&mut self, value: i32) -> &mut Self {
+        self.0.implicit(3, 2, value);
+        self
+    }
+
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(4, 3, value.as_ref());
+        self
+    }
+
+    /// Sets `type_url`.
+    #[inline]
+    pub fn set_type_url(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(6, 4, value.as_ref());
+        self
+    }
+
+    /// Sets `oneof_index`.
+    #[inline]
+    pub fn set_oneof_index(&mut self, value: i32) -> &mut Self {
+        self.0.implicit(7, 5, value);
+        self
+    }
+
+    /// Sets `packed`.
+    #[inline]
+    pub fn set_packed(&mut self, value: bool) -> &mut Self {
+        self.0.implicit(8, 6, value);
+        self
+    }
+
+    /// Appends to `options` what `write` writes.
+    #[inline]
+    pub fn add_options(&mut self, write: impl FnOnce(&mut OptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<Option>(9, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `json_name`.
+    #[inline]
+    pub fn set_json_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(10, 7, value.as_ref());
+        self
+    }
+
+    /// Sets `default_value`.
+    #[inline]
+    pub fn set_default_value(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(11, 8, value.as_ref());
+        self
+    }
+}
+
 /// What `google.protobuf.Field` declares.
 pub mod field {
     ::wiretree::__private::enumeration! {
@@ -9811,7 +11979,9 @@ pub mod field {
     Enum,
     /// The builder of [`Enum`], which also reads as one.
     EnumBuilder,
-    super::super::__schema::SCHEMA, 4, plain
+    /// Encodes a [`Enum`] without building it. [`write`](::wiretree::Message::write) lends one.
+    EnumWriter,
+    super::super::__schema::SCHEMA, 4, plain, 0 required
 }
 
 impl Enum {
@@ -10007,6 +12177,50 @@ impl EnumBuilder {
     }
 }
 
+impl EnumWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(1, 0, value.as_ref());
+        self
+    }
+
+    /// Appends to `enumvalue` what `write` writes.
+    #[inline]
+    pub fn add_enumvalue(&mut self, write: impl FnOnce(&mut EnumValueWriter<'_>)) -> &mut Self {
+        self.0.add_message::<EnumValue>(2, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Appends to `options` what `write` writes.
+    #[inline]
+    pub fn add_options(&mut self, write: impl FnOnce(&mut OptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<Option>(3, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `source_context` to what `write` writes.
+    #[inline]
+    pub fn set_source_context(&mut self, write: impl FnOnce(&mut SourceContextWriter<'_>)) -> &mut Self {
+        self.0.set_message::<SourceContext>(4, 1, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+
+    /// Sets `syntax`.
+    #[inline]
+    pub fn set_syntax(&mut self, value: Syntax) -> &mut Self {
+        self.0.implicit(5, 2, Syntax::number(value));
+        self
+    }
+
+    /// Sets `edition`.
+    #[inline]
+    pub fn set_edition(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(6, 3, value.as_ref());
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// A named number of an enum.
     ///
@@ -10014,7 +12228,9 @@ impl EnumBuilder {
     EnumValue,
     /// The builder of [`EnumValue`], which also reads as one.
     EnumValueBuilder,
-    super::super::__schema::SCHEMA, 5, plain
+    /// Encodes a [`EnumValue`] without building it. [`write`](::wiretree::Message::write) lends one.
+    EnumValueWriter,
+    super::super::__schema::SCHEMA, 5, plain, 0 required
 }
 
 impl EnumValue {
@@ -10107,6 +12323,29 @@ impl EnumValueBuilder {
     }
 }
 
+impl EnumValueWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(1, 0, value.as_ref());
+        self
+    }
+
+    /// Sets `number`.
+    #[inline]
+    pub fn set_number(&mut self, value: i32) -> &mut Self {
+        self.0.implicit(2, 1, value);
+        self
+    }
+
+    /// Appends to `options` what `write` writes.
+    #[inline]
+    pub fn add_options(&mut self, write: impl FnOnce(&mut OptionWriter<'_>)) -> &mut Self {
+        self.0.add_message::<Option>(3, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// An option of any declaration.
     ///
@@ -10114,7 +12353,9 @@ impl EnumValueBuilder {
     Option,
     /// The builder of [`Option`], which also reads as one.
     OptionBuilder,
-    super::super::__schema::SCHEMA, 6, plain
+    /// Encodes a [`Option`] without building it. [`write`](::wiretree::Message::write) lends one.
+    OptionWriter,
+    super::super::__schema::SCHEMA, 6, plain, 0 required
 }
 
 impl Option {
@@ -10192,6 +12433,22 @@ impl OptionBuilder {
     }
 }
 
+impl OptionWriter<'_> {
+    /// Sets `name`.
+    #[inline]
+    pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(1, 0, value.as_ref());
+        self
+    }
+
+    /// Sets `value` to what `write` writes.
+    #[inline]
+    pub fn set_value(&mut self, write: impl FnOnce(&mut AnyWriter<'_>)) -> &mut Self {
+        self.0.set_message::<Any>(2, 1, ::wiretree::__private::Framing::Delimited, write);
+        self
+    }
+}
+
 ::wiretree::__private::enumeration! {
     /// The language that a type was declared in.
     ///
@@ -10214,7 +12471,9 @@ impl OptionBuilder {
     DoubleValue,
     /// The builder of [`DoubleValue`], which also reads as one.
     DoubleValueBuilder,
-    super::super::__schema::SCHEMA, 62, plain
+    /// Encodes a [`DoubleValue`] without building it. [`write`](::wiretree::Message::write) lends one.
+    DoubleValueWriter,
+    super::super::__schema::SCHEMA, 62, plain, 0 required
 }
 
 impl DoubleValue {
@@ -10244,6 +12503,15 @@ impl DoubleValueBuilder {
     }
 }
 
+impl DoubleValueWriter<'_> {
+    /// Sets `value`.
+    #[inline]
+    pub fn set_value(&mut self, value: f64) -> &mut Self {
+        self.0.implicit(1, 0, value);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// A `float` as a message.
     ///
@@ -10251,7 +12519,9 @@ impl DoubleValueBuilder {
     FloatValue,
     /// The builder of [`FloatValue`], which also reads as one.
     FloatValueBuilder,
-    super::super::__schema::SCHEMA, 63, plain
+    /// Encodes a [`FloatValue`] without building it. [`write`](::wiretree::Message::write) lends one.
+    FloatValueWriter,
+    super::super::__schema::SCHEMA, 63, plain, 0 required
 }
 
 impl FloatValue {
@@ -10281,6 +12551,15 @@ impl FloatValueBuilder {
     }
 }
 
+impl FloatValueWriter<'_> {
+    /// Sets `value`.
+    #[inline]
+    pub fn set_value(&mut self, value: f32) -> &mut Self {
+        self.0.implicit(1, 0, value);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// An `int64` as a message.
     ///
@@ -10288,7 +12567,9 @@ impl FloatValueBuilder {
     Int64Value,
     /// The builder of [`Int64Value`], which also reads as one.
     Int64ValueBuilder,
-    super::super::__schema::SCHEMA, 64, plain
+    /// Encodes a [`Int64Value`] without building it. [`write`](::wiretree::Message::write) lends one.
+    Int64ValueWriter,
+    super::super::__schema::SCHEMA, 64, plain, 0 required
 }
 
 impl Int64Value {
@@ -10318,6 +12599,15 @@ impl Int64ValueBuilder {
     }
 }
 
+impl Int64ValueWriter<'_> {
+    /// Sets `value`.
+    #[inline]
+    pub fn set_value(&mut self, value: i64) -> &mut Self {
+        self.0.implicit(1, 0, value);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// A `uint64` as a message.
     ///
@@ -10325,7 +12615,9 @@ impl Int64ValueBuilder {
     UInt64Value,
     /// The builder of [`UInt64Value`], which also reads as one.
     UInt64ValueBuilder,
-    super::super::__schema::SCHEMA, 65, plain
+    /// Encodes a [`UInt64Value`] without building it. [`write`](::wiretree::Message::write) lends one.
+    UInt64ValueWriter,
+    super::super::__schema::SCHEMA, 65, plain, 0 required
 }
 
 impl UInt64Value {
@@ -10355,6 +12647,15 @@ impl UInt64ValueBuilder {
     }
 }
 
+impl UInt64ValueWriter<'_> {
+    /// Sets `value`.
+    #[inline]
+    pub fn set_value(&mut self, value: u64) -> &mut Self {
+        self.0.implicit(1, 0, value);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// An `int32` as a message.
     ///
@@ -10362,7 +12663,9 @@ impl UInt64ValueBuilder {
     Int32Value,
     /// The builder of [`Int32Value`], which also reads as one.
     Int32ValueBuilder,
-    super::super::__schema::SCHEMA, 66, plain
+    /// Encodes a [`Int32Value`] without building it. [`write`](::wiretree::Message::write) lends one.
+    Int32ValueWriter,
+    super::super::__schema::SCHEMA, 66, plain, 0 required
 }
 
 impl Int32Value {
@@ -10392,6 +12695,15 @@ impl Int32ValueBuilder {
     }
 }
 
+impl Int32ValueWriter<'_> {
+    /// Sets `value`.
+    #[inline]
+    pub fn set_value(&mut self, value: i32) -> &mut Self {
+        self.0.implicit(1, 0, value);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// A `uint32` as a message.
     ///
@@ -10399,7 +12711,9 @@ impl Int32ValueBuilder {
     UInt32Value,
     /// The builder of [`UInt32Value`], which also reads as one.
     UInt32ValueBuilder,
-    super::super::__schema::SCHEMA, 67, plain
+    /// Encodes a [`UInt32Value`] without building it. [`write`](::wiretree::Message::write) lends one.
+    UInt32ValueWriter,
+    super::super::__schema::SCHEMA, 67, plain, 0 required
 }
 
 impl UInt32Value {
@@ -10429,6 +12743,15 @@ impl UInt32ValueBuilder {
     }
 }
 
+impl UInt32ValueWriter<'_> {
+    /// Sets `value`.
+    #[inline]
+    pub fn set_value(&mut self, value: u32) -> &mut Self {
+        self.0.implicit(1, 0, value);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// A `bool` as a message.
     ///
@@ -10436,7 +12759,9 @@ impl UInt32ValueBuilder {
     BoolValue,
     /// The builder of [`BoolValue`], which also reads as one.
     BoolValueBuilder,
-    super::super::__schema::SCHEMA, 68, plain
+    /// Encodes a [`BoolValue`] without building it. [`write`](::wiretree::Message::write) lends one.
+    BoolValueWriter,
+    super::super::__schema::SCHEMA, 68, plain, 0 required
 }
 
 impl BoolValue {
@@ -10466,6 +12791,15 @@ impl BoolValueBuilder {
     }
 }
 
+impl BoolValueWriter<'_> {
+    /// Sets `value`.
+    #[inline]
+    pub fn set_value(&mut self, value: bool) -> &mut Self {
+        self.0.implicit(1, 0, value);
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// A `string` as a message.
     ///
@@ -10473,7 +12807,9 @@ impl BoolValueBuilder {
     StringValue,
     /// The builder of [`StringValue`], which also reads as one.
     StringValueBuilder,
-    super::super::__schema::SCHEMA, 69, plain
+    /// Encodes a [`StringValue`] without building it. [`write`](::wiretree::Message::write) lends one.
+    StringValueWriter,
+    super::super::__schema::SCHEMA, 69, plain, 0 required
 }
 
 impl StringValue {
@@ -10509,6 +12845,15 @@ impl StringValueBuilder {
     }
 }
 
+impl StringValueWriter<'_> {
+    /// Sets `value`.
+    #[inline]
+    pub fn set_value(&mut self, value: impl AsRef<str>) -> &mut Self {
+        self.0.implicit(1, 0, value.as_ref());
+        self
+    }
+}
+
 ::wiretree::__private::message! {
     /// A `bytes` value as a message.
     ///
@@ -10516,7 +12861,9 @@ impl StringValueBuilder {
     BytesValue,
     /// The builder of [`BytesValue`], which also reads as one.
     BytesValueBuilder,
-    super::super::__schema::SCHEMA, 70, plain
+    /// Encodes a [`BytesValue`] without building it. [`write`](::wiretree::Message::write) lends one.
+    BytesValueWriter,
+    super::super::__schema::SCHEMA, 70, plain, 0 required
 }
 
 impl BytesValue {
@@ -10549,5 +12896,14 @@ impl BytesValueBuilder {
     #[inline]
     pub fn value_mut(&mut self) -> &mut ::std::vec::Vec<u8> {
         self.0.bytes_mut(0, b"")
+    }
+}
+
+impl BytesValueWriter<'_> {
+    /// Sets `value`.
+    #[inline]
+    pub fn set_value(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
+        self.0.implicit(1, 0, value.as_ref());
+        self
     }
 }

@@ -7,7 +7,9 @@
     CSharpFeatures,
     /// The builder of [`CSharpFeatures`], which also reads as one.
     CSharpFeaturesBuilder,
-    super::__schema::SCHEMA, 44, plain
+    /// Encodes a [`CSharpFeatures`] without building it. [`write`](::wiretree::Message::write) lends one.
+    CSharpFeaturesWriter,
+    super::__schema::SCHEMA, 44, plain, 0 required
 }
 
 /// The extension `pb.csharp`: field 1004 of `google.protobuf.FeatureSet`.
@@ -24,7 +26,9 @@ pub static CSHARP: ::wiretree::Extension<super::google::protobuf::FeatureSet, CS
     CppFeatures,
     /// The builder of [`CppFeatures`], which also reads as one.
     CppFeaturesBuilder,
-    super::__schema::SCHEMA, 49, plain
+    /// Encodes a [`CppFeatures`] without building it. [`write`](::wiretree::Message::write) lends one.
+    CppFeaturesWriter,
+    super::__schema::SCHEMA, 49, plain, 0 required
 }
 
 impl CppFeatures {
@@ -168,6 +172,36 @@ impl CppFeaturesBuilder {
     }
 }
 
+impl CppFeaturesWriter<'_> {
+    /// Sets `legacy_closed_enum`.
+    #[inline]
+    pub fn set_legacy_closed_enum(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(1, value);
+        self
+    }
+
+    /// Sets `string_type`.
+    #[inline]
+    pub fn set_string_type(&mut self, value: cpp_features::StringType) -> &mut Self {
+        self.0.scalar(2, cpp_features::StringType::number(value));
+        self
+    }
+
+    /// Sets `enum_name_uses_string_view`.
+    #[inline]
+    pub fn set_enum_name_uses_string_view(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(3, value);
+        self
+    }
+
+    /// Sets `repeated_type`.
+    #[inline]
+    pub fn set_repeated_type(&mut self, value: cpp_features::RepeatedType) -> &mut Self {
+        self.0.scalar(4, cpp_features::RepeatedType::number(value));
+        self
+    }
+}
+
 /// What `pb.CppFeatures` declares.
 pub mod cpp_features {
     ::wiretree::__private::enumeration! {
@@ -213,7 +247,9 @@ pub static CPP: ::wiretree::Extension<super::google::protobuf::FeatureSet, CppFe
     GoFeatures,
     /// The builder of [`GoFeatures`], which also reads as one.
     GoFeaturesBuilder,
-    super::__schema::SCHEMA, 53, plain
+    /// Encodes a [`GoFeatures`] without building it. [`write`](::wiretree::Message::write) lends one.
+    GoFeaturesWriter,
+    super::__schema::SCHEMA, 53, plain, 0 required
 }
 
 impl GoFeatures {
@@ -357,6 +393,36 @@ impl GoFeaturesBuilder {
     }
 }
 
+impl GoFeaturesWriter<'_> {
+    /// Sets `legacy_unmarshal_json_enum`.
+    #[inline]
+    pub fn set_legacy_unmarshal_json_enum(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(1, value);
+        self
+    }
+
+    /// Sets `api_level`.
+    #[inline]
+    pub fn set_api_level(&mut self, value: go_features::ApiLevel) -> &mut Self {
+        self.0.scalar(2, go_features::ApiLevel::number(value));
+        self
+    }
+
+    /// Sets `strip_enum_prefix`.
+    #[inline]
+    pub fn set_strip_enum_prefix(&mut self, value: go_features::StripEnumPrefix) -> &mut Self {
+        self.0.scalar(3, go_features::StripEnumPrefix::number(value));
+        self
+    }
+
+    /// Sets `optimize_mode`.
+    #[inline]
+    pub fn set_optimize_mode(&mut self, value: go_features::optimize_mode_feature::OptimizeMode) -> &mut Self {
+        self.0.scalar(4, go_features::optimize_mode_feature::OptimizeMode::number(value));
+        self
+    }
+}
+
 /// What `pb.GoFeatures` declares.
 pub mod go_features {
     ::wiretree::__private::message! {
@@ -364,7 +430,9 @@ pub mod go_features {
         OptimizeModeFeature,
         /// The builder of [`OptimizeModeFeature`], which also reads as one.
         OptimizeModeFeatureBuilder,
-        super::super::__schema::SCHEMA, 54, plain
+        /// Encodes a [`OptimizeModeFeature`] without building it. [`write`](::wiretree::Message::write) lends one.
+        OptimizeModeFeatureWriter,
+        super::super::__schema::SCHEMA, 54, plain, 0 required
     }
 
     /// What `pb.GoFeatures.OptimizeModeFeature` declares.
@@ -428,7 +496,9 @@ pub static GO: ::wiretree::Extension<super::google::protobuf::FeatureSet, GoFeat
     JavaFeatures,
     /// The builder of [`JavaFeatures`], which also reads as one.
     JavaFeaturesBuilder,
-    super::__schema::SCHEMA, 55, plain
+    /// Encodes a [`JavaFeatures`] without building it. [`write`](::wiretree::Message::write) lends one.
+    JavaFeaturesWriter,
+    super::__schema::SCHEMA, 55, plain, 0 required
 }
 
 impl JavaFeatures {
@@ -606,6 +676,43 @@ impl JavaFeaturesBuilder {
     }
 }
 
+impl JavaFeaturesWriter<'_> {
+    /// Sets `legacy_closed_enum`.
+    #[inline]
+    pub fn set_legacy_closed_enum(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(1, value);
+        self
+    }
+
+    /// Sets `utf8_validation`.
+    #[inline]
+    pub fn set_utf8_validation(&mut self, value: java_features::Utf8Validation) -> &mut Self {
+        self.0.scalar(2, java_features::Utf8Validation::number(value));
+        self
+    }
+
+    /// Sets `large_enum`.
+    #[inline]
+    pub fn set_large_enum(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(3, value);
+        self
+    }
+
+    /// Sets `use_old_outer_classname_default`.
+    #[inline]
+    pub fn set_use_old_outer_classname_default(&mut self, value: bool) -> &mut Self {
+        self.0.scalar(4, value);
+        self
+    }
+
+    /// Sets `nest_in_file_class`.
+    #[inline]
+    pub fn set_nest_in_file_class(&mut self, value: java_features::nest_in_file_class_feature::NestInFileClass) -> &mut Self {
+        self.0.scalar(5, java_features::nest_in_file_class_feature::NestInFileClass::number(value));
+        self
+    }
+}
+
 /// What `pb.JavaFeatures` declares.
 pub mod java_features {
     ::wiretree::__private::message! {
@@ -613,7 +720,9 @@ pub mod java_features {
         NestInFileClassFeature,
         /// The builder of [`NestInFileClassFeature`], which also reads as one.
         NestInFileClassFeatureBuilder,
-        super::super::__schema::SCHEMA, 56, plain
+        /// Encodes a [`NestInFileClassFeature`] without building it. [`write`](::wiretree::Message::write) lends one.
+        NestInFileClassFeatureWriter,
+        super::super::__schema::SCHEMA, 56, plain, 0 required
     }
 
     /// What `pb.JavaFeatures.NestInFileClassFeature` declares.

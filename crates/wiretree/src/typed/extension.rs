@@ -3,7 +3,7 @@
 use std::{fmt, marker::PhantomData};
 
 use super::{Element, IntoElement, List, Message};
-use crate::engine::{Cell, ExtensionRegistry, FieldKey, Generated, ListCell, View};
+use crate::engine::{Cell, ExtensionRegistry, FieldKey, Generated, ListCell, TableField, View};
 
 /// An extension of the message `M` that holds a `T`. Generated code declares one for each in the schema.
 ///
@@ -39,9 +39,13 @@ impl<M, T: ExtensionType + ?Sized> Extension<M, T> {
 }
 
 impl<M: Message, T: ExtensionType + ?Sized> Extension<M, T> {
+    pub(crate) fn field(&self) -> &'static TableField {
+        M::table().field(self.key())
+    }
+
     /// The field number.
     pub fn number(&self) -> u32 {
-        M::table().field(self.key()).number
+        self.field().number
     }
 
     /// The extension's descriptor.

@@ -37,14 +37,15 @@ pub mod support {
     }
 }
 
-/// Defines a message and its builder.
+/// Defines a message, its builder and its writer.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __message {
     (
         $(#[doc = $message_doc:literal])* $message:ident,
         $(#[doc = $builder_doc:literal])* $builder:ident,
-        $schema:expr, $index:literal, $build:ident $(,)?
+        $(#[doc = $writer_doc:literal])* $writer:ident,
+        $schema:expr, $index:literal, $build:ident, $required:literal required $(,)?
     ) => {
         $crate::__message!(@wrapper $(#[doc = $message_doc])* $message of $message);
         $crate::__message!(@wrapper $(#[doc = $builder_doc])* $builder of $message);
@@ -53,6 +54,7 @@ macro_rules! __message {
 
         impl $crate::Message for $message {
             type Builder = $builder;
+            type Writer<'a> = $writer<'a>;
 
             #[inline]
             fn table() -> &'static $crate::__private::Table {
@@ -62,6 +64,24 @@ macro_rules! __message {
 
         impl $crate::Builder for $builder {
             type Message = $message;
+        }
+
+        $(#[doc = $writer_doc])*
+        pub struct $writer<'a>($crate::__private::Fields<'a>);
+
+        impl<'a> $crate::Writer<'a> for $writer<'a> {
+            type Message = $message;
+            const REQUIRED: ::core::primitive::u32 = $required;
+
+            #[inline]
+            fn from_fields(fields: $crate::__private::Fields<'a>) -> Self {
+                Self(fields)
+            }
+
+            #[inline]
+            fn as_fields(&mut self) -> &mut $crate::__private::Fields<'a> {
+                &mut self.0
+            }
         }
 
         impl ::core::ops::Deref for $builder {

@@ -10,7 +10,7 @@ use bytes::Bytes;
 
 use super::{Builder, Extension, ExtensionType, IntoBytes};
 use crate::{
-    ParseError, ParseOptions, UnknownFields,
+    MissingFields, ParseError, ParseOptions, UnknownFields, Writer,
     engine::{Handle, Table, Wrapper, handle_of, wrap, wrap_ref},
 };
 
@@ -32,6 +32,9 @@ use crate::{
 pub trait Message: Wrapper + AsRef<Self> + Clone + Debug + Default + Eq + Hash + Send + Sync + 'static {
     /// The type that builds and edits this one.
     type Builder: Builder<Message = Self>;
+
+    /// The type that encodes this one without building it.
+    type Writer<'a>: Writer<'a, Message = Self>;
 
     #[doc(hidden)]
     fn table() -> &'static Table;
@@ -58,6 +61,33 @@ pub trait Message: Wrapper + AsRef<Self> + Clone + Debug + Default + Eq + Hash +
     #[inline]
     fn to_builder(&self) -> Self::Builder {
         wrap(handle_of(self).clone())
+    }
+
+    /// Appends to `out` the encoding of the message that `write` describes to a [`Writer`]. No message is built and
+    /// nothing is allocated, which makes this the fastest way to encode.
+    ///
+    /// # Errors
+    ///
+    /// If required fields are missing. Then, and if `write` panics, `out` holds what it held before.
+    #[inline]
+    fn write(out: &mut Vec<u8>, write: impl FnOnce(&mut Self::Writer<'_>)) -> Result<(), MissingFields> {
+        Self::try_write(out, |writer| {
+            write(writer);
+            Ok(())
+        })
+    }
+
+    /// [`write`](Self::write) with a closure that can fail.
+    ///
+    /// # Errors
+    ///
+    /// The closure's, or the required fields that are missing. `out` then holds what it held before.
+    #[inline]
+    fn try_write<E: From<MissingFields>>(
+        out: &mut Vec<u8>,
+        write: impl FnOnce(&mut Self::Writer<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        crate::writer::write::<Self, E>(out, write)
     }
 
     /// Parses `input`, without a copy if it is an owned buffer.

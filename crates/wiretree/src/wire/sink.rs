@@ -27,7 +27,7 @@ thread_local!(static SPARE_SPLICES: Cell<Vec<Splice>> = const { Cell::new(Vec::n
 
 /// Wire bytes under construction. A position counts the bytes in the buffer, without splices.
 #[derive(Default)]
-pub(crate) struct Sink {
+pub struct Sink {
     bytes: Vec<u8>,
     /// In the order of noting, so those inside an open body are the last ones.
     splices: Vec<Splice>,
@@ -394,8 +394,11 @@ impl Sink {
     }
 
     /// Gives the open body that starts at `start` its final form, in the buffer.
+    #[inline(always)]
     pub(crate) fn settle(&mut self, start: usize) {
-        self.apply_splices(self.first_splice_after(start));
+        if self.spliced_len != 0 {
+            self.apply_splices(self.first_splice_after(start));
+        }
     }
 
     /// The buffer without its splices, for a caller that has no use for them.
