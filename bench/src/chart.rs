@@ -5,8 +5,8 @@ use harness::Row;
 use crate::report::ROWS;
 use crate::results::{Measurement, Results, geometric_mean};
 
-/// Writing unchanged bytes and editing are left out: wiretree mostly copies there, which dwarfs the other bars.
-const PANELS: [Row; 6] = [Row::Parse, Row::Read, Row::Canonical, Row::Build, Row::ToJson, Row::FromJson];
+/// Writing a parsed message is left out: wiretree mostly copies there, which dwarfs the other bars.
+const PANELS: [Row; 6] = [Row::Parse, Row::Read, Row::Encode, Row::Build, Row::ToJson, Row::FromJson];
 
 const PANEL_WIDTH: usize = 430;
 const LABEL_WIDTH: usize = 145;

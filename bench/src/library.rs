@@ -7,7 +7,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use harness::Row::{self, Build, Canonical, Edit, FromJson, Parse, Read, ToJson, Write};
+use harness::Row::{self, Build, Canonical, Edit, Encode, FromJson, Parse, Read, ToJson, Write};
 use harness::Workload;
 
 use crate::cell::Cell;
@@ -17,11 +17,13 @@ use crate::selection::Selection;
 /// Each implementation, the worker that holds it, and the rows it has an API for.
 const IMPLEMENTATIONS: &[(&str, &str, &[Row])] = &[
     ("wiretree", "subject", Row::ALL),
+    ("wiretree-top-down", "subject", &[Build]),
+    ("wiretree-reversed", "subject", &[Build]),
     ("wiretree-dynamic", "subject", &[Parse, Read, Write, Canonical, Edit, ToJson, FromJson]),
     ("upb", "upb", &[Parse, Write, Canonical]),
-    ("buffa-views", "peers", &[Parse, Read, Write, Canonical, Build, ToJson]),
-    ("buffa", "peers", Row::ALL),
-    ("prost", "peers", &[Parse, Read, Write, Canonical, Edit, Build]),
+    ("buffa-views", "peers", &[Parse, Read, Write, Canonical, Build, Encode, ToJson]),
+    ("buffa", "peers", &[Parse, Read, Write, Canonical, Edit, Build, ToJson, FromJson]),
+    ("prost", "peers", &[Parse, Read, Write, Canonical, Edit, Build, Encode]),
     ("prost-reflect", "peers", &[Parse, Read, Write, Canonical, Edit, ToJson, FromJson]),
 ];
 

@@ -10,6 +10,7 @@ mod report;
 mod results;
 mod selection;
 mod targets;
+mod updates;
 mod verify;
 mod workloads;
 
@@ -30,7 +31,8 @@ use selection::Selection;
 struct Arguments {
     #[command(flatten)]
     selection: Selection,
-    /// How often to go through the cells. Each keeps its best time; 0 only checks them
+    /// How often to go through the cells at least; 0 only checks them. A cell whose best three times do not agree
+    /// gets up to twice as many rounds more
     #[arg(long, default_value_t = 10)]
     rounds: u32,
     /// Also write the results to this file
@@ -70,15 +72,15 @@ fn main() -> Result<()> {
 
     let results = if arguments.instructions {
         let cells = workers.into_iter().map(library::Worker::counted).collect::<Result<_>>()?;
-        Results::new(Unit::Instructions, 1, measure(cells, 1)?)?
+        Results::new(Unit::Instructions, measure(cells, 1, 0)?)?
     } else {
         let mut cells = workers.into_iter().map(library::Worker::timed).collect::<Result<Vec<_>>>()?;
-        for row in [generated_code::cells, processes::cells, linear::cells] {
+        for row in [updates::cells, generated_code::cells, processes::cells, linear::cells] {
             cells.extend(row(&arguments.selection)?);
         }
-        Results::new(Unit::Seconds, arguments.rounds, measure(cells, arguments.rounds)?)?
+        Results::new(Unit::Seconds, measure(cells, arguments.rounds, 2 * arguments.rounds)?)?
     };
-    print!("{}", report::markdown(&results));
+    print!("{}{}", report::tables(&results, |_| true), report::verdicts(&results));
     if let Some(path) = &arguments.json {
         fs::write(path, results.to_json()?).with_context(|| path.display().to_string())?;
     }
@@ -89,12 +91,20 @@ fn main() -> Result<()> {
 }
 
 /// Goes through all cells once a round, so that a slow spell of the machine falls on every implementation alike.
-fn measure(mut cells: Vec<Cell>, rounds: u32) -> Result<Vec<Measurement>> {
+/// The extra rounds are for the cells that are not yet steady.
+fn measure(mut cells: Vec<Cell>, rounds: u32, extra_rounds: u32) -> Result<Vec<Measurement>> {
     ensure!(!cells.is_empty(), "no cell matches; the tables of docs/performance.md show those that exist");
     eprintln!("{} cells give the right results", cells.len());
     for round in 0..rounds {
         eprintln!("round {} of {rounds}", round + 1);
         cells.iter_mut().try_for_each(Cell::sample)?;
+    }
+    for _ in 0..extra_rounds {
+        let unsteady: Vec<_> = cells.iter_mut().filter(|cell| !cell.is_steady()).collect();
+        if !unsteady.is_empty() {
+            eprintln!("another round for {} cells", unsteady.len());
+        }
+        unsteady.into_iter().try_for_each(Cell::sample)?;
     }
     Ok(cells.into_iter().filter_map(Cell::finish).collect())
 }

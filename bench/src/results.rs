@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 pub struct Results {
     pub machine: String,
     pub unit: Unit,
-    pub rounds: u32,
     pub measurements: Vec<Measurement>,
 }
 
@@ -29,6 +28,9 @@ pub struct Measurement {
     pub workload: String,
     /// Of the best trial.
     pub cost: f64,
+    /// By what fraction the third best trial cost more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spread: Option<f64>,
     /// In a library row, the size of the workload's messages in the binary format.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bytes: Option<u64>,
@@ -41,7 +43,7 @@ impl Measurement {
     /// Labels, with no trial yet.
     pub fn new(row: &str, implementation: &str, workload: &str) -> Self {
         let (row, implementation, workload) = (row.into(), implementation.into(), workload.into());
-        Self { row, implementation, workload, cost: f64::INFINITY, bytes: None, peak_mib: None }
+        Self { row, implementation, workload, cost: f64::INFINITY, spread: None, bytes: None, peak_mib: None }
     }
 
     /// Of a timed library cell, in MB/s.
@@ -57,8 +59,8 @@ impl fmt::Display for Measurement {
 }
 
 impl Results {
-    pub fn new(unit: Unit, rounds: u32, measurements: Vec<Measurement>) -> Result<Self> {
-        Ok(Self { machine: describe_machine()?, unit, rounds, measurements })
+    pub fn new(unit: Unit, measurements: Vec<Measurement>) -> Result<Self> {
+        Ok(Self { machine: describe_machine()?, unit, measurements })
     }
 
     pub fn to_json(&self) -> Result<String> {
@@ -78,12 +80,6 @@ impl Results {
     /// One implementation's cells in a row.
     pub fn line(&self, row: &str, implementation: &str) -> Vec<&Measurement> {
         self.in_row(row).filter(|measurement| measurement.implementation == implementation).collect()
-    }
-
-    /// How many times as fast as `rival` the `subject` is in a row, as a geometric mean, if both were measured.
-    pub fn speedup(&self, row: &str, subject: &str, rival: &str) -> Option<f64> {
-        let cost = |implementation| geometric_mean(self.line(row, implementation).iter().map(|cell| cell.cost));
-        Some(cost(rival)? / cost(subject)?)
     }
 }
 

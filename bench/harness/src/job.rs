@@ -77,6 +77,18 @@ impl Job {
         }
     }
 
+    /// Times `encode` on every input, into one buffer that is emptied each time, or shows what it writes.
+    pub fn run_into_buffer<I>(&self, inputs: Vec<I>, mut encode: impl FnMut(&I, &mut Vec<u8>)) {
+        let mut buffer = Vec::new();
+        let is_shown = matches!(self.mode, Mode::Show);
+        self.run(inputs, |input| {
+            buffer.clear();
+            encode(input, &mut buffer);
+            black_box(&mut buffer);
+            if is_shown { buffer.clone() } else { Vec::new() }
+        });
+    }
+
     /// Ends a worker that was asked for a cell it does not have.
     pub fn unsupported(&self) -> ! {
         eprintln!("this worker has no row `{}` for `{}`", self.row.name(), self.implementation);

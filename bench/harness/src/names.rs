@@ -40,6 +40,8 @@ named! {
         Edit = "edit",
         /// Build it from borrowed plain structs, and write it.
         Build = "build",
+        /// Encode it from borrowed plain structs into a buffer that is used again.
+        Encode = "encode",
         /// Parse it and print it as ProtoJSON.
         ToJson = "to-json",
         /// Parse its ProtoJSON and write it as binary.

@@ -48,6 +48,7 @@ where
             m.encode_to_vec()
         }),
         Row::Build => job.run(plain::values(job), |values| build(values).encode_to_vec()),
+        Row::Encode => job.unsupported(),
         Row::ToJson => job.run(job.inputs(|bytes| bytes), |bytes| serde_json::to_string(&parse(bytes)).unwrap()),
         Row::FromJson => job.run(job.json_inputs(), |json| serde_json::from_str::<M>(json).unwrap().encode_to_vec()),
     }

@@ -39,6 +39,11 @@ where
         Row::Read => job.run(job.inputs(|bytes| bytes), |bytes| read(&parse(*bytes)).to_le_bytes()),
         Row::Write | Row::Canonical => job.run(job.inputs(parse), |view| view.encode_to_vec()),
         Row::Build => job.run(plain::values(job).leak().iter().collect(), |values| build(values).encode_to_vec()),
+        Row::Encode => {
+            let mut sizes = buffa::SizeCache::new();
+            let values = plain::values(job).leak().iter().collect();
+            job.run_into_buffer(values, |values, out| build(values).encode_with_cache(&mut sizes, out));
+        }
         Row::ToJson => job.run(job.inputs(|bytes| bytes), |bytes| serde_json::to_string(&parse(*bytes)).unwrap()),
         Row::Edit | Row::FromJson => job.unsupported(),
     }

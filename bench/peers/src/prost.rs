@@ -34,6 +34,7 @@ fn rows<M: Message + Default + Clone>(job: &Job, read: fn(&M) -> u64, edit: fn(&
         }),
         // The plain values have prost's own types, so its struct literals are exactly their derived `clone`.
         Row::Build => job.run(plain::values::<M>(job), |values| values.clone().encode_to_vec()),
+        Row::Encode => job.run_into_buffer(plain::values::<M>(job), |values, out| values.encode(out).unwrap()),
         Row::ToJson | Row::FromJson => job.unsupported(),
     }
 }

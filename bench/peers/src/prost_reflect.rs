@@ -21,7 +21,7 @@ pub fn run(job: &Job) {
             let mut json = serde_json::Deserializer::from_str(json);
             DynamicMessage::deserialize(ty.clone(), &mut json).unwrap().encode_to_vec()
         }),
-        Row::Build => job.unsupported(),
+        Row::Build | Row::Encode => job.unsupported(),
     }
 }
 

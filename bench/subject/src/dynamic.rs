@@ -23,7 +23,7 @@ pub fn run(job: &Job) {
         }),
         Row::ToJson => job.run(buffers(job), |bytes| json::to_string(&parse(bytes)).unwrap()),
         Row::FromJson => job.run(job.json_inputs(), |text| json::parse_dynamic(&ty, *text).unwrap().to_vec()),
-        Row::Build => job.unsupported(),
+        Row::Build | Row::Encode => job.unsupported(),
     }
 }
 

@@ -16,10 +16,41 @@ mod build {
     include!(concat!(env!("OUT_DIR"), "/build.rs"));
 }
 
+mod build_reversed {
+    include!(concat!(env!("OUT_DIR"), "/build_reversed.rs"));
+}
+
+mod fill {
+    include!(concat!(env!("OUT_DIR"), "/fill.rs"));
+}
+
+mod encode {
+    include!(concat!(env!("OUT_DIR"), "/encode.rs"));
+}
+
+/// The generated functions of a message `M`, whose plain values are a `P`.
+struct Functions<M: Message, P> {
+    read: fn(&M) -> u64,
+    build: fn(&P) -> M::Builder,
+    build_reversed: fn(&P) -> M::Builder,
+    fill: fn(&P, &mut M::Builder),
+    encode: fn(&P, &mut M::Writer<'_>),
+}
+
 pub fn run(job: &Job) {
     macro_rules! rows {
         ($message:ident, $edit:expr) => {
-            rows(job, read::$message, build::$message, $edit)
+            rows(
+                job,
+                $edit,
+                Functions {
+                    read: read::$message,
+                    build: build::$message,
+                    build_reversed: build_reversed::$message,
+                    fill: fill::$message,
+                    encode: encode::$message,
+                },
+            )
         };
     }
     match job.workload {
@@ -32,11 +63,12 @@ pub fn run(job: &Job) {
     }
 }
 
-fn rows<M, P>(job: &Job, read: fn(&M) -> u64, build: fn(&P) -> M::Builder, edit: fn(&mut M::Builder))
+fn rows<M, P>(job: &Job, edit: fn(&mut M::Builder), functions: Functions<M, P>)
 where
     M: Message,
     P: prost::Message + Default,
 {
+    let Functions { read, build, build_reversed, fill, encode } = functions;
     let parse = |bytes: &Bytes| M::parse(bytes.clone()).unwrap();
     let parsed = || buffers(job).iter().map(parse).collect::<Vec<_>>();
     match job.row {
@@ -49,7 +81,18 @@ where
             edit(&mut builder);
             builder.try_build().unwrap().to_vec()
         }),
-        Row::Build => job.run(plain::values(job), |values| build(values).try_build().unwrap().to_vec()),
+        Row::Build if job.implementation == "wiretree-top-down" => job.run(plain::values(job), |values| {
+            let mut builder = M::builder();
+            fill(values, &mut builder);
+            builder.try_build().unwrap().to_vec()
+        }),
+        Row::Build => {
+            let build = if job.implementation == "wiretree-reversed" { build_reversed } else { build };
+            job.run(plain::values(job), |values| build(values).try_build().unwrap().to_vec());
+        }
+        Row::Encode => job.run_into_buffer(plain::values(job), |values, out| {
+            M::write(out, |writer| encode(values, writer)).unwrap();
+        }),
         Row::ToJson => job.run(buffers(job), |bytes| json::to_string(&parse(bytes)).unwrap()),
         Row::FromJson => job.run(job.json_inputs(), |text| json::parse::<M>(*text).unwrap().to_vec()),
     }

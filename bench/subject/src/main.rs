@@ -14,7 +14,7 @@ use wiretree::Bytes;
 fn main() {
     let job = Job::from_arguments();
     match job.implementation.as_str() {
-        "wiretree" => generated::run(&job),
+        "wiretree" | "wiretree-top-down" | "wiretree-reversed" => generated::run(&job),
         "wiretree-dynamic" => dynamic::run(&job),
         _ => job.unsupported(),
     }
