@@ -10,8 +10,11 @@ mod parser;
 pub mod random_schema;
 pub mod random_wire;
 pub mod sample;
-mod tree;
+#[allow(missing_docs, reason = "the names say it all")]
+pub mod tree;
 mod writer;
 
 pub use agreement::{assert_agreement, assert_merge_is_concatenation};
 pub use edits::{assert_copy_agrees, assert_edits_agree};
+pub use parser::{merged, parse};
+pub use writer::canonical;

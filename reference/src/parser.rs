@@ -26,6 +26,7 @@ pub fn is_packable(field: &FieldDescriptor) -> bool {
     field.is_list() && matches!(wire_type(field), VARINT | FIXED32 | FIXED64)
 }
 
+/// The message in `bytes`, unless they are malformed or nest too deep.
 pub fn parse(ty: &MessageDescriptor, bytes: &[u8], max_depth: u32) -> Option<Tree> {
     let mut tree = parse_with_zeros(ty, bytes, max_depth)?;
     tree.drop_zeros(ty);

@@ -29,6 +29,7 @@ fn group(number: u32, body: Vec<u8>) -> Vec<u8> {
     [tag(number, START_GROUP), body, tag(number, END_GROUP)].concat()
 }
 
+/// The one encoding of `tree` that has its fields by number and nothing to spare.
 pub fn canonical(ty: &MessageDescriptor, tree: &Tree) -> Vec<u8> {
     let known = tree.fields.iter().flat_map(|(number, node)| field(&field_of(ty, *number).unwrap(), node));
     known.chain(unknown(&tree.unknown)).collect()

@@ -6,9 +6,11 @@ mod names;
 mod newer_values;
 mod proto2;
 mod proto3;
+mod random_calls;
 mod reflection;
 mod reuse;
 mod wrappers;
+mod writer;
 
 fn hex(bytes: impl AsRef<[u8]>) -> String {
     bytes.as_ref().iter().map(|byte| format!("{byte:02x}")).collect()

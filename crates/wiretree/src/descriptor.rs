@@ -11,18 +11,24 @@
 
 pub use crate::generated::google::protobuf::compiler;
 pub use crate::generated::google::protobuf::{
-    DescriptorProto, DescriptorProtoBuilder, Edition, EnumDescriptorProto, EnumDescriptorProtoBuilder, EnumOptions,
-    EnumOptionsBuilder, EnumValueDescriptorProto, EnumValueDescriptorProtoBuilder, EnumValueOptions,
-    EnumValueOptionsBuilder, ExtensionRangeOptions, ExtensionRangeOptionsBuilder, FeatureSet, FeatureSetBuilder,
-    FeatureSetDefaults, FeatureSetDefaultsBuilder, FieldDescriptorProto, FieldDescriptorProtoBuilder, FieldOptions,
-    FieldOptionsBuilder, FileDescriptorProto, FileDescriptorProtoBuilder, FileDescriptorSet, FileDescriptorSetBuilder,
-    FileOptions, FileOptionsBuilder, GeneratedCodeInfo, GeneratedCodeInfoBuilder, MessageOptions,
-    MessageOptionsBuilder, MethodDescriptorProto, MethodDescriptorProtoBuilder, MethodOptions, MethodOptionsBuilder,
-    OneofDescriptorProto, OneofDescriptorProtoBuilder, OneofOptions, OneofOptionsBuilder, ServiceDescriptorProto,
-    ServiceDescriptorProtoBuilder, ServiceOptions, ServiceOptionsBuilder, SourceCodeInfo, SourceCodeInfoBuilder,
-    SymbolVisibility, UninterpretedOption, UninterpretedOptionBuilder, descriptor_proto, enum_descriptor_proto,
-    extension_range_options, feature_set, feature_set_defaults, field_descriptor_proto, field_options, file_options,
-    generated_code_info, method_options, source_code_info, uninterpreted_option,
+    DescriptorProto, DescriptorProtoBuilder, DescriptorProtoWriter, Edition, EnumDescriptorProto,
+    EnumDescriptorProtoBuilder, EnumDescriptorProtoWriter, EnumOptions, EnumOptionsBuilder, EnumOptionsWriter,
+    EnumValueDescriptorProto, EnumValueDescriptorProtoBuilder, EnumValueDescriptorProtoWriter, EnumValueOptions,
+    EnumValueOptionsBuilder, EnumValueOptionsWriter, ExtensionRangeOptions, ExtensionRangeOptionsBuilder,
+    ExtensionRangeOptionsWriter, FeatureSet, FeatureSetBuilder, FeatureSetDefaults, FeatureSetDefaultsBuilder,
+    FeatureSetDefaultsWriter, FeatureSetWriter, FieldDescriptorProto, FieldDescriptorProtoBuilder,
+    FieldDescriptorProtoWriter, FieldOptions, FieldOptionsBuilder, FieldOptionsWriter, FileDescriptorProto,
+    FileDescriptorProtoBuilder, FileDescriptorProtoWriter, FileDescriptorSet, FileDescriptorSetBuilder,
+    FileDescriptorSetWriter, FileOptions, FileOptionsBuilder, FileOptionsWriter, GeneratedCodeInfo,
+    GeneratedCodeInfoBuilder, GeneratedCodeInfoWriter, MessageOptions, MessageOptionsBuilder, MessageOptionsWriter,
+    MethodDescriptorProto, MethodDescriptorProtoBuilder, MethodDescriptorProtoWriter, MethodOptions,
+    MethodOptionsBuilder, MethodOptionsWriter, OneofDescriptorProto, OneofDescriptorProtoBuilder,
+    OneofDescriptorProtoWriter, OneofOptions, OneofOptionsBuilder, OneofOptionsWriter, ServiceDescriptorProto,
+    ServiceDescriptorProtoBuilder, ServiceDescriptorProtoWriter, ServiceOptions, ServiceOptionsBuilder,
+    ServiceOptionsWriter, SourceCodeInfo, SourceCodeInfoBuilder, SourceCodeInfoWriter, SymbolVisibility,
+    UninterpretedOption, UninterpretedOptionBuilder, UninterpretedOptionWriter, descriptor_proto,
+    enum_descriptor_proto, extension_range_options, feature_set, feature_set_defaults, field_descriptor_proto,
+    field_options, file_options, generated_code_info, method_options, source_code_info, uninterpreted_option,
 };
 
 /// The edition features of other languages' generators, which are extensions of [`FeatureSet`].

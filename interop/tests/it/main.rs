@@ -11,4 +11,5 @@ mod json_and_text;
 mod onnx;
 mod schema_comparison;
 mod tensorflow;
+mod writer;
 mod yarn_relayer;

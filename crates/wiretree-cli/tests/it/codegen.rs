@@ -85,7 +85,9 @@ fn generate_writes_a_module() {
             Order,
             /// The builder of [`Order`], which also reads as one.
             OrderBuilder,
-            super::__schema::SCHEMA, 1, plain
+            /// Encodes a [`Order`] without building it. [`write`](::wiretree::Message::write) lends one.
+            OrderWriter,
+            super::__schema::SCHEMA, 1, plain, 0 required
         }
 
         impl Order {
@@ -129,6 +131,15 @@ fn generate_writes_a_module() {
             #[inline]
             pub fn clear_sum(&mut self) -> &mut Self {
                 self.0.clear(0);
+                self
+            }
+        }
+
+        impl OrderWriter<'_> {
+            /// Sets `sum` to what `write` writes.
+            #[inline]
+            pub fn set_sum(&mut self, write: impl FnOnce(&mut super::money::SumWriter<'_>)) -> &mut Self {
+                self.0.set_message::<super::money::Sum>(1, 0, ::wiretree::__private::Framing::Delimited, write);
                 self
             }
         }

@@ -25,11 +25,15 @@ pub use self::error::ConversionError;
 #[cfg(feature = "reflect")]
 pub use self::masking::MergeOptions;
 pub use crate::generated::google::protobuf::{
-    Any, AnyBuilder, Api, ApiBuilder, BoolValue, BoolValueBuilder, BytesValue, BytesValueBuilder, DoubleValue,
-    DoubleValueBuilder, Duration, DurationBuilder, Empty, EmptyBuilder, Enum, EnumBuilder, EnumValue, EnumValueBuilder,
-    Field, FieldBuilder, FieldMask, FieldMaskBuilder, FloatValue, FloatValueBuilder, Int32Value, Int32ValueBuilder,
-    Int64Value, Int64ValueBuilder, ListValue, ListValueBuilder, Method, MethodBuilder, Mixin, MixinBuilder, NullValue,
-    Option, OptionBuilder, SourceContext, SourceContextBuilder, StringValue, StringValueBuilder, Struct, StructBuilder,
-    Syntax, Timestamp, TimestampBuilder, Type, TypeBuilder, UInt32Value, UInt32ValueBuilder, UInt64Value,
-    UInt64ValueBuilder, Value, ValueBuilder, field, value,
+    Any, AnyBuilder, AnyWriter, Api, ApiBuilder, ApiWriter, BoolValue, BoolValueBuilder, BoolValueWriter, BytesValue,
+    BytesValueBuilder, BytesValueWriter, DoubleValue, DoubleValueBuilder, DoubleValueWriter, Duration, DurationBuilder,
+    DurationWriter, Empty, EmptyBuilder, EmptyWriter, Enum, EnumBuilder, EnumValue, EnumValueBuilder, EnumValueWriter,
+    EnumWriter, Field, FieldBuilder, FieldMask, FieldMaskBuilder, FieldMaskWriter, FieldWriter, FloatValue,
+    FloatValueBuilder, FloatValueWriter, Int32Value, Int32ValueBuilder, Int32ValueWriter, Int64Value,
+    Int64ValueBuilder, Int64ValueWriter, ListValue, ListValueBuilder, ListValueWriter, Method, MethodBuilder,
+    MethodWriter, Mixin, MixinBuilder, MixinWriter, NullValue, Option, OptionBuilder, OptionWriter, SourceContext,
+    SourceContextBuilder, SourceContextWriter, StringValue, StringValueBuilder, StringValueWriter, Struct,
+    StructBuilder, StructWriter, Syntax, Timestamp, TimestampBuilder, TimestampWriter, Type, TypeBuilder, TypeWriter,
+    UInt32Value, UInt32ValueBuilder, UInt32ValueWriter, UInt64Value, UInt64ValueBuilder, UInt64ValueWriter, Value,
+    ValueBuilder, ValueWriter, field, value,
 };

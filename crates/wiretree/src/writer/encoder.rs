@@ -118,7 +118,7 @@ impl Encoder {
             self.doubt();
             self.rare().missing_in_copy.get_or_insert(missing);
         }
-        message.write_to(self.sink.buffer_mut()).expect("a vector takes all bytes");
+        message.write_into(&mut self.sink);
     }
 
     /// Voids the values that a field has so far in the message at `start`.

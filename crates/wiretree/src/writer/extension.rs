@@ -16,8 +16,7 @@ impl Fields<'_> {
         if let Some(view) = value.peek() {
             return self.extension_view(field, view);
         }
-        let cell = value.into_cell();
-        self.extension_view(field, cell.view().expect("an element has a value"));
+        self.extension_view(field, value.into_cell().view());
     }
 
     fn extension_view(&mut self, field: &'static TableField, view: View<'_>) {
