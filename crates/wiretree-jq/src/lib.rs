@@ -85,8 +85,12 @@ pub struct Edited {
     /// It may lack required fields.
     pub message: DynamicMessage,
     /// The path in the input of the first message whose unknown fields were lost because the filter rebuilt it as an
-    /// object. Deleting a message, or a field that holds one, is no such loss.
+    /// object, or of a rebuilt list or map that had enum values which the schema lacks. To delete one, or to replace
+    /// it with a constant, is no such loss.
     pub lost_unknown_fields: Option<String>,
+    /// Whether the filter deleted a field without presence, or rebuilt a message as an object. The message cannot tell
+    /// such a field from one that was set to zero, but JSON and text can.
+    pub has_removed_fields: bool,
 }
 
 impl Filter {
@@ -180,7 +184,8 @@ impl Filter {
         self.run_alone(Value(input.clone().into_val()), |output| {
             let output = input.conform_output(output.0).map_err(Error::of)?;
             let message = output.to_message().map_err(Error::of)?;
-            emit(Edited { message, lost_unknown_fields: output.lost_unknown_fields() })
+            let has_removed_fields = input.base.context.has_removed_fields.get();
+            emit(Edited { message, lost_unknown_fields: output.lost_unknown_fields(), has_removed_fields })
         })
     }
 }
@@ -196,7 +201,7 @@ impl Value {
     ///
     /// If it is not JSON, or nests deeper than 10,000 levels.
     pub fn parse_json(json: &[u8]) -> Result<Self, Error> {
-        Val::parse_json(json).map(Self).map_err(Error)
+        Val::parse_given_json(json).map(Self).map_err(Error)
     }
 
     /// Whether it is neither `false` nor `null`.

@@ -12,7 +12,7 @@ mod sample;
 #[global_allocator]
 static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
 
-const EDITS: [&str; 14] = [
+const EDITS: [&str; 15] = [
     "del(.slots[].big)",
     "del(.counts[] | select(. % 2 == 0))",
     ".counts |= with_entries(.value += 1)",
@@ -26,6 +26,7 @@ const EDITS: [&str; 14] = [
     r#"reduce .nums[] as $n (.; .counts += {"new \($n)": 1})"#,
     "reduce .nums[] as $n (.; .child.kids += [{big: $n}])",
     "reduce .nums[] as $n (.; .json.list += [$n])",
+    ".json.list = .nums | .json.list[] += 1",
     r#".counts = reduce .nums[] as $n ({}; .["\($n)"] += 1) | .nums = reduce .nums[] as $n ([]; . + [$n])"#,
 ];
 

@@ -52,8 +52,7 @@ pub fn run(args: Args) -> Result<Answer> {
         args.target.output.as_deref()
     };
     let origin = Origin { path: &args.file, args: &args.format, source: &source };
-    let mut target =
-        Target::create(output, &args.target, origin, Purpose::Edit { keeps_zeros: !may_remove(&args.filter) })?;
+    let mut target = Target::create(output, &args.target, origin, Purpose::Edit)?;
 
     let is_stream = source.layout().is_stream();
     let mut kept = 0;
@@ -61,17 +60,22 @@ pub fn run(args: Args) -> Result<Answer> {
         let message = message?;
         target.note_original(&message)?;
         let mut outputs = 0;
-        let ran = filter.edit(message, |Edited { message: edited, lost_unknown_fields, .. }| {
-            outputs += 1;
-            ensure!(is_stream || outputs == 1, "the filter gave more than one message; join changes with `|`, not `,`");
-            if !args.target.allow_partial && !edited.is_initialized() {
-                edited.to_builder().try_build().context("without --allow-partial, the result cannot be written")?;
-            }
-            if let Some(path) = lost_unknown_fields {
-                target.lose(Loss::Rebuilt { place: source.last_place(), path })?;
-            }
-            target.write(&edited)
-        });
+        let ran =
+            filter.edit(message, |Edited { message: edited, lost_unknown_fields, has_removed_fields, .. }| {
+                outputs += 1;
+                ensure!(
+                    is_stream || outputs == 1,
+                    "the filter gave more than one message; join changes with `|`, not `,`"
+                );
+                if !args.target.allow_partial && !edited.is_initialized() {
+                    edited.to_builder().try_build().context("without --allow-partial, the result cannot be written")?;
+                }
+                if let Some(path) = lost_unknown_fields {
+                    target.lose(Loss::Rebuilt { place: source.last_place(), path })?;
+                }
+                target.keep_zeros(!has_removed_fields);
+                target.write(&edited)
+            });
         ran.with_context(|| source.last_place())?;
         ensure!(is_stream || outputs > 0, "the filter gave no message, so nothing was written");
         kept += u64::from(outputs > 0);
@@ -81,13 +85,4 @@ pub fn run(args: Args) -> Result<Answer> {
     }
     target.finish_with(&source)?;
     Ok(Answer::Yes)
-}
-
-/// A field without presence is the same once removed as once set to zero. Only the filter's wording tells which of the
-/// two its author expects to see in JSON or text.
-fn may_remove(filter: &str) -> bool {
-    const REMOVERS: [&str; 6] = ["del", "delpaths", "empty", "null", "pick", "with_entries"];
-    let mut words = filter.split(|character: char| !character.is_alphanumeric() && !"_.$\"".contains(character));
-    // An object stands for a message without the fields that it does not name.
-    filter.contains('{') || words.any(|word| REMOVERS.contains(&word))
 }

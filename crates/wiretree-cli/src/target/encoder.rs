@@ -58,7 +58,7 @@ impl Encoder {
     }
 
     /// A way to keep the text of `source`, if that is in the format and framing of the output.
-    pub fn rewriter(&self, source: &Source, args: &TargetArgs, keeps_zeros: bool) -> Option<Rewriter> {
+    pub fn rewriter(&self, source: &Source, args: &TargetArgs) -> Option<Rewriter> {
         let (Writer::Plain(out), from) = (&self.writer, source.layout()) else { return None };
         // The source has accepted the text, and decided about any names that the schema lacks.
         let editor = match self.layout.format {
@@ -68,11 +68,9 @@ impl Encoder {
                 // Mesos ignores keys in lowerCamelCase.
                 let is_for_mesos = source.schema()?.ty.full_name().starts_with("mesos.");
                 let editor = json::Editor::new(&self.json.clone().ignore_unknown_fields(true));
-                Editor::Json(editor.keep_zeros(keeps_zeros).compact(args.compact).prefer_schema_names(is_for_mesos))
+                Editor::Json(editor.compact(args.compact).prefer_schema_names(is_for_mesos))
             }
-            Format::Text => {
-                Editor::Text(text::Editor::new(&self.text.clone().ignore_unknown_fields(true)).keep_zeros(keeps_zeros))
-            }
+            Format::Text => Editor::Text(text::Editor::new(&self.text.clone().ignore_unknown_fields(true))),
         };
         Some(Rewriter::new(editor, source, out.is_terminal()))
     }

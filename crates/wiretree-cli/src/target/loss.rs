@@ -13,7 +13,7 @@ use crate::terminal::{note, warn};
 pub enum Loss {
     /// Unknown fields, which only binary can hold.
     Unprintable { format: Format, example: String },
-    /// The unknown fields of the message at `path` of the record at `place`, which a filter rebuilt as an object.
+    /// The unknown fields of the message at `path` of the record at `place`, which a filter rebuilt.
     Rebuilt { place: String, path: String },
     /// Records for which a filter gave nothing.
     Records { kept: u64, read: u64 },
@@ -96,7 +96,7 @@ impl fmt::Display for Loss {
             }
             Self::Rebuilt { path, .. } => {
                 let message = if path == "." { "the message" } else { path };
-                write!(f, "the filter rebuilt {message} as an object, which loses its unknown fields")
+                write!(f, "the filter rebuilt {message} from its known parts, which loses its unknown fields")
             }
             Self::Records { kept, read } => write!(f, "the filter kept {kept} of {read} records"),
             Self::DataFile { location, cause } => {

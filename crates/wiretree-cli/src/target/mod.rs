@@ -41,10 +41,7 @@ pub struct Origin<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Convert,
-    Edit {
-        /// Whether JSON and text go on spelling out a field without presence that has become zero.
-        keeps_zeros: bool,
-    },
+    Edit,
 }
 
 /// A destination for messages. Nothing counts as written until it is finished.
@@ -69,7 +66,7 @@ impl Target {
         let replaced = path.filter(|path| output::would_replace(path, origin.path));
         let layout = match (replaced, purpose) {
             // An edit leaves a file in the layout that it has, whatever it is called.
-            (Some(_), Purpose::Edit { .. }) => args.applied_to(from),
+            (Some(_), Purpose::Edit) => args.applied_to(from),
             (Some(path), Purpose::Convert) => args.applied_to(FileName::of(path).applied_to(from)),
             (None, _) => args.layout(path, from, Some("--to")),
         }?;
@@ -87,7 +84,7 @@ impl Target {
         let encoder = Encoder::new(out, layout, args, schema, max_depth)?;
         Ok(Self {
             rewriter: match purpose {
-                Purpose::Edit { keeps_zeros } => encoder.rewriter(origin.source, args, keeps_zeros),
+                Purpose::Edit => encoder.rewriter(origin.source, args),
                 Purpose::Convert => None,
             },
             encoder,
@@ -126,6 +123,13 @@ impl Target {
             rewriter.next_record();
         }
         self.data_files.as_ref().map_or(Ok(()), |files| files.protect(message))
+    }
+
+    /// Whether edited JSON and text go on spelling out a field without presence that has become zero.
+    pub fn keep_zeros(&mut self, keep: bool) {
+        if let Some(rewriter) = &mut self.rewriter {
+            rewriter.keep_zeros(keep);
+        }
     }
 
     /// Fails if the output may not lose this.

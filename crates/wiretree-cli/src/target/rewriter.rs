@@ -70,6 +70,13 @@ impl Rewriter {
         self.put(&self.record.header.clone());
     }
 
+    pub fn keep_zeros(&mut self, keep: bool) {
+        match &mut self.editor {
+            Editor::Json(editor) => *editor = editor.clone().keep_zeros(keep),
+            Editor::Text(editor) => *editor = editor.clone().keep_zeros(keep),
+        }
+    }
+
     /// The text of the current record's message, with `message` in place of that.
     pub fn edit(&mut self, message: &DynamicMessage) -> Result<Edited, TextError> {
         match &mut self.editor {

@@ -29,7 +29,7 @@ fn sets_every_kind_of_field() {
         (".status = 9 | .items[0].count /= 2", "[.status, .items[0].count]", "[9,1]"),
         (r#".paid_by.emails += ["a"]"#, "[.card, .paid_by]", r#"[null,{"emails":["a"]}]"#),
         (r#".receipt = ("aGk" | frombase64) | .note = (.receipt | @base64d)"#, "[.receipt, .note]", r#"["aGk=","hi"]"#),
-        (r#".placed_at = "1970-01-01T00:01:00Z""#, ".placed_at", r#"{"seconds":60}"#),
+        (r#".placed_at = "1970-01-01T00:01:00Z""#, ".placed_at", r#""1970-01-01T00:01:00Z""#),
         (
             r#".labels.a = "b" | .shelves[2].count = 4"#,
             "[.labels, .shelves[2]]",

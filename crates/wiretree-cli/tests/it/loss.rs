@@ -76,8 +76,8 @@ fn on_standard_output_unknown_fields_are_one_warning() {
 fn rebuilding_a_message_loses_its_unknown_fields() {
     let (sandbox, edit) = (newer_orders(), "edit '{id}' stream.bin --framing delimited $ORDER");
     sandbox.refuses(&[&format!("{edit} -i"), &format!("{edit} -o new.bin")], expect![[r#"
-        error: stream.bin: record 1: the filter rebuilt the message as an object, which loses its unknown fields; nothing was written, and --allow-loss accepts the loss
-        error: stream.bin: record 1: the filter rebuilt the message as an object, which loses its unknown fields; nothing was written, and --allow-loss accepts the loss
+        error: stream.bin: record 1: the filter rebuilt the message from its known parts, which loses its unknown fields; nothing was written, and --allow-loss accepts the loss
+        error: stream.bin: record 1: the filter rebuilt the message from its known parts, which loses its unknown fields; nothing was written, and --allow-loss accepts the loss
     "#]]);
 
     let piped = sandbox.run(&format!("{edit} -o -"));

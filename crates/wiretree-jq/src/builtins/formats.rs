@@ -27,7 +27,7 @@ fn content(value: &Val) -> Bytes {
     value.as_content().cloned().unwrap_or_else(|| value.to_text())
 }
 
-/// Bytes read as base64, so decoding them gives what they hold.
+/// Bytes read as base64, so decoding them gives what they hold, also after a string function.
 fn decode_text(value: Val) -> ValR {
     /// As in jq, the text ends at its first `=`, and spare bits are ignored.
     const LENIENT: GeneralPurpose = GeneralPurpose::new(
@@ -36,7 +36,7 @@ fn decode_text(value: Val) -> ValR {
             .with_decode_padding_mode(DecodePaddingMode::Indifferent)
             .with_decode_allow_trailing_bits(true),
     );
-    if let Val::Bytes(bytes) = value.plain() {
+    if let Val::Bytes(bytes) | Val::Decoded(bytes) = value.plain() {
         return Ok(Val::Str(bytes.clone()));
     }
     let text = value.to_text();

@@ -28,7 +28,12 @@ pub fn functions() -> Vec<Function> {
         }),
         ("join", v(1), |call| unary(call, join)),
         ("tostring", v(0), |(_, value)| bome(Ok(value.into_string()))),
-        ("tojson", v(0), |(_, value)| bome(Ok(Val::Str(value.to_json())))),
+        ("tojson", v(0), |(context, value)| {
+            if context.data().filter.program.parses_json {
+                value.note_printed();
+            }
+            bome(Ok(Val::Str(value.to_json())))
+        }),
         ("fromjson", v(0), |(_, value)| bome(from_json(&value))),
         ("tobytes", v(0), |(_, value)| bome(to_bytes(value))),
         ("frombase64", v(0), |(_, value)| {

@@ -7,12 +7,12 @@ use std::rc::Rc;
 
 use jaq_core::box_iter::{box_once, flat_map_then_with, then};
 use jaq_core::native::{Fun, bome, v};
-use jaq_core::ops::Math;
+use jaq_core::ops::{Cmp, Math};
 use jaq_core::{Bind, ValT};
 
 use super::{Call, Kind, filters};
 use crate::compile::Comparison;
-use crate::message::EnumValue;
+use crate::message::{EnumValue, Field};
 use crate::stack;
 use crate::value::{Val, ValError, ValR, ValX, ValXs};
 
@@ -25,6 +25,7 @@ pub const COMPARE: &str = "!compare";
 pub const FOLLOW: &str = "!follow";
 pub const FOREACH_OUTPUT: &str = "!foreach_output";
 pub const FOREACH_STEP: &str = "!foreach_step";
+pub const GIVEN_OBJECT: &str = "!given_object";
 pub const GUARD: &str = "!guard";
 pub const NOTHING: &str = "!nothing";
 pub const OBJECT: &str = "!object";
@@ -58,7 +59,8 @@ pub fn natives() -> Vec<Fun<Kind>> {
         (arithmetic(Math::Rem), filters(2), Native::new(|call| binary(call, false, Val::rem))),
         (COMPARE, [Bind::Var(()), Bind::Fun(()), Bind::Fun(())].into(), Native::new(compare)),
         (COMPARE, v(1), Native::new(compare_with_literal)),
-        (OBJECT, filters(1), Native::new(object)),
+        (OBJECT, filters(1), Native::new(|call| object(call, false))),
+        (GIVEN_OBJECT, filters(1), Native::new(|call| object(call, true))),
         (FOREACH_STEP, filters(1), Native::new(foreach_step)),
         (FOREACH_OUTPUT, v(0), Native::new(|(_, state)| Box::new(state.items().next().map(Ok).into_iter()))),
         (
@@ -201,42 +203,40 @@ fn compare_with_literal((mut context, input): Call<'_>) -> ValXs<'_> {
 
 impl Comparison {
     fn apply(&self, left: &Val, right: &Val) -> ValR {
-        if let Some(field) = &self.field {
-            check_spelling(field, left, right).and_then(|()| check_spelling(field, right, left))?;
-        }
+        self.check_spelling(left, right).and_then(|()| self.check_spelling(right, left))?;
         Ok(left.compare(self.operator, right).into())
     }
-}
 
-/// Refuses to compare what was read from `field` with a string that cannot be one of its values, which is a slip.
-fn check_spelling(field: &[u8], value: &Val, other: &Val) -> ValR<()> {
-    let Val::Str(text) = other else { return Ok(()) };
-    let problem = match value {
-        Val::Enum(value) if value.field.is_called(field) && value.name != text && value.number_of(text).is_none() => {
-            EnumValue::not_found(&value.ty, text)
+    /// Refuses a string that `value` cannot be, where that must be a slip and the answer would mislead.
+    fn check_spelling(&self, value: &Val, other: &Val) -> ValR<()> {
+        let Val::Str(text) = other else { return Ok(()) };
+        let is_compared = |field: &Field| self.field.as_ref().is_some_and(|name| field.is_called(name));
+        match value {
+            Val::Enum(value) if is_compared(value.field) && value.name != text && value.number_of(text).is_none() => {
+                let (field, problem) = (value.field.name(), EnumValue::not_found(&value.ty, text));
+                Err(ValError::str(format_args!("cannot compare .{field} with {other}: {problem}")))
+            }
+            _ if let Some((time, node)) = value.as_time().zip(value.as_node()) => {
+                // `strings` tells a value's type by `>= ""`.
+                let is_ordered = !matches!(self.operator, Cmp::Eq | Cmp::Ne) && !text.is_empty();
+                let is_meant = is_ordered || node.base.place.as_ref().is_some_and(|place| is_compared(place.field));
+                if is_meant && time.parse_like(text).is_none() {
+                    let (path, example) = (node.path(), time.example());
+                    return Err(ValError::str(format_args!("cannot compare {path} with {other}: expected {example}")));
+                }
+                Ok(())
+            }
+            _ => Ok(()),
         }
-        _ if let Some(time) = value.as_time().filter(|time| time.parse_like(text).is_none())
-            && value
-                .as_node()
-                .and_then(|node| node.base.place.as_ref())
-                .is_some_and(|place| place.field.is_called(field)) =>
-        {
-            format!("expected {}", time.example())
-        }
-        _ => return Ok(()),
-    };
-    Err(ValError::str(format_args!("cannot compare .{} with {other}: {problem}", String::from_utf8_lossy(field))))
-}
-
-fn object((mut context, input): Call<'_>) -> ValXs<'_> {
-    let ((construct, context), source) = (context.pop_fun(), input.as_node().cloned());
-    let objects = construct.run((context, input));
-    if source.is_none() {
-        return objects;
     }
-    Box::new(objects.map(move |mut output| {
+}
+
+fn object((mut context, input): Call<'_>, is_given: bool) -> ValXs<'_> {
+    let ((construct, context), source) = (context.pop_fun(), input.as_node().cloned());
+    Box::new(construct.run((context, input)).map(move |mut output| {
         if let Ok(Val::Object(object)) = &mut output {
-            Rc::make_mut(object).source = source.clone();
+            let object = Rc::make_mut(object);
+            (object.source, object.is_given) = (source.clone(), is_given);
         }
         output
     }))

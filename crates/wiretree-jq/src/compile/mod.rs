@@ -47,6 +47,8 @@ pub struct Program {
     pub compiled: jaq_core::Filter<Kind>,
     pub constants: Constants,
     pub is_order_free: bool,
+    /// Whether JSON that the filter prints may come back as a message.
+    pub parses_json: bool,
 }
 
 /// `variables` are the names of the global ones, each with its `$`.
@@ -57,11 +59,12 @@ pub fn compile(code: &str, variables: &[String]) -> Result<Program, Error> {
         let arena = Arena::default();
         let tokens = Lexer::new(code).lex().map_err(|errors| expected(code, errors[0].1, errors[0].0.as_str()))?;
         let is_order_free = !mentions(&tokens, &ORDERED);
+        let parses_json = mentions(&tokens, &["fromjson"]);
         let tokens = precedence::mark_groups(tokens);
         let body = Parser::new(&tokens).parse(|parser| parser.term());
         let body = body.map_err(|errors| expected(code, Token::opt_as_str(errors[0].1, code), errors[0].0.as_str()))?;
 
-        let mut rewriter = Rewriter::new(&arena);
+        let mut rewriter = Rewriter::new(&arena, variables);
         let mut definitions = builtins::definitions();
         definitions.iter_mut().for_each(|definition| rewriter.definition(definition));
         let known: Vec<_> = definitions.iter().map(|definition| (definition.name, definition.args.len())).collect();
@@ -72,7 +75,7 @@ pub fn compile(code: &str, variables: &[String]) -> Result<Program, Error> {
         let compiler = Compiler::default().with_funs(builtins::natives());
         let compiled = compiler.with_global_vars(variables.iter().map(String::as_str)).compile(modules);
         let compiled = compiled.map_err(|errors| undefined(code, &errors[0].1[0], known))?;
-        Ok(Program { compiled, constants: rewriter.constants, is_order_free })
+        Ok(Program { compiled, constants: rewriter.constants, is_order_free, parses_json })
     })
 }
 

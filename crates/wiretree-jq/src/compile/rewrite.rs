@@ -10,7 +10,7 @@
 //! | `reduce`, `foreach` | jq goes on with the last output of a step, or with null. jaq goes on with each |
 //! | `f // g` | As a path, it leaves out the false outputs of `f` |
 //! | Recursive calls, `..` | They must not overflow the stack |
-//! | `{...}` | The object remembers the message that it was made from |
+//! | `{...}` | The object remembers whether it was made from a message, and from which |
 //! | `.a.b[0]`, `.a == 1`, `select` | Speed: jaq builds a chain of boxed iterators for every step and call |
 
 use std::collections::HashSet;
@@ -68,6 +68,7 @@ pub struct Comparison {
 
 pub struct Rewriter<'s> {
     arena: &'s Arena,
+    globals: &'s [String],
     pub constants: Constants,
     /// The user's own functions and parameters that are in scope, which hide built-in ones.
     own_names: Vec<&'s str>,
@@ -79,9 +80,10 @@ pub struct Rewriter<'s> {
 }
 
 impl<'s> Rewriter<'s> {
-    pub fn new(arena: &'s Arena) -> Self {
+    pub fn new(arena: &'s Arena, globals: &'s [String]) -> Self {
         Self {
             arena,
+            globals,
             constants: Constants::default(),
             own_names: Vec::new(),
             enclosing: Vec::new(),
@@ -124,11 +126,12 @@ impl<'s> Rewriter<'s> {
             Term::Str(format, parts) => self.string(format, parts),
             Term::Recurse => call(syntax::RECURSE, []),
             Term::Obj(mut entries) => {
+                let name = if self.are_constant(&entries) { syntax::GIVEN_OBJECT } else { syntax::OBJECT };
                 for (key, value) in &mut entries {
                     self.in_place(key, input);
                     value.iter_mut().for_each(|value| self.in_place(value, input));
                 }
-                call(syntax::OBJECT, [Term::Obj(entries)])
+                call(name, [Term::Obj(entries)])
             }
             Term::Def(mut definitions, body) => {
                 let outer_names = self.own_names.len();
@@ -155,6 +158,31 @@ impl<'s> Rewriter<'s> {
             Term::Label(name, body) => Term::Label(name, self.boxed(*body, input)),
             leaf @ (Term::Id | Term::Num(_) | Term::Var(_) | Term::Break(_)) => leaf,
         }
+    }
+
+    /// Whether `term` plainly owes nothing to the input.
+    fn is_constant(&self, term: &Term<'s>) -> bool {
+        match term {
+            Term::Num(_) | Term::Call("null" | "true" | "false" | "now", _) => true,
+            Term::Var(name) => self.globals.iter().any(|global| global == name),
+            Term::Str(_, parts) => {
+                parts.iter().all(|part| !matches!(part, StrPart::Term(term) if !self.is_constant(term)))
+            }
+            Term::Arr(items) => items.as_ref().is_none_or(|items| self.is_constant(items)),
+            Term::Obj(entries) => self.are_constant(entries),
+            Term::Neg(number) => self.is_constant(number),
+            Term::Path(head, path) => self.is_constant(head) && path.0.iter().all(|step| constant(step).is_some()),
+            Term::BinOp(left, BinaryOp::Pipe(None), right) if is_of_input_alone(right) => self.is_constant(left),
+            Term::BinOp(left, _, right) => self.is_constant(left) && self.is_constant(right),
+            _ => false,
+        }
+    }
+
+    fn are_constant(&self, entries: &[(Term<'s>, Option<Term<'s>>)]) -> bool {
+        // Without a value, `{name}` reads the input and `{$name}` does not.
+        entries.iter().all(|(key, value)| {
+            self.is_constant(key) && value.as_ref().map_or(matches!(key, Term::Var(_)), |value| self.is_constant(value))
+        })
     }
 
     fn boxed(&mut self, term: Term<'s>, input: Option<&'s str>) -> Box<Term<'s>> {
@@ -368,6 +396,16 @@ fn literal_name<'s>(term: &Term<'s>) -> Option<&'s str> {
         Some(name)
     } else {
         None
+    }
+}
+
+/// Whether `term` is a chain of calls without arguments, such as `trim | tobytes`.
+fn is_of_input_alone(term: &Term<'_>) -> bool {
+    match term {
+        Term::Id => true,
+        Term::Call(_, arguments) => arguments.is_empty(),
+        Term::BinOp(left, BinaryOp::Pipe(None), right) => is_of_input_alone(left) && is_of_input_alone(right),
+        _ => false,
     }
 }
 

@@ -20,6 +20,11 @@ const PLAIN_STRING: &str = "bytes; pass a string through `tobytes` if it is text
 pub fn conform(place: &Place, old: &Val, new: Val) -> ValR {
     let is_cleared = place.element == Element::Whole && matches!(new, Val::Null | Val::Unset(_));
     if is_cleared {
+        place
+            .holder
+            .context
+            .has_removed_fields
+            .update(|before| before || !(old.is_null() || place.field.has_presence()));
         return if place.is_collection() { place.empty() } else { Ok(Val::Null) };
     }
     // A well-known type that comes back as its view, or as that with some edits, is still the message that it was.
@@ -72,6 +77,7 @@ fn conform_collection(place: &Place, old: &Val, new: Val) -> ValR {
             if old.len() > 0 && new.is_same(old) {
                 return Ok(old.clone());
             }
+            place.note_replacing();
             let mut map = Map::empty(place.clone());
             for (key, value) in new.entries() {
                 map.set(map.key(&Val::Str(key))?, value);
@@ -79,6 +85,7 @@ fn conform_collection(place: &Place, old: &Val, new: Val) -> ValR {
             map.check().map(|()| Val::Map(Rc::new(map)))
         }
         new if place.field.is_list() && new.type_of() == Type::Array => {
+            place.note_replacing();
             let item = |(index, item)| conform(&place.at(Element::Index(index)), &Val::Null, item);
             Ok(Val::List(Rc::new(List::of(place.clone(), new.items().enumerate().map(item).collect::<ValR<_>>()?))))
         }
@@ -128,6 +135,9 @@ fn fill(mut node: Node, value: Val) -> ValR<Node> {
             let value = match ty {
                 Type::Null => Val::from(0_isize),
                 Type::String => Val::Str(value.to_text()),
+                Type::Number if value.number()?.is_too_long_for_a_double() => {
+                    return Err(failure(&node, &format_args!("a Value would round {value}; store its `tostring`")));
+                }
                 _ => value,
             };
             node.set(member, value)?;

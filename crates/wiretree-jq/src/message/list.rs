@@ -38,6 +38,7 @@ impl List {
     }
 
     pub fn get(&self, index: usize) -> Val {
+        self.place.note_reading();
         self.unchecked.get(&index).cloned().unwrap_or_else(|| self.get_checked(index))
     }
 

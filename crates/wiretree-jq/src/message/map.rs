@@ -10,7 +10,7 @@ use wiretree::reflect::{DynamicBuilder, Kind, Value};
 use super::conform::conform;
 use super::place::{Element, Place};
 use super::scalar;
-use crate::value::{Type, Val, ValR};
+use crate::value::{Type, Val, ValR, spellings};
 
 #[derive(Clone)]
 pub struct Map {
@@ -51,6 +51,11 @@ impl Map {
     pub fn key(&self, key: &Val) -> ValR<Key> {
         let kind = self.place.field.key_kind.unwrap_or(Kind::String);
         let parsed = match key.type_of() {
+            // Bytes find a key that they equal, and otherwise are text.
+            _ if let (Val::Bytes(bytes), Kind::String) = (key.plain(), kind) => {
+                let found = spellings(bytes).map(Key::Text).into_iter().find(|key| self.contains(key));
+                found.or_else(|| Some(Key::Text(bytes.clone())))
+            }
             _ if let Some(value) = scalar::write(kind, key).filter(|_| kind != Kind::String) => Some(Key::of(value)),
             Type::Boolean | Type::Number | Type::String => Key::parse(kind, key.to_text()),
             _ => None,
@@ -95,6 +100,7 @@ impl Map {
 
     /// The entries, by key.
     pub fn entries(self: Rc<Self>) -> impl Iterator<Item = (Bytes, Val)> {
+        self.place.note_reading();
         let stored = self.place.stored().as_map().filter(|_| self.keeps_stored).into_iter().flatten();
         let edited = self.checked.keys().chain(self.unchecked.keys()).cloned();
         let mut keys: BTreeSet<_> = stored.map(|(key, _)| Key::of(key)).chain(edited).collect();

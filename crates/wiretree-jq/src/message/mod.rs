@@ -26,7 +26,7 @@ mod shape;
 mod time;
 mod well_known;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use bytes::Bytes;
@@ -37,7 +37,7 @@ pub use self::map::Map;
 pub use self::node::Node;
 pub use self::place::Place;
 use self::rebuilt::Rebuilt;
-pub use self::shape::EnumValue;
+pub use self::shape::{EnumValue, Field};
 pub use self::time::Time;
 pub use self::well_known::WellKnown;
 use crate::Host;
@@ -47,13 +47,15 @@ pub struct Context {
     host: Host,
     /// `None` where nothing is written, so that nothing can be lost.
     rebuilt: Option<Rebuilt>,
+    /// Whether a field without presence was deleted, or left out of an object that became a message.
+    pub has_removed_fields: Cell<bool>,
     /// The last payload of an `Any` that was parsed at each depth, since a filter may come back to it for every path.
     payloads: RefCell<HashMap<usize, (Bytes, DynamicMessage)>>,
 }
 
 impl Context {
     pub fn for_query(host: Host) -> Self {
-        Self { host, rebuilt: None, payloads: RefCell::default() }
+        Self { host, rebuilt: None, has_removed_fields: Cell::new(false), payloads: RefCell::default() }
     }
 
     pub fn for_edit(host: Host) -> Self {

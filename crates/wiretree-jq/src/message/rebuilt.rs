@@ -3,6 +3,9 @@
 //! While the filter runs, each message with unknown fields is noted if an object takes its place, or is made from it and
 //! becomes a message of its type. One that is only deleted is not. Those noted that are nowhere in the output are lost.
 //! A message is known by where it was in the input, which its node remembers wherever it moves.
+//!
+//! A list or a map of a closed enum has unknown fields too: the values that the schema lacks. They go when the field is
+//! set, which is a loss if the filter made the new value from the old one.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -10,7 +13,7 @@ use std::collections::BTreeSet;
 use bytes::Bytes;
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Context, Node};
+use super::{Context, Node, Place};
 use crate::stack;
 use crate::value::{Type, Val};
 
@@ -18,7 +21,44 @@ use crate::value::{Type, Val};
 type Identity = (String, usize);
 
 #[derive(Default)]
-pub struct Rebuilt(RefCell<IndexSet<Identity>>);
+pub struct Rebuilt {
+    messages: RefCell<IndexSet<Identity>>,
+    /// The paths of the lists and maps with unknown values that were read, and whether each was then replaced.
+    collections: RefCell<IndexMap<String, bool>>,
+}
+
+impl Place {
+    fn note_unknown_values(&self, note: impl FnOnce(&mut IndexMap<String, bool>, String)) {
+        if let Some(rebuilt) = self.field.value_enum.as_ref().and(self.holder.context.rebuilt.as_ref())
+            && self.holder.message.unknown_fields().get(self.field.number()).next().is_some()
+        {
+            note(&mut rebuilt.collections.borrow_mut(), self.to_string());
+        }
+    }
+
+    /// Notes that the filter has looked into the list or map that stands here.
+    pub fn note_reading(&self) {
+        self.note_unknown_values(|collections, path| _ = collections.entry(path).or_default());
+    }
+
+    pub fn note_replacing(&self) {
+        self.note_unknown_values(|collections, path| {
+            _ = collections.entry(path).and_modify(|replaced| *replaced = true)
+        });
+    }
+}
+
+impl Val {
+    /// Notes that every message in this value has become JSON.
+    pub fn note_printed(&self) {
+        let mut pending = vec![self.clone()];
+        while let Some(value) = pending.pop() {
+            value.as_node().cloned().into_iter().flat_map(with_payload).for_each(|node| node.note_taken_apart());
+            let children = value.clone().items().chain(value.entries().map(|(_, child)| child));
+            pending.extend(children.filter(|child| child.type_of() >= Type::Array || child.as_node().is_some()));
+        }
+    }
+}
 
 impl Context {
     /// Notes the messages in `old` that objects in `new` stand in for.
@@ -36,6 +76,7 @@ fn note_all(olds: Vec<Val>, news: Vec<Val>) {
     let is_map = olds.iter().any(|old| matches!(old, Val::Map(_)));
     let elements = |value: Val| -> Vec<Val> {
         match value.type_of() {
+            _ if value.as_node().is_some() => vec![value],
             Type::Array => value.items().collect(),
             Type::Object if is_map => value.entries().map(|(_, value)| value).collect(),
             _ => vec![value],
@@ -49,14 +90,21 @@ fn note_all(olds: Vec<Val>, news: Vec<Val>) {
     if !olds.iter().any(is_message_field) {
         return;
     }
-    let objects: Vec<_> = news.into_iter().flat_map(elements).filter(|new| matches!(new, Val::Object(_))).collect();
+    let objects: Vec<_> = news
+        .into_iter()
+        .flat_map(elements)
+        .filter(|new| matches!(new, Val::Object(object) if !object.is_given))
+        .collect();
     if objects.is_empty() {
         return;
     }
 
-    let olds = olds.into_iter().flat_map(|old| if old.as_node().is_some() { vec![old] } else { elements(old) });
+    let olds = olds.into_iter().flat_map(elements);
     let nodes: Vec<_> = olds.filter_map(|old| old.as_node().cloned()).flat_map(with_payload).collect();
-    nodes.iter().for_each(Node::note_taken_apart);
+    for node in &nodes {
+        node.note_taken_apart();
+        node.base.context.has_removed_fields.set(true);
+    }
     let mut by_key = IndexMap::<Bytes, Vec<Val>>::new();
     for (key, value) in objects.into_iter().flat_map(Val::entries).filter(|(_, value)| value.type_of() >= Type::Array) {
         by_key.entry(key).or_default().push(value);
@@ -83,13 +131,17 @@ impl Node {
     /// Notes that the known fields of this message have gone into another value, without its unknown ones.
     pub fn note_taken_apart(&self) {
         if let Some(rebuilt) = &self.base.context.rebuilt {
-            rebuilt.0.borrow_mut().extend(self.identity());
+            rebuilt.messages.borrow_mut().extend(self.identity());
         }
     }
 
     /// The path in the input of the first message whose unknown fields this output has lost.
     pub fn lost_unknown_fields(&self) -> Option<String> {
-        let noted = self.base.context.rebuilt.as_ref()?.0.borrow();
+        let Rebuilt { messages, collections } = self.base.context.rebuilt.as_ref()?;
+        if let Some((path, _)) = collections.borrow().iter().find(|(_, is_replaced)| **is_replaced) {
+            return Some(path.clone());
+        }
+        let noted = messages.borrow();
         let mut pending = if noted.is_empty() { return None } else { vec![self.clone()] };
         let mut kept = BTreeSet::new();
         while let Some(node) = pending.pop() {

@@ -72,6 +72,29 @@ impl WellKnown {
         self.node.shape().find(name).filter(|_| !is_taken())
     }
 
+    /// In a `Struct`, `.fields` may be a key that this record happens to lack. A change by that name could erase all the
+    /// other keys, so it is refused unless the rest of the path can only mean the schema's fields.
+    pub fn ensure_unambiguous(&self, path: &[Val]) -> ValR<()> {
+        let Some(field) = self.own_field(&path[0]).filter(|_| matches!(self.view, Val::Map(_))) else { return Ok(()) };
+        let next = path.get(if field.is_map() { 2 } else { 1 }).and_then(Val::as_text);
+        if field.value_shape().zip(next).is_some_and(|(shape, name)| shape.find(name).is_some()) {
+            return Ok(());
+        }
+        let (at, key, ty) = (self.node.path(), &path[0], self.node.shape().ty.full_name());
+        Err(ValError::str(format_args!(
+            "{at}: {key} may mean a key, which is not there, or the field of {ty}; name other keys directly, \
+            test for this one with `has({key})`, or add it with `+= {{{key}: ...}}`"
+        )))
+    }
+
+    /// The URL in `view`, the form of this `Any` after a change at `step`, if that was all and it names the same type.
+    fn new_url_of_same_type(&self, step: &Val, view: &Val) -> Option<Val> {
+        let url = view.get(step).ok().filter(|_| *step == Val::constant(TYPE_KEY))?;
+        let name = url.as_text()?.rsplit(|byte| *byte == b'/').next()?;
+        let is_same = name == self.payload.as_ref()?.shape().ty.full_name().as_bytes() && view.len() == self.view.len();
+        is_same.then_some(url)
+    }
+
     /// The value in which `step`, which names no field of the message itself, is looked up.
     fn inside(&self, step: &Val) -> Val {
         match (self.flat_payload(), self.view.type_of()) {
@@ -141,6 +164,11 @@ impl Val {
                     if !known.payload.as_ref().is_some_and(|old| payload.is_same(old)) {
                         node.set_payload(payload);
                     }
+                    node.into_val()
+                }
+                // Only the URL's prefix has changed, so the payload keeps its bytes.
+                Self::Object(_) if let Some(url) = known.new_url_of_same_type(step, &inside) => {
+                    node.set(&node.shape().fields[0], url)?;
                     node.into_val()
                 }
                 // An object or array that no longer is this message. It is checked when it is assigned to a field.

@@ -17,7 +17,10 @@ const LONGEST_REPETITION: f64 = i32::MAX as f64;
 
 fn on_numbers(left: Val, operator: Math, right: Val) -> ValR {
     let Some((a, b)) = left.as_number().zip(right.as_number()) else {
-        return Err(ValError::math(left, operator, right));
+        let Some(time) = [&left, &right].into_iter().find(|value| value.as_time().is_some()) else {
+            return Err(ValError::math(left, operator, right));
+        };
+        return Err(ValError::str(format_args!("cannot calculate with {time}; `tonumber` gives its seconds")));
     };
     let by_zero = || ValError::str(format_args!("{left} cannot be divided by {right}, because the divisor is zero"));
     a.calculate(operator, b).map(Val::Num).ok_or_else(by_zero)
@@ -41,7 +44,7 @@ fn merge(left: Val, right: Val, combine: fn(Val, Val) -> Val) -> Val {
     }
     let mut merged = left.into_object();
     for (key, new) in right.entries() {
-        let slot = Rc::make_mut(&mut merged).entries.entry(key).or_default();
+        let slot = merged.entries_mut().entry(key).or_default();
         *slot = combine(mem::take(slot), new);
     }
     Val::Object(merged)
@@ -59,7 +62,11 @@ impl Val {
     pub fn into_object(self) -> Rc<Object> {
         match self {
             Self::Object(object) => object,
-            other => Rc::new(Object { source: other.as_node().cloned(), entries: other.entries().collect() }),
+            other => Rc::new(Object {
+                source: other.as_node().cloned(),
+                entries: other.entries().collect(),
+                is_given: false,
+            }),
         }
     }
 
@@ -112,7 +119,7 @@ impl Add for Val {
         match (self.type_of(), other.type_of()) {
             (Type::Null, _) => Ok(other),
             (_, Type::Null) => Ok(self),
-            (Type::String, Type::String) => self.concatenate(&other),
+            (Type::String, Type::String) if self.as_time().and(other.as_time()).is_none() => self.concatenate(&other),
             (Type::Array, Type::Array) => Ok(match self.into_plain() {
                 Self::List(mut list) => {
                     other.items().for_each(|item| Rc::make_mut(&mut list).push(item));
@@ -147,7 +154,7 @@ impl Mul for Val {
     fn mul(self, other: Self) -> ValR {
         match (self.type_of(), other.type_of()) {
             (Type::Object, Type::Object) => Ok(merge_deeply(self, other)),
-            (Type::String, Type::Number) => self.repeat(other.number()?.to_f64()),
+            (Type::String, Type::Number) if self.as_time().is_none() => self.repeat(other.number()?.to_f64()),
             (Type::Number, Type::String) => other * self,
             _ => on_numbers(self, Math::Mul, other),
         }
@@ -159,7 +166,7 @@ impl Div for Val {
 
     fn div(self, other: Self) -> ValR {
         match (self.type_of(), other.type_of()) {
-            (Type::String, Type::String) => self.split(&other),
+            (Type::String, Type::String) if other.as_time().is_none() => self.split(&other),
             _ => on_numbers(self, Math::Div, other),
         }
     }

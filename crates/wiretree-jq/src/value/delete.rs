@@ -28,6 +28,7 @@ impl Val {
             return Ok(Outcome::Skipped);
         }
         if let Self::WellKnown(known) = self {
+            paths.iter().try_for_each(|path| known.ensure_unambiguous(path))?;
             let (same_way, others): (Vec<_>, Vec<_>) =
                 paths.iter().partition(|path| known.own_field(&path[0]).is_some() == known.own_field(first).is_some());
             let outcome = self.open_well_known(first, |inside| inside.delete(&same_way))?;
@@ -95,7 +96,7 @@ impl Val {
                 *self = items.filter(|(at, _)| !doomed.contains(at)).map(|(_, item)| item).collect();
             }
             Self::Object(object)
-                if let Some(doomed) = steps.iter().map(Self::to_key).collect::<Option<HashSet<_>>>() =>
+                if let Some(doomed) = steps.iter().map(|step| object.key(step)).collect::<Option<HashSet<_>>>() =>
             {
                 Rc::make_mut(object).entries.retain(|key, _| !doomed.contains(key));
             }

@@ -23,7 +23,7 @@ use jaq_core::val::Range;
 
 pub use self::number::{Number, Rounding};
 pub use self::print::{Markup, Printer, count};
-pub use self::spelling::{decode_base64, decode_hex};
+pub use self::spelling::{decode_base64, decode_hex, spellings};
 pub use self::update::Outcome;
 use crate::message::{EnumValue, List, Map, Node, Place, WellKnown};
 use crate::stack;
@@ -72,6 +72,26 @@ pub struct Object {
     pub entries: IndexMap<Bytes, Val>,
     /// The message from which the filter made this object, if it did.
     pub source: Option<Node>,
+    /// Whether all of it was typed or passed by the user, so that it is new and not some message rebuilt.
+    pub is_given: bool,
+}
+
+impl Object {
+    fn of(entries: IndexMap<Bytes, Val>) -> Self {
+        Self { entries, source: None, is_given: false }
+    }
+
+    /// The key that `index` stands for. Bytes find a key that they equal.
+    fn key(&self, index: &Val) -> Option<Bytes> {
+        let spelled = if let Val::Bytes(bytes) = index.plain() { Some(spellings(bytes)) } else { None };
+        spelled.into_iter().flatten().find(|key| self.entries.contains_key(key)).or_else(|| index.to_key())
+    }
+
+    fn entries_mut(self: &mut Rc<Self>) -> &mut IndexMap<Bytes, Val> {
+        let object = Rc::make_mut(self);
+        object.is_given = false;
+        &mut object.entries
+    }
 }
 
 impl Drop for Array {
@@ -118,7 +138,7 @@ impl Val {
 
     pub fn object<K: Into<Bytes>>(entries: impl IntoIterator<Item = (K, Self)>) -> Self {
         let entries = entries.into_iter().map(|(key, value)| (key.into(), value)).collect();
-        Self::Object(Rc::new(Object { entries, source: None }))
+        Self::Object(Rc::new(Object::of(entries)))
     }
 
     /// The value itself or, for a well-known type, its ProtoJSON form.
@@ -283,7 +303,7 @@ impl jaq_core::ValT for Val {
             None => Err(ValError::typ(key, "object key; `tostring` makes one")),
         };
         let entries = entries.into_iter().map(entry).collect::<ValR<_>>()?;
-        Ok(Self::Object(Rc::new(Object { entries, source: None })))
+        Ok(Self::Object(Rc::new(Object::of(entries))))
     }
 
     fn key_values(self) -> BoxIter<'static, ValR<(Self, Self)>> {

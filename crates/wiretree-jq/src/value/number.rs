@@ -127,6 +127,11 @@ impl Number {
         }
     }
 
+    /// Whether it is an integer, such as an identifier, whose last digits a double would change.
+    pub fn is_too_long_for_a_double(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::Big(_)) && self.order(&Self::Float(self.to_f64())).is_ne()
+    }
+
     fn to_integer(&self) -> Option<BigInt> {
         if let Self::Big(big) = self.value() { Some((**big).clone()) } else { self.to_whole().map(BigInt::from) }
     }

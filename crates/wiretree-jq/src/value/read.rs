@@ -63,7 +63,7 @@ impl Val {
             (Self::Message(node), _) if let Some(name) = index.as_text() => Ok(node.get(node.field(name)?)),
             (Self::WellKnown(known), _) => known.get(index),
             (Self::Map(map), _) => Ok(map.get(&map.key(index)?)),
-            (Self::Object(object), _) if let Some(key) = index.to_key() => {
+            (Self::Object(object), _) if let Some(key) = object.key(index) => {
                 Ok(object.entries.get(&key).cloned().unwrap_or_default())
             }
             (Self::Array(_) | Self::List(_) | Self::Bytes(_), Type::Number) => {
@@ -88,7 +88,7 @@ impl Val {
             }
             (Self::WellKnown(known), _) => known.has(key),
             (Self::Map(map), _) => Ok(map.contains(&map.key(key)?)),
-            (Self::Object(object), _) if let Some(key) = key.to_key() => Ok(object.entries.contains_key(&key)),
+            (Self::Object(object), _) if let Some(key) = object.key(key) => Ok(object.entries.contains_key(&key)),
             (Self::Array(_) | Self::List(_), Some(at)) => Ok((0.0..self.len() as f64).contains(&at.to_f64().trunc())),
             (Self::Null | Self::Unset(_), _) => Ok(false),
             _ => Err(self.not_indexable(key)),

@@ -1,8 +1,9 @@
 //! The ways in which a string can spell bytes.
 
-use base64::Engine;
 use base64::alphabet::{STANDARD, URL_SAFE};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use bytes::Bytes;
 
 /// Either alphabet, padded or not, as in ProtoJSON.
 pub fn decode_base64(text: &[u8]) -> Option<Vec<u8>> {
@@ -14,6 +15,11 @@ pub fn decode_base64(text: &[u8]) -> Option<Vec<u8>> {
 /// Digits of either case.
 pub fn decode_hex(text: &[u8]) -> Option<Vec<u8>> {
     hex::decode(text).ok()
+}
+
+/// The strings under which `bytes` are looked up as a key.
+pub fn spellings(bytes: &Bytes) -> [Bytes; 4] {
+    [BASE64_STANDARD.encode(bytes).into(), bytes.clone(), hex::encode(bytes).into(), hex::encode_upper(bytes).into()]
 }
 
 /// Whether `text` is `bytes` as they are, in base64 or in hex. The lengths rule out nearly all without decoding.

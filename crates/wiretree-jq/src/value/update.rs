@@ -56,7 +56,10 @@ impl Val {
                 *self = node.clone().into_val();
                 Ok(outcome)
             }
-            (Self::WellKnown(_), _) => self.open_well_known(step, |inside| inside.update(path, change)),
+            (Self::WellKnown(known), _) => {
+                known.ensure_unambiguous(path)?;
+                self.open_well_known(step, |inside| inside.update(path, change))
+            }
             (Self::Map(map), _) => {
                 let key = map.key(step)?;
                 let mut child = map.get(&key);
@@ -77,8 +80,8 @@ impl Val {
                 }
                 Ok(outcome)
             }
-            (Self::Object(object), _) if let Some(key) = step.to_key() => {
-                let entries = &mut Rc::make_mut(object).entries;
+            (Self::Object(object), _) if let Some(key) = object.key(step) => {
+                let entries = object.entries_mut();
                 match entries.get_mut(&key) {
                     Some(child) => child.update(rest, change),
                     None => create(rest, change, |child| _ = entries.insert(key, child)),

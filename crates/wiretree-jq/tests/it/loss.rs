@@ -43,8 +43,11 @@ fn rebuilding_a_message_as_an_object_is_a_loss() {
         .any |= with_entries(.) => .any
         .any = {"@type": "x/Sample", name: .any.name} => .any
         .any |= (tojson | fromjson) => .any
-        tojson | fromjson | del(.kids, .slots, .any) => .child
+        tojson | fromjson | del(.kids, .slots, .any) => .any
         .child.child = (.kids[1] | {name}) | del(.kids) => .kids[1]
+        .slots[2] = (.slots[1] | tojson | fromjson) | del(.slots[1]) => .slots[1]
+        .kids = [.kids[] as $kid | {name: $kid.name}] => .kids[1]
+        .child |= reduce to_entries[] as $entry ({}; .[$entry.key] = $entry.value) => .child
         "#,
     );
     assert_losses(true, "{child, kids, slots, any} => .");
@@ -64,7 +67,11 @@ fn deleting_moving_and_changing_are_no_loss() {
         .child = null | .kids = [] | .slots = {} => nothing
         .kids |= map(select(.name == "a")) => nothing
         .kids |= sort_by(.name) + [{name: "new"}] => nothing
+        .kids |= .[:1] + [{name: "new", data: ("a" | tobytes)}] => nothing
+        .child = {} | .slots[1] = {child: {name: $ENV.HOME}} => nothing
         .kids[0] |= {name} => nothing
+        .any["@type"] = "elsewhere/Sample" => nothing
+        walk(if type == "string" then sub("^x"; "y") end) => nothing
         .slots |= with_entries(.key = "2") => nothing
         .child += {big: 1} | .any.big = 1 | . * {child: {name: "c"}} => nothing
         .child = {child: .child} => nothing
@@ -73,4 +80,19 @@ fn deleting_moving_and_changing_are_no_loss() {
         "#,
     );
     assert_losses(false, "{child, kids} => nothing");
+}
+
+#[test]
+fn rebuilding_a_list_loses_the_values_that_its_closed_enum_lacks() {
+    let message = DynamicMessage::parse(&SAMPLE, &b"\x82\x01\x03\x00\x07\x01"[..]).unwrap();
+    let cases = r#"
+        .sizes |= reverse => .sizes
+        del(.sizes[0]) => .sizes
+        .sizes = [.sizes[] | "SMALL"] => .sizes
+        .sizes = ["LARGE", "LARGE"] => nothing
+        del(.sizes) => nothing
+        .sizes += ["SMALL"] | .sizes[0] = "LARGE" => nothing
+        .sizes |= map(.) => nothing
+    "#;
+    assert_cases(cases, |code| edit(&message, code).unwrap().lost_unknown_fields.unwrap_or("nothing".to_owned()));
 }

@@ -13,6 +13,8 @@ fn bytes_equal_their_text_base64_and_hex() {
         .data | IN("a", "hello"), @hex, @base64, @base64d, length => true "68656c6c6f" "aGVsbG8=" "hello" 5
         .data == (("68656c6c6f" | fromhex), ("aGVs\nbG8=" | frombase64), ("hello" | tobytes)) => true true true
         .data == ("aGVsbG8=" | tobytes) => false
+        .data as $key | {hello: 1}[$key], {"aGVsbG8=": 2}[$key], ({"68656c6c6f": 3} | has($key)) => 1 2 true
+        .counts[.data] = 1 | .counts => {"hello":1}
         "6g" | fromhex => error: "6g" is not hex
         "#,
     );
@@ -27,6 +29,7 @@ fn string_functions_work_on_bytes_that_are_text_and_find_nothing_in_others() {
         .data | contains("dog"), startswith("The"), endswith("g"), contains("VGhl") => true true true false
         .data | sub("dog"; "fox"), ascii_upcase, ltrimstr("The "), split(" ") => "The fox" "THE DOG" "dog" ["The","dog"]
         .data | [scan("\\w+")], capture("(?<a>d.)"), index("dog"), . + "!" => ["The","dog"] {"a":"do"} 4 "The dog!"
+        .data | sub("dog"; "fox"), ltrimstr("x") | @base64d => "The fox" "The dog"
         .blobs[0] | test("dog"), contains("dog"), startswith("d"), [match("")], index("d") => false false false [] null
         .blobs[0] | sub("dog"; "x"), ascii_upcase, ltrimstr("d") | @hex => "646f67ff" "646f67ff" "646f67ff"
         .blobs[0] | contains("ff" | fromhex) => true

@@ -44,6 +44,10 @@ fn times_compare_as_times_and_go_into_date_functions() {
         .at == "2026-01-01T01:00:00.5+01:00" => true
         .took < ("100s", "9s", 100), .took == "90.000s" => true false true true
         .at | todate, strftime("%Y"), mktime, fromdate, gmtime[0] => "2026-01-01T00:00:00Z" "2026" 1767225600 1767225600.5 2026
+        .took as $t | $t > "2m" => error: cannot compare .took with "2m": expected a duration such as "90.5s"
+        [.took, .took] | add => error: cannot calculate with .took (a message, google.protobuf.Duration); `tonumber` gives its seconds
+        [.took, .took | tonumber] | add => 180
+        "after " + .took, ([.at | strings] | length) => "after 90s" 1
         .took > "1m" => error: cannot compare .took with "1m": expected a duration such as "90.5s"
         "#,
     );
@@ -60,6 +64,24 @@ fn they_are_edited_in_either_form() {
         del(.any) | .wrapped = 2 | .wrapped += 1 => {"wrapped":3}
         del(.any) | .json = {a: [1]} | .json.a += [null] | .json.b.c = true => {"json":{"a":[1,null],"b":{"c":true}}}
         del(.any) | .json = {a: 1, b: 2} | del(.json.a) | .json += {c: 3} => {"json":{"b":2,"c":3}}
+        "#,
+    );
+}
+
+#[test]
+fn a_struct_is_not_damaged_by_a_key_named_as_its_field_nor_by_a_long_integer() {
+    let message = sample(r#"json { fields { key: "a" value { number_value: 1 } } }"#);
+    for code in ["del(.json.fields)", ".json.fields = {b: 2}", "del(.json.fields.a)", "del(.. | .fields?)"] {
+        let answer = query(&message, code);
+        assert!(answer.starts_with(r#"error: .json: "fields" may mean a key"#), "{code}: {answer}");
+    }
+    assert_edits(
+        r#"json { fields { key: "a" value { number_value: 1 } } }"#,
+        r#"
+        .json.fields.a.string_value = "x" => {"json":{"a":"x"}}
+        .json += {fields: true} => {"json":{"a":1,"fields":true}}
+        .json += {fields: true} | del(.json.fields, .json.a) => {"json":{}}
+        .json.a = 9007199254740993 => error: .json.fields["a"]: a Value would round 9007199254740993; store its `tostring`
         "#,
     );
 }
