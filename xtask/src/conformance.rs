@@ -8,7 +8,7 @@ const CLEAN: &str = " successes, 0 skipped, 0 expected failures, 0 unexpected fa
 
 pub fn run(arguments: &[String]) -> Result<()> {
     let target = oracles::repository().join("target");
-    let build = ["build", "--manifest-path", "conformance/Cargo.toml", "--target-dir"];
+    let build = ["build", "--manifest-path", "tests/conformance/Cargo.toml", "--target-dir"];
     oracles::run(oracles::cargo().args(build).arg(&target))?;
     let failure_lists = oracles::scratch("conformance")?;
 

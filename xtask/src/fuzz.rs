@@ -1,4 +1,4 @@
-//! `cargo xtask fuzz [SECONDS [TARGET]...]`: runs the targets of `fuzz/` under AddressSanitizer, one after another.
+//! `cargo xtask fuzz [SECONDS [TARGET]...]`: runs the targets of `tests/fuzz/` under AddressSanitizer, one after another.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,19 +7,23 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 const CARGO_FUZZ: &str = "0.13.2";
+const FOLDER: &str = "--fuzz-dir=tests/fuzz";
 const DEFAULT_SECONDS: u32 = 300;
 
 pub fn run(arguments: &[String]) -> Result<()> {
     let seconds = arguments.first().map_or(Ok(DEFAULT_SECONDS), |seconds| seconds.parse()).context("SECONDS")?;
     let targets = match arguments {
         [_, targets @ ..] if !targets.is_empty() => targets.to_vec(),
-        _ => String::from_utf8(oracles::output(cargo_fuzz()?.arg("list"))?)?.lines().map(str::to_owned).collect(),
+        _ => String::from_utf8(oracles::output(cargo_fuzz()?.args(["list", FOLDER]))?)?
+            .lines()
+            .map(str::to_owned)
+            .collect(),
     };
     for target in targets {
         let work = oracles::repository().join("target/fuzz").join(&target);
         fs::create_dir_all(work.join("corpus"))?;
         let mut command = cargo_fuzz()?;
-        command.args(["run", "--debug-assertions", "--codegen-units", "16", &target]).arg(work.join("corpus"));
+        command.args(["run", FOLDER, "--debug-assertions", "--codegen-units", "16", &target]).arg(work.join("corpus"));
         command.args(seeds(&target, &work)?).args(["--", "-max_len=4096", "-timeout=10", "-print_final_stats=1"]);
         oracles::run(
             command.arg(format!("-max_total_time={seconds}")).arg(format!("-artifact_prefix={}/", work.display())),
@@ -39,19 +43,19 @@ fn cargo_fuzz() -> Result<Command> {
 fn seeds(target: &str, work: &Path) -> Result<Vec<PathBuf>> {
     let root = oracles::repository();
     Ok(match target {
-        "proto" => vec![root.join("codegen-tests/proto")],
+        "proto" => vec![root.join("tests/codegen/proto")],
         "framings" => vec![root.join("crates/wiretree-tensorflow/samples")],
         "descriptor_set" => {
-            let (shapes, folder) = (root.join("codegen-tests/proto/shapes"), work.join("seeds"));
+            let (shapes, folder) = (root.join("tests/codegen/proto/shapes"), work.join("seeds"));
             fs::create_dir_all(&folder)?;
             for name in ["editions.proto", "proto2.proto", "proto3.proto"] {
                 let mut protoc = oracles::protobuf::protoc()?;
-                protoc.arg("-I").arg(root.join("codegen-tests/proto")).arg(shapes.join(name));
+                protoc.arg("-I").arg(root.join("tests/codegen/proto")).arg(shapes.join(name));
                 oracles::run(protoc.arg("-o").arg(folder.join(name).with_extension("binpb")))?;
             }
             vec![folder]
         }
-        "json" | "text" | "mesos_resources" | "onnx_types" => vec![root.join("fuzz/seeds").join(target)],
+        "json" | "text" | "mesos_resources" | "onnx_types" => vec![root.join("tests/fuzz/seeds").join(target)],
         _ => Vec::new(),
     })
 }

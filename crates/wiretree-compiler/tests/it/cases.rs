@@ -1,4 +1,4 @@
-//! Reads the tables in `tests/schemas`, whose README gives the format. `interop/` uses this module too.
+//! Reads the tables in `tests/schemas`, whose README gives the format. `tests/interop/` uses this module too.
 
 use std::collections::HashMap;
 

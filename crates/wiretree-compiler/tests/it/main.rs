@@ -1,4 +1,4 @@
-//! The compiler through its public API. `interop/` compares it with protoc.
+//! The compiler through its public API. `tests/interop/` compares it with protoc.
 
 mod cases;
 mod diagnostics;

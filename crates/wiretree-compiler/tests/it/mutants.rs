@@ -1,4 +1,4 @@
-//! Seeded variations of the schemas in the tables. `interop/` uses this module too.
+//! Seeded variations of the schemas in the tables. `tests/interop/` uses this module too.
 
 use fastrand::Rng;
 

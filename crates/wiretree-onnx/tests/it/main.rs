@@ -1,4 +1,4 @@
-//! The ONNX kit through its public API. `interop/` checks it against the `onnx` package.
+//! The ONNX kit through its public API. `tests/interop/` checks it against the `onnx` package.
 
 mod external;
 mod java_api;

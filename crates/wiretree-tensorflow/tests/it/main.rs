@@ -1,4 +1,4 @@
-//! The TensorFlow kit through its public API. `interop/` checks it against TensorFlow itself.
+//! The TensorFlow kit through its public API. `tests/interop/` checks it against TensorFlow itself.
 
 mod dump;
 mod java_api;

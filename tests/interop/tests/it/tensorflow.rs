@@ -24,7 +24,7 @@ static WRITTEN: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 fn peer(script: &str) -> PathBuf {
-    oracles::repository().join("interop/tensorflow").join(script)
+    oracles::repository().join("tests/interop/tensorflow").join(script)
 }
 
 fn run(script: &str, argument: impl AsRef<Path>) -> Result<String> {

@@ -35,7 +35,7 @@ struct Call {
 #[test]
 fn random_heartbeats_give_hadoops_counts() -> Result<()> {
     let sequences = Vec::from_iter((0..SEQUENCES).map(|seed| sequence(&mut Rng::with_seed(seed))));
-    let program = oracles::repository().join("interop/hadoop/RelayerDriver.java");
+    let program = oracles::repository().join("tests/interop/hadoop/RelayerDriver.java");
     let output = oracles::output_with_input(&mut oracles::hadoop::relayer(&program)?, script(&sequences).as_bytes())?;
     let mut hadoop = str::from_utf8(&output)?.lines();
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 /// The root of the checkout.
 pub fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this crate is a folder of the checkout")
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this crate lies in the folder of tests")
 }
 
 /// The checkout as a git URL.

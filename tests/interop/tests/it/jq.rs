@@ -38,8 +38,10 @@ fn ours(code: &str, input: &DynamicMessage) -> Answer {
 fn theirs(code: &str) -> Result<Answer> {
     const COMPILE_ERROR: i32 = 3;
     let mut jq = Command::new(oracles::jq::prefix()?.join("bin/jq"));
-    let ran =
-        jq.args(["--compact-output", "--", code]).arg(oracles::repository().join("interop/jq/shelf.json")).output()?;
+    let ran = jq
+        .args(["--compact-output", "--", code])
+        .arg(oracles::repository().join("tests/interop/jq/shelf.json"))
+        .output()?;
     let error = String::from_utf8(ran.stderr)?;
     assert_ne!(ran.status.code(), Some(COMPILE_ERROR), "{error}");
     Ok((String::from_utf8(ran.stdout)?, (!ran.status.success()).then_some(error)))

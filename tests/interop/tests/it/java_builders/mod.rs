@@ -105,7 +105,7 @@ fn builders_behave_as_javas() -> Result<()> {
 
 /// The schemas as a pool, and the command that starts `Replay.java`.
 fn compile() -> Result<(DescriptorPool, Command)> {
-    let sources = oracles::repository().join("interop/tests/it/java_builders");
+    let sources = oracles::repository().join("tests/interop/tests/it/java_builders");
     let (out, jar) = (oracles::scratch("java-builders")?, java::protobuf_jar()?);
     let mut protoc = java::protoc()?;
     protoc.current_dir(&sources).arg("--java_out").arg(&out).arg("-o").arg(out.join("set.binpb"));

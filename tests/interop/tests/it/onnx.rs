@@ -13,7 +13,7 @@ use wiretree_onnx::{ModelProto, Totals, TypeProto};
 
 fn ask(arguments: &[&dyn AsRef<OsStr>], input: &str) -> Result<Vec<Value>> {
     let mut oracle = python::protobuf()?.command();
-    oracle.arg(oracles::repository().join("interop/onnx/oracle.py")).args(arguments);
+    oracle.arg(oracles::repository().join("tests/interop/onnx/oracle.py")).args(arguments);
     let answer = oracles::output_with_input(&mut oracle, input.as_bytes())?;
     Ok(serde_json::Deserializer::from_slice(&answer).into_iter().collect::<Result<_, _>>()?)
 }

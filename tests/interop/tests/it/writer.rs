@@ -17,7 +17,7 @@ sys.stdout.buffer.write(message.SerializeToString(deterministic=True))
 
 #[test]
 fn protoc_writes_the_same_and_python_reads_any_order() -> Result<()> {
-    let include = oracles::repository().join("codegen-tests/proto");
+    let include = oracles::repository().join("tests/codegen/proto");
     let protoc = |action: &str, input: &[u8]| {
         let arguments = [&format!("--{action}=shapes.mixed.Mixed"), "shapes/mixed.proto"];
         oracles::output_with_input(protobuf::protoc()?.arg("-I").arg(&include).args(arguments), input)

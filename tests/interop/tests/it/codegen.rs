@@ -111,7 +111,7 @@ fn the_plugin_writes_under_protoc_what_a_build_script_does() -> Result<()> {
     let root = oracles::repository();
     let build = ["build", "--package", "wiretree-cli", "--bin", "protoc-gen-wiretree", "--target-dir", "target"];
     oracles::output(oracles::cargo().args(build))?;
-    let (include, out) = (root.join("codegen-tests/proto"), oracles::scratch("codegen-plugin")?);
+    let (include, out) = (root.join("tests/codegen/proto"), oracles::scratch("codegen-plugin")?);
     // Between them they have edition 2024 and proto3's `optional`, which a plugin must declare that it supports.
     let files = [schemas_under(&include.join("shapes"))?, schemas_under(&include.join("names"))?].concat();
     let protoc = |option: &str| -> Result<Vec<u8>> {

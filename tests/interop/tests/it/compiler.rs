@@ -1,8 +1,8 @@
 //! The compiler beside protoc 35.1: the same bytes for what protoc accepts, and an error for what it rejects.
 
-#[path = "../../../crates/wiretree-compiler/tests/it/cases.rs"]
+#[path = "../../../../crates/wiretree-compiler/tests/it/cases.rs"]
 mod cases;
-#[path = "../../../crates/wiretree-compiler/tests/it/mutants.rs"]
+#[path = "../../../../crates/wiretree-compiler/tests/it/mutants.rs"]
 mod mutants;
 
 use std::fs;

@@ -19,7 +19,7 @@ fn mesos_is_upstreams() -> Result<()> {
 
 #[test]
 fn yarn_is_upstreams() -> Result<()> {
-    let program = oracles::repository().join("interop/hadoop/AllocateSchema.java");
+    let program = oracles::repository().join("tests/interop/hadoop/AllocateSchema.java");
     let upstream = oracles::output(&mut oracles::hadoop::client(&program)?)?;
     let compared = compare(&wiretree_yarn::Heartbeat::descriptor(), &upstream)?;
     assert!(compared > 180, "only {compared} fields and values were compared");

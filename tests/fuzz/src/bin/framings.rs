@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../../crates/wiretree-cli/src/grpc.rs"]
+#[path = "../../../../crates/wiretree-cli/src/grpc.rs"]
 mod grpc;
 
 use bytes::Bytes;
