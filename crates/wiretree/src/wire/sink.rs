@@ -86,7 +86,8 @@ impl Sink {
         if self.bytes.capacity() - len < 8 {
             return self.word_at_end(encoded);
         }
-        self.bytes.extend_from_slice(&encoded.word.to_le_bytes());
+        // Unlike `extend_from_slice`, this keeps the length in a register, so the two calls become two stores.
+        self.bytes.extend(encoded.word.to_le_bytes());
         self.bytes.truncate(len + encoded.len);
     }
 

@@ -47,7 +47,7 @@ struct Loan<'a> {
 }
 
 impl Drop for Loan<'_> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         *self.owner = self.encoder.sink.take_buffer();
         self.owner.truncate(self.keep);

@@ -43,7 +43,9 @@ macro_rules! varints {
         impl Packable for $type {
             #[inline]
             fn pack(values: impl Iterator<Item = Self>, sink: &mut Sink) {
-                values.for_each(|$value| sink.varint($varint));
+                for $value in values {
+                    sink.varint($varint);
+                }
             }
         }
     )*};
