@@ -23,6 +23,12 @@ impl Depth {
         Self(self.0.saturating_add(1))
     }
 
+    /// One level down, unless that needs a look at the stack.
+    #[inline(always)]
+    pub(crate) fn shallow(self) -> Option<Self> {
+        (self.0 < Self::SHALLOW).then(|| Self(self.0 + 1))
+    }
+
     /// Runs `walk` one level down.
     #[inline(always)]
     pub(crate) fn descend<T>(self, walk: impl FnOnce(Self) -> T) -> T {

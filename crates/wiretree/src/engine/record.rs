@@ -15,9 +15,9 @@ use bytes::Bytes;
 
 use crate::engine::{
     Blob, Cell, Entries, Handle, ListCell, MapCell, SLOTS, Shape, TableField, View,
-    draft::Change,
+    draft::{Change, Item, ItemType},
     handle::Head,
-    index::{Document, Listed, Rest, Span},
+    index::{Document, Listed, ParsedBlob, Rest, Span},
     present,
 };
 
@@ -69,7 +69,7 @@ impl Handle {
         }
         // A number or a message looks the same in a draft. A string or a list there may be the draft's own.
         let may_be_owned = !matches!(shape, Shape::Bits | Shape::Message) && present & present::DRAFT != 0;
-        if may_be_owned || self.table().slot_shape(index) != shape {
+        if may_be_owned || self.table().slot_shape(index) != Some(shape) {
             return Lookup::Elsewhere;
         }
         // SAFETY: a default instance has no presence bits, so this has slots. The slot is written, for the shape that
@@ -258,15 +258,28 @@ impl<'a> Stored<'a> {
         }
     }
 
-    /// The exact bytes of a string or bytes field.
+    /// A string or bytes field: the draft's own value, or else a document's.
     #[inline(always)]
-    pub(super) fn bytes(self) -> &'a [u8] {
+    pub(super) fn blob(self) -> Result<&'a Blob, ParsedBlob<'a>> {
         assert!(matches!(self.field.shape, Shape::Text | Shape::Bytes));
         // SAFETY: for those shapes the parser stores a span, and a draft a blob.
         unsafe {
             match self.document {
-                Some(document) => document.bytes(Span::in_word(*self.word)),
-                None => self.word.as_value::<Blob>().bytes(),
+                Some(document) => Err(ParsedBlob::new(document, *self.word)),
+                None => Ok(self.word.as_value()),
+            }
+        }
+    }
+
+    /// A list of numbers or messages.
+    #[inline(always)]
+    pub(super) fn items<T: Item>(self, shape: Shape) -> &'a [T] {
+        assert!(shape == self.field.shape && T::TYPE == ItemType::of(shape) && T::TYPE != ItemType::Blob);
+        // SAFETY: for those shapes the parser stores a list of `T`, and a draft a `ListCell`.
+        unsafe {
+            match self.document {
+                Some(document) => document.items(*self.word),
+                None => self.word.as_value::<ListCell>().items(),
             }
         }
     }
@@ -316,6 +329,12 @@ impl<'a> Slots<'a> {
         // SAFETY: by the contract.
         let head: &'a Head = unsafe { &record.as_ref().head };
         Self { record, bits: head.present & present::FIELDS, owned, fields: head.table.fields(), document }
+    }
+
+    /// Those that a draft owns.
+    #[inline(always)]
+    pub(super) fn only_owned(self) -> Self {
+        Self { document: None, ..self.only(self.owned) }
     }
 
     /// Those whose presence bits are in `mask`.

@@ -1,7 +1,12 @@
 //! Checking required fields.
 
 use crate::{
-    engine::{Body, Entries, Handle, Label, Shape, TableField, View, draft::note, present, record::Stored},
+    engine::{
+        Body, Entries, Handle, Label, Shape, TableField, View,
+        draft::{Draft, note},
+        present,
+        record::StoredFields,
+    },
     error::MissingFields,
     path::{FieldPath, PathStep},
     stack::Depth,
@@ -36,52 +41,72 @@ fn is_known_complete(message: &Handle) -> bool {
     }
 }
 
+/// For most drafts this is one test of their presence bits.
 #[inline(always)]
 fn is_complete(message: &Handle, depth: Depth) -> bool {
-    is_known_complete(message) || depth.descend(|depth| check(message, depth))
-}
-
-fn check(message: &Handle, depth: Depth) -> bool {
     let (table, present) = (message.table(), message.present_bits());
-    // What a draft has left as it was in a complete document needs no look.
-    let is_base_complete = message.document().is_some_and(|document| document.is_complete());
-    let is_fine = |stored: Stored<'_>| is_base_complete && !stored.is_owned() || holds_complete(stored, depth);
-    let is_complete = match message.draft() {
+    match message.draft() {
         Some(draft) if present & present::ELSEWHERE == 0 => {
             table.required_bits() & !(present & present::FIELDS) == 0
-                && draft.slots().only(table.child_bits()).all(is_fine)
+                && (present & table.bits().checked == 0 || draft.has_note(note::COMPLETE) || check_slots(draft, depth))
         }
-        _ => has_own_required(message) && message.stored_fields().all(is_fine),
+        _ => is_known_complete(message) || check_any(message, depth),
+    }
+}
+
+/// Whether the messages in a draft's slots are complete.
+#[inline(never)]
+fn check_slots(draft: Draft<'_>, depth: Depth) -> bool {
+    let Some(depth) = depth.shallow().filter(|_| draft.document().is_none_or(|document| document.is_complete())) else {
+        return check_all(draft.stored_fields(), Some(draft), depth);
     };
-    message.draft().filter(|_| is_complete).inspect(|draft| draft.add_note(note::COMPLETE));
-    is_complete
+    // What the draft has left as it was in a complete document needs no look.
+    for stored in draft.owned_slots().only(draft.table().bits().checked) {
+        let is_complete = match stored.field().shape {
+            Shape::Message => stored.view_as(Shape::Message).message().is_none_or(|child| is_complete(child, depth)),
+            Shape::Messages => {
+                stored.owned_list().is_none_or(|list| list.all_complete(|child| is_complete(child, depth)))
+            }
+            _ => holds_complete(&stored.view(), depth),
+        };
+        if !is_complete {
+            return false;
+        }
+    }
+    draft.add_note(note::COMPLETE);
+    true
 }
 
 #[inline(never)]
-fn has_own_required(message: &Handle) -> bool {
+fn check_any(message: &Handle, depth: Depth) -> bool {
     let required = message.stored_fields().filter(|stored| stored.field().label == Label::Required);
-    required.count() == message.table().required_count()
+    required.count() == message.table().required_count() && check_all(message.stored_fields(), message.draft(), depth)
 }
 
-/// Whether every message in a field is complete.
-#[inline(always)]
-fn holds_complete(stored: Stored<'_>, depth: Depth) -> bool {
-    #[inline(never)]
-    fn collection(stored: Stored<'_>, depth: Depth) -> bool {
-        let is_fine = |view: View<'_>| view.message().is_none_or(|child| is_complete(child, depth));
-        match (stored.owned_list(), stored.view()) {
+/// Whether the messages in all the fields are complete, which is then noted on their draft.
+#[inline(never)]
+fn check_all(mut fields: StoredFields<'_>, draft: Option<Draft<'_>>, depth: Depth) -> bool {
+    let is_complete = depth.descend(|depth| {
+        fields.all(|stored| match stored.owned_list() {
             _ if !stored.field().child().is_some_and(|child| child.reaches_required()) => true,
-            (Some(list), _) => list.all_complete(|child| is_complete(child, depth)),
-            (_, View::Map(Entries::Draft(map))) if map.base().is_none_or(|base| base.document().is_complete()) => {
-                map.own_cells().all(|cell| is_fine(cell.view()))
-            }
-            (_, View::Map(entries)) => entries.iter().all(|entry| is_fine(entry.1)),
-            (_, view) => view.elements().all(is_fine),
+            Some(list) => list.all_complete(|child| is_complete(child, depth)),
+            None => holds_complete(&stored.view(), depth),
+        })
+    });
+    draft.filter(|_| is_complete).inspect(|draft| draft.add_note(note::COMPLETE));
+    is_complete
+}
+
+/// Whether every message in a value is complete.
+#[inline(never)]
+fn holds_complete(view: &View<'_>, depth: Depth) -> bool {
+    let is_fine = |view: View<'_>| view.message().is_none_or(|child| is_complete(child, depth));
+    match *view {
+        View::Map(Entries::Draft(map)) if map.base().is_none_or(|base| base.document().is_complete()) => {
+            map.own_cells().all(|cell| is_fine(cell.view()))
         }
-    }
-    match stored.field().shape {
-        Shape::Message => stored.view_as(Shape::Message).message().is_none_or(|child| is_complete(child, depth)),
-        _ => collection(stored, depth),
+        View::Map(entries) => entries.iter().all(|entry| is_fine(entry.1)),
+        view => is_fine(view) && view.elements().all(is_fine),
     }
 }
 

@@ -157,7 +157,7 @@ impl DynamicBuilder {
     ) -> Result<&mut Self, ReflectError> {
         let target = self.list_with(field, index)?;
         let cell = target.element(value)?;
-        self.0.list_cell_mut(target.key, 0).set(index, cell);
+        self.0.list_cell_mut(target.key, target.stored.shape, 0).set(index, cell);
         Ok(self)
     }
 
@@ -173,21 +173,21 @@ impl DynamicBuilder {
             return Err(self.out_of_range(target, index));
         }
         let cell = target.element(value)?;
-        self.0.list_cell_mut(target.key, 0).insert(index, cell);
+        self.0.list_cell_mut(target.key, target.stored.shape, 0).insert(index, cell);
         Ok(self)
     }
 
     /// Removes the element of a list at `index`.
     pub fn remove_repeated_field(&mut self, field: &FieldDescriptor, index: usize) -> Result<&mut Self, ReflectError> {
         let target = self.list_with(field, index)?;
-        self.0.list_cell_mut(target.key, 0).remove(index);
+        self.0.list_cell_mut(target.key, target.stored.shape, 0).remove(index);
         Ok(self)
     }
 
     /// The builder of the message at `index` of a list.
     pub fn repeated_field_mut(&mut self, field: &FieldDescriptor, index: usize) -> Result<&mut Self, ReflectError> {
         let target = self.list_with(field, index)?.of_messages()?;
-        Ok(wrap_mut(&mut self.0.list_cell_mut(target.key, 0).items_mut_from(index)[0]))
+        Ok(wrap_mut(&mut self.0.list_cell_mut(target.key, target.stored.shape, 0).items_mut_from(index)[0]))
     }
 
     /// Adds an entry to a map, in place of any with the same key.
@@ -214,7 +214,7 @@ impl DynamicBuilder {
     pub fn map_value_mut(&mut self, field: &FieldDescriptor, key: Value<'_>) -> Result<&mut Self, ReflectError> {
         let (target, entry, key) = self.map_with(field, key)?;
         let empty = target.empty_message(&entry.stored[1])?;
-        Ok(wrap_mut(self.0.map_cell_mut(target.key).get_or_insert(key.view(), empty).message_mut()))
+        Ok(wrap_mut(self.0.map_cell_mut(target.key).get_or_insert_with(key.view(), || empty).message_mut()))
     }
 
     fn target<'a>(&self, field: &'a FieldDescriptor) -> Result<Target<'a>, ReflectError> {

@@ -89,22 +89,14 @@ impl Handle {
     }
 
     /// Sets a singular field.
-    #[inline]
+    #[inline(always)]
     pub fn set<T: Element + ?Sized>(&mut self, index: usize, value: impl IntoElement<T>) {
         let cell = value.into_cell();
         match T::SHAPE {
             Shape::Bits => self.store(index, Shape::Bits, cell.into_bits()),
-            Shape::Message => self.store_message(index, cell.into_message()),
-            shape => self.store_blob(index, shape, cell.into_blob()),
+            Shape::Message => self.store(index, Shape::Message, cell.into_message()),
+            shape => self.store(index, shape, cell.into_blob()),
         }
-    }
-
-    fn store_message(&mut self, index: usize, message: Self) {
-        self.store(index, Shape::Message, message);
-    }
-
-    fn store_blob(&mut self, index: usize, shape: Shape, blob: Blob) {
-        self.store(index, shape, blob);
     }
 
     /// Clears any field.
@@ -115,11 +107,12 @@ impl Handle {
     /// Appends to a list.
     #[inline]
     pub fn push<T: Element + ?Sized>(&mut self, index: usize, value: impl IntoElement<T>) {
-        match T::SHAPE {
-            // The list may be one of strings whose UTF-8 is not verified.
-            Shape::Bytes => self.push_cell(FieldKey::Own(index), value.into_cell()),
-            _ => self.list_mut::<T>(index).push(value),
+        let (key, cell) = (FieldKey::Own(index), value.into_cell());
+        // Bytes may be meant for a list of strings whose UTF-8 is not verified.
+        if T::SHAPE == Shape::Bytes && self.table().slot_shape(index) != Some(Shape::Blobs) {
+            return self.push_cell(key, cell);
         }
+        self.list_cell_mut(key, T::LIST_SHAPE, 0).push(T::LIST_SHAPE, cell);
     }
 
     /// Appends all of `values` to a list.
@@ -127,18 +120,20 @@ impl Handle {
     pub fn extend<T: Element + ?Sized>(&mut self, index: usize, values: impl IntoIterator<Item: IntoElement<T>>) {
         let values = values.into_iter();
         if let (expected, None | Some(1..)) = values.size_hint() {
-            ListMut::<T>::of(self.list_cell_mut(FieldKey::Own(index), expected)).extend(values);
+            ListMut::<T>::of(self.list_cell_mut(FieldKey::Own(index), T::LIST_SHAPE, expected)).extend(values);
         }
     }
 
     /// A string, to edit in place. It is set to `default` if it was not set.
+    #[inline]
     pub fn string_mut(&mut self, index: usize, default: &str) -> &mut String {
-        self.blob_mut(FieldKey::Own(index), || Blob::from_text(default)).string_mut()
+        self.blob_mut(FieldKey::Own(index), Shape::Text, || Blob::from_text(default)).string_mut()
     }
 
     /// Bytes, to edit in place. They are set to `default` if they were not set.
+    #[inline]
     pub fn bytes_mut(&mut self, index: usize, default: &[u8]) -> &mut Vec<u8> {
-        self.blob_mut(FieldKey::Own(index), || Blob::from_slice(default)).vec_mut()
+        self.blob_mut(FieldKey::Own(index), Shape::Bytes, || Blob::from_slice(default)).vec_mut()
     }
 
     /// The builder of a message field, which is set if it was not.
@@ -150,7 +145,7 @@ impl Handle {
     /// A list, to edit.
     #[inline]
     pub fn list_mut<T: Element + ?Sized>(&mut self, index: usize) -> &mut ListMut<T> {
-        ListMut::of(self.list_cell_mut(FieldKey::Own(index), 0))
+        ListMut::of(self.list_cell_mut(FieldKey::Own(index), T::LIST_SHAPE, 0))
     }
 
     /// A map, to edit.

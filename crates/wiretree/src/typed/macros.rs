@@ -62,6 +62,20 @@ macro_rules! __message {
             }
         }
 
+        impl ::core::default::Default for $message {
+            #[inline]
+            fn default() -> Self {
+                ::core::clone::Clone::clone(<Self as $crate::Message>::default_instance())
+            }
+        }
+
+        impl ::core::default::Default for $builder {
+            #[inline]
+            fn default() -> Self {
+                <$message as $crate::Message>::builder()
+            }
+        }
+
         impl $crate::Builder for $builder {
             type Message = $message;
         }
@@ -121,13 +135,6 @@ macro_rules! __message {
             #[inline]
             fn hash<__H: ::core::hash::Hasher>(&self, state: &mut __H) {
                 ::core::hash::Hash::hash(&self.0, state)
-            }
-        }
-
-        impl ::core::default::Default for $name {
-            #[inline]
-            fn default() -> Self {
-                Self(::core::clone::Clone::clone(&<$message as $crate::Message>::default_instance().0))
             }
         }
 

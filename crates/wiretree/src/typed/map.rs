@@ -3,7 +3,7 @@
 use std::{fmt, iter::FusedIterator, marker::PhantomData};
 
 use super::{AsKey, Element, IntoElement, Message};
-use crate::engine::{Cell, Entries, EntriesIter, MapCell, View, wrap_mut};
+use crate::engine::{Cell, Entries, EntriesIter, Handle, MapCell, View, wrap_mut};
 
 /// A map field, borrowed from its message. Its entries are in the order of their keys.
 ///
@@ -238,8 +238,8 @@ impl<K: Element + ?Sized, M: Message> MapMut<K, M> {
     /// The builder of the value of `key`, which is set to an empty message if it has none.
     #[inline]
     pub fn get_or_insert_default(&mut self, key: impl IntoElement<K>) -> &mut M::Builder {
-        let empty = Cell::Message(M::table().default_instance().clone());
-        wrap_mut(with_key(key, |key| self.0.get_or_insert(key, empty)).message_mut())
+        let empty = || Cell::Message(Handle::empty_draft(M::table()));
+        wrap_mut(with_key(key, |key| self.0.get_or_insert_with(key, empty)).message_mut())
     }
 }
 

@@ -54,7 +54,7 @@ pub trait Message: Wrapper + AsRef<Self> + Clone + Debug + Default + Eq + Hash +
     /// A builder with no field set.
     #[inline]
     fn builder() -> Self::Builder {
-        Self::default_instance().to_builder()
+        wrap(Handle::empty_draft(Self::table()))
     }
 
     /// A builder that starts as this message. Nothing is copied until it is edited.

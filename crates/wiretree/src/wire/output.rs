@@ -26,6 +26,9 @@ pub(crate) struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
+    /// No piece up to this length is referred to.
+    pub(crate) const ALWAYS_COPIED: usize = SHORT;
+
     /// An output on the buffer that this thread used last.
     #[inline]
     pub(crate) fn new() -> Self {
@@ -35,8 +38,9 @@ impl<'a> Output<'a> {
 
     /// Lets `write` append to `sink`, with every piece copied at once.
     #[inline]
-    pub(crate) fn appending(sink: &mut Sink, write: impl FnOnce(Self) -> Self) {
-        let mut output = write(Self { sink: mem::take(sink), pieces: Vec::new(), max_copied: usize::MAX });
+    pub(crate) fn appending(sink: &mut Sink, write: impl FnOnce(&mut Self)) {
+        let mut output = Self { sink: mem::take(sink), pieces: Vec::new(), max_copied: usize::MAX };
+        write(&mut output);
         *sink = mem::take(&mut output.sink);
     }
 

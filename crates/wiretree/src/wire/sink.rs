@@ -60,6 +60,12 @@ pub(super) enum Content {
 pub(crate) struct Open(usize);
 
 impl Open {
+    /// For a caller that has written the tag and one byte for the length itself.
+    #[inline(always)]
+    pub(crate) fn at(position: usize) -> Self {
+        Self(position)
+    }
+
     /// The position of the first byte that the length measures.
     #[inline(always)]
     pub(crate) fn body(self) -> usize {
@@ -467,10 +473,7 @@ mod tests {
             assert_eq!(streamed, expected);
 
             let mut sink = Sink::from(b"kept".to_vec());
-            Output::appending(&mut sink, |mut output| {
-                (0..2).for_each(|_| nest(&mut output, depth, &leaf));
-                output
-            });
+            Output::appending(&mut sink, |output| (0..2).for_each(|_| nest(output, depth, &leaf)));
             assert_eq!(sink.into_vec(), [b"kept", &expected[..]].concat());
         }
     }

@@ -81,7 +81,7 @@ impl Repaired {
 
 /// Up to seven bytes as a little-endian number. Loads that overlap take the place of a loop.
 #[inline(always)]
-fn pack(bytes: &[u8]) -> u64 {
+pub(super) fn pack(bytes: &[u8]) -> u64 {
     let byte = |at: usize| u64::from(bytes[at]) << (8 * at);
     match bytes.first_chunk().zip(bytes.last_chunk()) {
         Some((first, last)) => {
@@ -89,6 +89,25 @@ fn pack(bytes: &[u8]) -> u64 {
         }
         None if bytes.is_empty() => 0,
         None => byte(0) | byte(bytes.len() / 2) | byte(bytes.len() - 1),
+    }
+}
+
+/// Most strings are short enough for two stores that overlap, which spares a call.
+///
+/// # Safety
+///
+/// `to` has room for the bytes.
+#[inline(always)]
+unsafe fn copy_bytes(bytes: &[u8], to: NonNull<u8>) {
+    let (from, len) = (NonNull::from(bytes).cast::<u8>(), bytes.len());
+    // SAFETY: each copy lies within the first `len` bytes.
+    unsafe {
+        let ends = |size| [0, len - size].map(|at| to.add(at).copy_from_nonoverlapping(from.add(at), size));
+        match len {
+            8..16 => _ = ends(8),
+            16..=32 => _ = ends(16),
+            _ => to.copy_from_nonoverlapping(from, len),
+        }
     }
 }
 
@@ -138,6 +157,7 @@ impl Blob {
     /// # Safety
     ///
     /// If `is_text` is set, the bytes are UTF-8.
+    #[inline(never)]
     unsafe fn copy(bytes: &[u8], is_text: bool) -> Self {
         let len = bytes.len();
         if len <= MAX_INLINE {
@@ -150,13 +170,18 @@ impl Blob {
             // SAFETY: by the contract.
             return unsafe { Self::copy_long(bytes, is_text) };
         }
-        let head = block::allocate(size_of::<CopiedHead>() + len).cast();
-        // SAFETY: the block is new, and has room for the head and the bytes.
-        unsafe {
-            head.write(CopiedHead { count: Count::one(), len: len as u32, is_text });
-            head.add(1).cast().copy_from_nonoverlapping(NonNull::from(bytes).cast::<u8>(), len);
-        }
-        Self(head.cast())
+        block::allocate_with(
+            size_of::<CopiedHead>() + len,
+            #[inline(always)]
+            move |block| {
+                // SAFETY: the block is new, and has room for the head and the bytes.
+                unsafe {
+                    block.cast().write(CopiedHead { count: Count::one(), len: len as u32, is_text });
+                    copy_bytes(bytes, block.add(size_of::<CopiedHead>()));
+                }
+                Self(block)
+            },
+        )
     }
 
     /// # Safety
@@ -249,6 +274,19 @@ impl Blob {
         self.view().bytes().unwrap_or_default()
     }
 
+    /// A copy of its bytes, with their number, if they are in the pointer itself.
+    #[inline(always)]
+    pub(in crate::engine) fn as_inline(&self) -> Option<([u8; size_of::<usize>()], usize)> {
+        let address = self.0.addr().get();
+        let content = if cfg!(target_endian = "little") { address >> 8 } else { address };
+        self.has_bits(INLINE).then(|| (content.to_ne_bytes(), address >> 2 & MAX_INLINE))
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn is_empty(&self) -> bool {
+        self.as_inline().map_or_else(|| self.buffer().is_some() && self.bytes().is_empty(), |(_, len)| len == 0)
+    }
+
     /// The value as a string to edit in place. Bytes that are not UTF-8 become U+FFFD.
     pub(crate) fn string_mut(&mut self) -> &mut String {
         if !matches!(self.buffer(), Some(Buffer::Text(_))) {
@@ -324,21 +362,27 @@ impl Clone for Blob {
 impl Drop for Blob {
     #[inline(always)]
     fn drop(&mut self) {
-        #[inline(never)]
-        fn drop_buffer(buffer: ManuallyDrop<Counted<Buffer>>) {
-            drop(ManuallyDrop::into_inner(buffer));
+        if !self.has_bits(INLINE) {
+            release(ManuallyDrop::new(Self(self.0)));
         }
+    }
+}
 
-        if let Some(buffer) = self.counted() {
-            drop_buffer(buffer);
-        } else if !self.has_bits(INLINE) {
-            let head = self.0.cast::<CopiedHead>();
-            // SAFETY: it is the block that `copy` wrote, and the last holder frees it.
-            unsafe {
-                if head.as_ref().count.decrement() {
-                    block::free(self.0, size_of::<CopiedHead>() + head.as_ref().len as usize);
-                }
-            }
+/// Gives up the count of a blob that is not inline.
+#[inline(never)]
+fn release(blob: ManuallyDrop<Blob>) {
+    #[inline(never)]
+    fn release_buffer(buffer: ManuallyDrop<Counted<Buffer>>) {
+        drop(ManuallyDrop::into_inner(buffer));
+    }
+    if let Some(buffer) = blob.counted() {
+        return release_buffer(buffer);
+    }
+    let head = blob.0.cast::<CopiedHead>();
+    // SAFETY: it is the block that `copy` wrote, and the last holder frees it.
+    unsafe {
+        if head.as_ref().count.decrement() {
+            block::free(blob.0, size_of::<CopiedHead>() + head.as_ref().len as usize);
         }
     }
 }

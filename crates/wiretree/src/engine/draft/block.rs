@@ -1,7 +1,10 @@
-//! The memory of drafts and their values: small blocks, of which each thread keeps a few for reuse.
+//! The memory of drafts and their values: small blocks, which each thread keeps for reuse.
 //!
 //! A draft takes a block for itself and one for each string or list. Taking one from a list that no other thread
 //! touches costs a fraction of a call to the allocator.
+//!
+//! A thread starts with little room for spare blocks, and earns more only by asking again for what it had to give back.
+//! So one that builds large messages over and over keeps enough for one, and one that built just one keeps next to nothing.
 
 #![allow(unsafe_code)]
 
@@ -22,24 +25,36 @@ const WORD: usize = 8;
 /// Blocks of fewer words than this are kept. The widest draft is one of them.
 const SIZES: usize = 72;
 
-/// The most words that a thread keeps. Tools that watch the allocator must see every block come and go.
-const MAX_KEPT: usize = if cfg!(any(miri, wiretree_asan)) { 0 } else { (256 << 10) / WORD };
+/// The words that a thread may keep at first, and at most.
+const FIRST_ROOM: usize = (32 << 10) / WORD;
+const MAX_ROOM: usize = (4 << 20) / WORD;
+
+/// Tools that watch the allocator must see every block come and go.
+const KEEPS_NONE: bool = cfg!(any(miri, wiretree_asan));
 
 /// A block that is not in use. It starts with the next one of its size.
 type Spare = Option<NonNull<u8>>;
 
 struct Spares {
     by_size: [Cell<Spare>; SIZES],
-    /// How many more words may be kept.
+    /// How many more words may be kept. It is zero unless the thread has a live [`Cleanup`].
     room: Cell<usize>,
+    /// The words that it may keep in all, or zero if it has not started.
+    limit: Cell<usize>,
+    /// The words that were given back for lack of room, and have not been asked for again.
+    overflow: Cell<usize>,
     /// The size that last had to give up a block.
     last_evicted: Cell<usize>,
 }
 
+/// Frees the spare blocks when their thread ends. Were that up to [`Spares`], each use would have to ask whether it had.
+struct Cleanup;
+
 thread_local! {
     static SPARES: Spares = const {
-        Spares { by_size: [const { Cell::new(None) }; SIZES], room: Cell::new(MAX_KEPT), last_evicted: Cell::new(0) }
+        Spares { by_size: [const { Cell::new(None) }; SIZES], room: Cell::new(0), limit: Cell::new(0), overflow: Cell::new(0), last_evicted: Cell::new(0) }
     };
+    static CLEANUP: Cleanup = const { Cleanup };
 }
 
 impl Spares {
@@ -60,7 +75,10 @@ impl Spares {
     /// As for [`free`].
     #[inline(always)]
     unsafe fn keep(&self, block: NonNull<u8>, words: usize) -> bool {
-        let Some((first, room)) = self.by_size.get(words).zip(self.room.get().checked_sub(words)) else { return false };
+        if words >= SIZES || words > self.room.get() {
+            return false;
+        }
+        let (first, room) = (&self.by_size[words], self.room.get() - words);
         // SAFETY: the block is ours, and has at least one word.
         unsafe { block.cast::<Spare>().write(first.replace(Some(block))) };
         self.room.set(room);
@@ -73,17 +91,47 @@ impl Spares {
         self.take(words).map(|block| unsafe { alloc::dealloc(block.as_ptr(), layout(words)) }).is_some()
     }
 
+    /// Makes room for a block that has to be allocated, so that it can be kept when it is freed.
+    #[inline]
+    fn note_miss(&self, words: usize) {
+        let (room, limit) = (self.room.get(), self.limit.get());
+        if limit == 0 {
+            self.start();
+        } else if self.overflow.get() >= words && limit + words <= MAX_ROOM {
+            self.overflow.update(|overflow| overflow - words);
+            self.limit.set(limit + words);
+            self.room.set(room + words);
+        } else if room < words {
+            self.evict_any();
+        }
+    }
+
+    #[cold]
+    fn start(&self) {
+        match CLEANUP.try_with(|_| {}) {
+            Ok(()) if !KEEPS_NONE => [&self.room, &self.limit].iter().for_each(|words| words.set(FIRST_ROOM)),
+            _ => self.stop(),
+        }
+    }
+
+    /// Frees all blocks, and keeps none from here on.
+    fn stop(&self) {
+        (0..SIZES).for_each(|words| while self.evict(words) {});
+        self.room.set(0);
+        self.limit.set(MAX_ROOM);
+    }
+
     /// Blocks of sizes that the program no longer asks for must not keep out those that it does.
     #[cold]
-    fn make_room(&self) {
-        let sizes = (self.last_evicted.get()..SIZES).chain(0..self.last_evicted.get());
-        self.last_evicted.set({ sizes }.find(|words| self.evict(*words)).unwrap_or(0));
+    fn evict_any(&self) {
+        let mut sizes = (self.last_evicted.get()..SIZES).chain(0..self.last_evicted.get());
+        self.last_evicted.set(sizes.find(|words| self.evict(*words)).unwrap_or(0));
     }
 }
 
-impl Drop for Spares {
+impl Drop for Cleanup {
     fn drop(&mut self) {
-        (0..SIZES).for_each(|words| while self.evict(words) {});
+        _ = SPARES.try_with(Spares::stop);
     }
 }
 
@@ -95,18 +143,34 @@ fn layout(words: usize) -> Layout {
 /// A block of `size` bytes, aligned to a word.
 #[inline(always)]
 pub(super) fn allocate(size: usize) -> NonNull<u8> {
-    let words = size.div_ceil(WORD);
-    SPARES.try_with(|spares| spares.take(words)).ok().flatten().unwrap_or_else(|| allocate_anew(words))
+    allocate_with(size, |block| block)
 }
 
-#[inline(never)]
+/// Lets `fill` have such a block. No call comes before `fill` if a spare one is at hand, so no registers are saved.
+#[inline(always)]
+pub(super) fn allocate_with<T>(size: usize, fill: impl FnOnce(NonNull<u8>) -> T) -> T {
+    #[inline(never)]
+    fn anew<T>(words: usize, fill: impl FnOnce(NonNull<u8>) -> T) -> T {
+        fill(allocate_anew(words))
+    }
+    let words = words_in(size);
+    match SPARES.try_with(|spares| spares.take(words)) {
+        Ok(Some(block)) => fill(block),
+        _ => anew(words, fill),
+    }
+}
+
+#[inline(always)]
+fn words_in(size: usize) -> usize {
+    size.saturating_add(WORD - 1) / WORD
+}
+
+#[inline]
 fn allocate_anew(words: usize) -> NonNull<u8> {
     assert!(words != 0);
-    _ = SPARES.try_with(|spares| {
-        if words < SIZES && spares.room.get() < words {
-            spares.make_room();
-        }
-    });
+    if words < SIZES {
+        _ = SPARES.try_with(|spares| spares.note_miss(words));
+    }
     // SAFETY: the layout is not empty.
     NonNull::new(unsafe { alloc::alloc(layout(words)) }).unwrap_or_else(|| alloc::handle_alloc_error(layout(words)))
 }
@@ -116,11 +180,22 @@ fn allocate_anew(words: usize) -> NonNull<u8> {
 /// The block came from this module with this size, and is not used again.
 #[inline(always)]
 pub(super) unsafe fn free(block: NonNull<u8>, size: usize) {
-    let words = size.div_ceil(WORD);
-    // SAFETY: by the contract; and that layout was valid when the block was allocated.
+    /// # Safety
+    ///
+    /// As for [`free`].
+    #[inline(never)]
+    unsafe fn give_back(block: NonNull<u8>, words: usize) {
+        if words < SIZES {
+            _ = SPARES.try_with(|spares| spares.overflow.update(|overflow| (overflow + words).min(MAX_ROOM)));
+        }
+        // SAFETY: that is the layout that it was allocated with.
+        unsafe { alloc::dealloc(block.as_ptr(), Layout::from_size_align_unchecked(words * WORD, WORD)) }
+    }
+    // SAFETY: by the contract, which also bounds the size.
     unsafe {
+        let words = size.unchecked_add(WORD - 1) / WORD;
         if SPARES.try_with(|spares| spares.keep(block, words)) != Ok(true) {
-            alloc::dealloc(block.as_ptr(), Layout::from_size_align_unchecked(words * WORD, WORD));
+            give_back(block, words);
         }
     }
 }
@@ -131,7 +206,7 @@ pub(super) unsafe fn free(block: NonNull<u8>, size: usize) {
 ///
 /// As for [`free`].
 pub(super) unsafe fn resize(block: NonNull<u8>, size: usize, new_size: usize) -> NonNull<u8> {
-    let (words, new_layout) = (size.div_ceil(WORD), layout(new_size.div_ceil(WORD).max(1)));
+    let (words, new_layout) = (words_in(size), layout(words_in(new_size).max(1)));
     // SAFETY: by the contract; and only as much is copied as both blocks have.
     unsafe {
         if words >= SIZES {

@@ -2,7 +2,10 @@
 
 #![allow(unsafe_code)]
 
-use std::{mem::ManuallyDrop, ptr::NonNull};
+use std::{
+    mem::ManuallyDrop,
+    ptr::{self, NonNull},
+};
 
 use super::{Blob, ListCell, MapCell};
 use crate::{
@@ -61,9 +64,11 @@ macro_rules! slot_values {
             /// If a slot of this shape holds another kind of value.
             #[inline(always)]
             pub(super) fn into_word(self, shape: Shape) -> Word {
-                match self {
-                    $(Self::$variant(value) if <$ty>::is_for(shape) => Word::holding(value),)*
-                    _ => wrong_shape(),
+                match &*ManuallyDrop::new(self) {
+                    // SAFETY: the cell is not dropped, so its value is moved.
+                    $(Self::$variant(value) if <$ty>::is_for(shape) => Word::holding(unsafe { ptr::read(value) }),)*
+                    // SAFETY: as above.
+                    other => refuse(unsafe { ptr::read(other) }),
                 }
             }
 
@@ -154,19 +159,38 @@ impl Cell {
         }
     }
 
+    /// Like [`Self::view`] for what a map can hold, with less code.
+    #[inline(always)]
+    pub(super) fn element_view(&self) -> View<'_> {
+        match self {
+            Self::Bits(bits) => View::Bits(*bits),
+            Self::Blob(blob) => blob.view(),
+            Self::Message(message) => View::Message(message),
+            Self::List(_) | Self::Map(_) => View::EMPTY_LIST,
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn into_bits(self) -> u64 {
-        if let Self::Bits(bits) = self { bits } else { wrong_shape() }
+        self.into_value(Shape::Bits)
     }
 
     #[inline(always)]
     pub(crate) fn into_blob(self) -> Blob {
-        if let Self::Blob(blob) = self { blob } else { wrong_shape() }
+        self.into_value(Shape::Bytes)
     }
 
     #[inline(always)]
     pub(crate) fn into_message(self) -> Handle {
-        if let Self::Message(message) = self { message } else { wrong_shape() }
+        self.into_value(Shape::Message)
+    }
+
+    /// Unlike a `match`, this leaves the optimiser no call to drop a cell with.
+    #[inline(always)]
+    fn into_value<T: SlotValue>(self, shape: Shape) -> T {
+        assert!(T::is_for(shape));
+        // SAFETY: the word holds the kind of value that is for that shape.
+        unsafe { NonNull::from(&self.into_word(shape)).cast().read() }
     }
 
     #[inline(always)]
@@ -185,6 +209,11 @@ impl Cell {
             Self::Map(map) => map.drop_at(depth),
         }
     }
+}
+
+#[cold]
+fn refuse(_cell: Cell) -> ! {
+    wrong_shape()
 }
 
 /// Only a call that generated code would never make gets here.

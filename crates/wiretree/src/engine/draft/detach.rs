@@ -156,14 +156,15 @@ impl Copier<'_> {
             Body::Parsed(record) if let Some(original) = record.original() => parse(Bytes::copy_from_slice(original)),
             // The fields that were not changed become a new base, on which the changes are made again.
             Body::Draft(draft) if let Some(original) = draft.original() => {
-                let (changed, mut kept) = (draft.changed_fields(), Vec::new());
-                patch(original, &changed, |part| {
+                let changed = draft.changed_fields();
+                let kept = patch(original, &changed, Vec::new(), |mut kept, part| {
                     if let Part::Kept(bytes) = part {
                         kept.push(bytes);
                     }
+                    kept
                 });
                 let mut rebased = parse(kept.concat().into());
-                for stored in changed.iter().filter_map(|field| draft.stored_fields().get(field)) {
+                for stored in changed.iter().filter_map(|field| draft.get(field)) {
                     rebased.set_cell(stored.field().key(), copy(stored.to_cell()));
                 }
                 rebased

@@ -12,13 +12,16 @@ use crate::engine::{FieldKey, Handle, Label, Shape, TableField};
 impl Handle {
     /// Sets the field at `index`, whose shape the caller knows, and clears the rest of its oneof.
     #[inline(always)]
-    pub(crate) fn store(&mut self, index: usize, shape: Shape, value: impl SlotValue) {
+    pub(crate) fn store<T: SlotValue>(&mut self, index: usize, shape: Shape, value: T) {
         #[inline(never)]
-        fn carefully(handle: &mut Handle, index: usize, cell: Cell) {
-            handle.set_cell(FieldKey::Own(index), cell);
+        fn carefully<T: SlotValue>(handle: &mut Handle, index: usize, shape: Shape, value: T) {
+            handle.edit();
+            if let Err(value) = handle.try_store(index, shape, value) {
+                handle.set_cell(FieldKey::Own(index), value.into_cell());
+            }
         }
-        if let Err(value) = self.edit().try_store(index, shape, value) {
-            carefully(self, index, value.into_cell());
+        if let Err(value) = self.try_store(index, shape, value) {
+            carefully(self, index, shape, value);
         }
     }
 
@@ -34,14 +37,14 @@ impl Handle {
     pub(crate) fn push_cell(&mut self, key: FieldKey, cell: Cell) {
         let field = self.table().field(key);
         let (shape, cell) = (field.shape, cell.fit(field));
-        self.list_cell_mut(key, 1).push(shape, cell);
+        self.list_cell_mut(key, shape, 1).push(shape, cell);
     }
 
     pub(crate) fn clear_key(&mut self, key: FieldKey) {
         let mut draft = self.edit();
         let field = draft.table().field(key);
         draft.drop_unknown(field);
-        if draft.as_draft().stored_fields().get(field).is_some() {
+        if draft.as_draft().get(field).is_some() {
             draft.clear_rivals(field);
             draft.replace(field, None);
         } else if matches!(field.label, Label::Oneof(_)) {
@@ -68,34 +71,46 @@ impl Handle {
     /// The message in a field, which is set to an empty one if need be.
     #[inline(always)]
     pub(crate) fn child_mut(&mut self, key: FieldKey) -> &mut Self {
-        self.lend(key, |field| Self::empty_draft(field.child().unwrap_or_else(|| wrong_shape())))
+        self.lend(key, Shape::Message, |field| Self::empty_draft(field.child().unwrap_or_else(|| wrong_shape())))
     }
 
     /// The string or bytes in a field, which is set to `default` if need be.
     #[inline(always)]
-    pub(crate) fn blob_mut(&mut self, key: FieldKey, default: impl FnOnce() -> Blob) -> &mut Blob {
-        self.lend(key, |_| default())
+    pub(crate) fn blob_mut(&mut self, key: FieldKey, shape: Shape, default: impl Fn() -> Blob + Copy) -> &mut Blob {
+        self.lend(key, shape, move |_| default())
     }
 
     /// The list in a field. If it is new, it gets room for `expected` elements.
     #[inline(always)]
-    pub(crate) fn list_cell_mut(&mut self, key: FieldKey, expected: usize) -> &mut ListCell {
-        self.lend(key, move |field| ListCell::new(field.shape, expected))
+    pub(crate) fn list_cell_mut(&mut self, key: FieldKey, shape: Shape, expected: usize) -> &mut ListCell {
+        self.lend(
+            key,
+            shape,
+            #[inline(always)]
+            move |_| ListCell::new(shape, expected),
+        )
     }
 
     #[inline(always)]
     pub(crate) fn map_cell_mut(&mut self, key: FieldKey) -> &mut MapCell {
-        self.lend(key, MapCell::new)
+        self.lend(key, Shape::Map, MapCell::new)
     }
 
     /// The value of a field, to edit in place. It is made by `empty` if the field has none.
     #[inline(always)]
-    fn lend<T: SlotValue>(&mut self, key: FieldKey, empty: impl FnOnce(&TableField) -> T) -> &mut T {
-        let draft = self.edit();
-        match key {
-            FieldKey::Own(index) => draft.try_lend(index).unwrap_or_else(|draft| draft.own_and_lend(key, empty)),
-            FieldKey::Foreign(_) => draft.own_and_lend(key, empty),
+    fn lend<T: SlotValue>(&mut self, key: FieldKey, shape: Shape, empty: impl Fn(&TableField) -> T + Copy) -> &mut T {
+        #[inline(never)]
+        fn carefully<T: SlotValue>(handle: &mut Handle, key: FieldKey, empty: impl Fn(&TableField) -> T) -> &mut T {
+            let mut draft = handle.edit();
+            let field = draft.table().field(key);
+            if !draft.take_over(field) {
+                draft.set(field, empty(field).into_cell());
+            }
+            draft.watch_unknown(field);
+            draft.lend(field)
         }
+        let FieldKey::Own(index) = key else { return carefully(self, key, empty) };
+        self.try_lend(index, shape, empty).unwrap_or_else(move |handle| carefully(handle, FieldKey::Own(index), empty))
     }
 
     /// Appends whole, well-formed fields to the unknown ones.
@@ -137,25 +152,10 @@ impl<'a> DraftMut<'a> {
         let Label::Oneof(oneof) = field.label else { return };
         let (table, has_base) = (self.table(), self.as_draft().original().is_some());
         for member in table.oneof(oneof as usize).members.iter().map(|index| &table.fields()[*index]) {
-            if member != field && (has_base || self.as_draft().stored_fields().get(member).is_some()) {
+            if member != field && (has_base || self.as_draft().get(member).is_some()) {
                 self.replace(member, None);
             }
         }
-    }
-
-    #[inline(never)]
-    fn own_and_lend<T: SlotValue>(mut self, key: FieldKey, empty: impl FnOnce(&TableField) -> T) -> &'a mut T {
-        let field = self.table().field(key);
-        let index = field.index as usize;
-        if self.as_draft().has_rest() || self.as_draft().slots().only(field.bit).next().is_some() {
-            if !self.take_over(field) {
-                self.set(field, empty(field).into_cell());
-            }
-            self.watch_unknown(field);
-        } else if let Err(value) = self.try_store(index, field.shape, empty(field)) {
-            self.set(field, value.into_cell());
-        }
-        self.try_lend(index).unwrap_or_else(|draft| draft.lend(field))
     }
 
     /// Prepares a field to be edited in place. Makes its value the draft's own, and says whether it has one.
@@ -164,7 +164,7 @@ impl<'a> DraftMut<'a> {
         if !field.shape.is_list() && field.shape != Shape::Map {
             self.drop_unknown_rivals(field);
         }
-        let Some(stored) = self.as_draft().stored_fields().get(field) else { return false };
+        let Some(stored) = self.as_draft().get(field) else { return false };
         if !stored.is_owned() {
             let cell = stored.to_cell();
             self.set(field, cell);

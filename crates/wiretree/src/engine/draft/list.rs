@@ -5,7 +5,7 @@
 
 use std::{
     mem::{ManuallyDrop, MaybeUninit},
-    ptr::NonNull,
+    ptr::{self, NonNull},
     slice,
     sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
@@ -101,7 +101,7 @@ macro_rules! with_type {
 
 impl ItemType {
     #[inline(always)]
-    fn of(shape: Shape) -> Self {
+    pub(in crate::engine) fn of(shape: Shape) -> Self {
         match shape {
             Shape::Bools => Self::Bool,
             Shape::Words32 => Self::Word32,
@@ -123,11 +123,13 @@ impl ListCell {
     #[inline]
     fn with_capacity<T: Item>(capacity: usize) -> Self {
         let capacity = capacity.max(FIRST_ROOM / size_of::<T>());
-        let head = block::allocate(block_size::<T>(capacity)).cast();
-        let (count, complete) = (Count::one(), AtomicU32::new(0));
-        // SAFETY: the block is new, and starts with room for the head.
-        unsafe { head.write(ListHead { count, len: 0, capacity, complete, item_type: T::TYPE, was_cleared: false }) };
-        Self(head)
+        block::allocate_with(block_size::<T>(capacity), move |block| {
+            let (count, complete) = (Count::one(), AtomicU32::new(0));
+            let head = ListHead { count, len: 0, capacity, complete, item_type: T::TYPE, was_cleared: false };
+            // SAFETY: the block is new, and starts with room for the head.
+            unsafe { block.cast().write(head) };
+            Self(block.cast())
+        })
     }
 
     #[inline(always)]
@@ -250,7 +252,7 @@ impl ListCell {
     }
 
     /// Drops it as part of a draft at `depth`.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn drop_at(self, depth: Depth) {
         let list = ManuallyDrop::new(self);
         if !list.head().count.decrement() {
@@ -258,15 +260,24 @@ impl ListCell {
         }
         // SAFETY: the last holder moves each item out, and frees the block.
         unsafe {
-            match list.head().item_type {
+            let item_size = match list.head().item_type {
                 ItemType::Message => {
-                    (0..list.len()).for_each(|at| list.start::<Handle>().add(at).read().drop_below(depth))
+                    list.items::<Handle>().iter().for_each(|message| ptr::read(message).drop_below(depth));
+                    size_of::<Handle>()
                 }
-                ItemType::Blob => NonNull::slice_from_raw_parts(list.start::<Blob>(), list.len()).drop_in_place(),
-                _ => {}
-            }
-            block::free(list.0.cast(), list.allocation().1);
+                ItemType::Blob => {
+                    list.items::<Blob>().iter().for_each(|blob| drop(ptr::read(blob)));
+                    size_of::<Blob>()
+                }
+                _ => list.item_size(),
+            };
+            block::free(list.0.cast(), size_of::<ListHead>() + item_size * list.head().capacity);
         }
+    }
+
+    #[inline(always)]
+    fn item_size(&self) -> usize {
+        with_type!(self.head().item_type, |T| size_of::<T>())
     }
 }
 
@@ -279,7 +290,6 @@ impl Clone for ListCell {
 }
 
 impl Drop for ListCell {
-    #[inline]
     fn drop(&mut self) {
         Self(self.0).drop_at(Depth::ROOT);
     }
@@ -319,8 +329,7 @@ impl ListCell {
     /// The start and size of its block.
     #[inline(always)]
     pub(super) fn allocation(&self) -> (*const u8, usize) {
-        let item_size = with_type!(self.head().item_type, |T| size_of::<T>());
-        (self.0.as_ptr().cast(), size_of::<ListHead>() + item_size * self.head().capacity)
+        (self.0.as_ptr().cast(), size_of::<ListHead>() + self.item_size() * self.head().capacity)
     }
 
     #[inline(always)]
@@ -396,10 +405,13 @@ impl ListCell {
     #[inline(always)]
     pub(in crate::engine) fn all_complete(&self, is_complete: impl Fn(&Handle) -> bool) -> bool {
         let (messages, known) = (self.items::<Handle>(), &self.head().complete);
-        let is_complete = messages.iter().skip(known.load(Relaxed) as usize).all(is_complete);
-        if is_complete {
-            known.store(messages.len().try_into().unwrap_or(u32::MAX), Relaxed);
+        for message in messages.get(known.load(Relaxed) as usize..).unwrap_or_default() {
+            if !is_complete(message) {
+                return false;
+            }
         }
-        is_complete
+        // A count that wraps around only has some messages asked about again.
+        known.store(messages.len() as u32, Relaxed);
+        true
     }
 }

@@ -21,7 +21,7 @@ use std::{
 use hashbrown::{DefaultHashBuilder, HashTable};
 use smallvec::SmallVec;
 
-use super::{Blob, Cell, block::Counted, wrong_shape};
+use super::{Blob, Cell, blob::pack, block::Counted, wrong_shape};
 use crate::{
     engine::{
         Encoding, Entries, TableField, View,
@@ -51,6 +51,8 @@ struct Contents {
     /// The positions of the entries by hash, or empty while there are few.
     positions: HashTable<usize>,
     hasher: DefaultHashBuilder,
+    /// A bit for each hash that was added, modulo 64. It spares most new keys of a small map their search.
+    seen: u64,
     order: Order,
     base: Option<SharedEntries>,
     /// The number of keys that have a value, here or in the base.
@@ -102,9 +104,7 @@ impl<'a> Key<'a> {
     fn prefix(self) -> u64 {
         match self.1.first_chunk() {
             Some(first) => u64::from_be_bytes(*first),
-            None => {
-                self.1.iter().zip((0..8).rev()).fold(self.0, |bits, (byte, at)| bits | u64::from(*byte) << (8 * at))
-            }
+            None => self.0 | pack(self.1).swap_bytes(),
         }
     }
 
@@ -113,6 +113,9 @@ impl<'a> Key<'a> {
     }
 }
 
+/// The hash of a key, and the position of its entry if it has one.
+type Found = (u64, Option<usize>);
+
 impl Contents {
     fn new(key_kind: Encoding) -> Self {
         Self {
@@ -120,6 +123,7 @@ impl Contents {
             entries: Vec::new(),
             positions: HashTable::new(),
             hasher: DefaultHashBuilder::default(),
+            seen: 0,
             order: Order::default(),
             base: None,
             len: 0,
@@ -131,26 +135,26 @@ impl Contents {
 
     #[inline(always)]
     fn key_at(&self, position: usize) -> Key<'_> {
-        Key::of(self.entries[position].key.view(), self.key_kind)
+        Key::of(self.entries[position].key.element_view(), self.key_kind)
     }
 
-    /// The hash of `key`, and the position of its entry if it has one.
     #[inline(always)]
-    fn find(&self, key: View<'_>) -> (u64, Option<usize>) {
+    fn find(&self, key: View<'_>) -> Found {
         let bytes = key.bytes().unwrap_or_default();
         let hash = key.bits().map_or_else(|| self.hasher.hash_one(bytes), |bits| self.hasher.hash_one(bits));
-        let is_match = |entry: &Entry| {
-            entry.hash == hash
-                && match &entry.key {
-                    Cell::Blob(blob) => blob.bytes() == bytes,
-                    Cell::Bits(bits) => key.bits() == Some(*bits),
-                    _ => false,
-                }
+        if self.seen & 1 << (hash % 64) == 0 {
+            return (hash, None);
+        }
+        let bits = key.bits();
+        let has_key = move |entry: &Entry| match &entry.key {
+            Cell::Blob(blob) => blob.bytes() == bytes,
+            Cell::Bits(own) => bits == Some(*own),
+            _ => false,
         };
         if self.positions.is_empty() {
-            return (hash, self.entries.iter().position(is_match));
+            return (hash, self.entries.iter().position(|entry| entry.hash == hash && has_key(entry)));
         }
-        (hash, self.positions.find(hash, |position| is_match(&self.entries[*position])).copied())
+        (hash, self.positions.find(hash, |position| has_key(&self.entries[*position])).copied())
     }
 
     #[inline(always)]
@@ -159,15 +163,18 @@ impl Contents {
     }
 
     /// Adds an entry for a key that has none, and gives its position.
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, hash: u64, key: View<'_>, value: Option<Cell>) -> usize {
         let position = self.entries.len();
-        self.update_order(key, |order, at| order.insert(at, position));
+        if self.order.positions.get().is_some() {
+            self.update_order(key, |order, at| order.insert(at, position));
+        }
         if self.entries.capacity() == 0 && self.base.is_none() {
             self.entries.reserve_exact(8);
         }
         let key = key.bits().map_or_else(|| Cell::Blob(Blob::from_view(key)), Cell::Bits);
         self.entries.push(Entry { hash, key, value });
+        self.seen |= 1 << (hash % 64);
         if !self.positions.is_empty() || position == MAX_SCANNED {
             self.index_from(self.positions.len());
         }
@@ -200,7 +207,7 @@ impl Contents {
     }
 
     /// Calls `update` with the order, if there is one worth keeping, and with where `key` belongs in it.
-    #[inline(always)]
+    #[inline(never)]
     fn update_order(&mut self, key: View<'_>, update: impl FnOnce(&mut Vec<usize>, usize)) {
         let Some(order) = self.order.positions.get() else { return };
         let at = order.partition_point(|position| self.key_at(*position) < Key::of(key, self.key_kind));
@@ -261,26 +268,27 @@ impl Contents {
         }
     }
 
-    /// The place of the value of `key`, which is copied out of the base if it is there.
-    fn value_mut(&mut self, key: View<'_>) -> Option<&mut Cell> {
-        let position = match self.find(key) {
-            (_, Some(position)) => position,
-            (hash, None) => {
-                let base = self.base.as_ref()?.get();
-                let value = Cell::from_parsed(base.find(key)?, base.document());
-                self.add(hash, key, Some(value))
+    /// The position of the value of `key`, which is about to be edited, and so is copied out of the base if it is there.
+    /// If there is no value, gives what [`Self::find`] does.
+    #[inline(always)]
+    fn own_position(&mut self, key: View<'_>) -> Result<usize, Found> {
+        let found = self.find(key);
+        let position = match (found, &self.base) {
+            ((_, Some(position)), _) if self.entries[position].value.is_some() => position,
+            ((hash, None), Some(base)) if let Some(value) = base.get().find(key) => {
+                self.add(hash, key, Some(Cell::from_parsed(value, base.get().document())))
             }
+            _ => return Err(found),
         };
-        self.entries[position].value.as_ref()?;
         self.note_edit(key);
-        self.entries[position].value.as_mut()
+        Ok(position)
     }
 
     /// Sets the value of `key`. Gives its position, and whether the key is new.
     #[inline(always)]
-    fn insert(&mut self, key: View<'_>, value: Cell) -> (usize, bool) {
+    fn insert(&mut self, key: View<'_>, found: Found, value: Cell) -> (usize, bool) {
         self.note_edit(key);
-        let (position, is_new) = match self.find(key) {
+        let (position, is_new) = match found {
             (_, Some(position)) => (position, self.entries[position].value.replace(value).is_none()),
             (hash, None) => (self.add(hash, key, Some(value)), self.in_base(key).is_none()),
         };
@@ -331,35 +339,30 @@ impl MapCell {
     #[inline]
     pub(in crate::engine) fn get(&self, key: View<'_>) -> Option<View<'_>> {
         match self.0.find(key).1 {
-            Some(position) => self.0.entries[position].value.as_ref().map(Cell::view),
+            Some(position) => self.0.entries[position].value.as_ref().map(Cell::element_view),
             None => self.0.in_base(key),
         }
     }
 
     pub(crate) fn get_mut(&mut self, key: View<'_>) -> Option<&mut Cell> {
-        self.0.make_mut().value_mut(key)
+        let map = self.0.make_mut();
+        let position = map.own_position(key).ok()?;
+        map.entries[position].value.as_mut()
     }
 
-    /// The value of `key`, which is set to `default` if it has none.
-    pub(crate) fn get_or_insert(&mut self, key: View<'_>, default: Cell) -> &mut Cell {
+    /// The value of `key`, which is set to what `default` makes if it has none.
+    #[inline]
+    pub(crate) fn get_or_insert_with(&mut self, key: View<'_>, default: impl FnOnce() -> Cell) -> &mut Cell {
         let map = self.0.make_mut();
-        map.note_edit(key);
-        let position = match map.find(key) {
-            (_, Some(position)) => position,
-            (hash, None) => {
-                let base = map.base.as_ref().map(SharedEntries::get);
-                let parsed = base.and_then(|base| Some(Cell::from_parsed(base.find(key)?, base.document())));
-                map.add(hash, key, parsed)
-            }
-        };
-        map.len += usize::from(map.entries[position].value.is_none());
-        map.entries[position].value.get_or_insert(default)
+        let position = map.own_position(key).unwrap_or_else(|found| map.insert(key, found, default()).0);
+        map.entries[position].value.as_mut().expect("it is the position of a value")
     }
 
     /// Says whether the key is new.
     #[inline]
     pub(crate) fn insert(&mut self, key: View<'_>, value: Cell) -> bool {
-        self.0.make_mut().insert(key, value).1
+        let map = self.0.make_mut();
+        map.insert(key, map.find(key), value).1
     }
 
     /// Says whether the key was there.
@@ -474,7 +477,19 @@ impl<'a> MapCellIter<'a> {
     }
 
     /// Takes the entry with the lowest key, or from the back the one with the highest.
+    #[inline(always)]
     pub(in crate::engine) fn take<const FROM_BACK: bool>(&mut self) -> Option<(View<'a>, View<'a>)> {
+        if self.map.base.is_some() {
+            return self.take_merged::<FROM_BACK>();
+        }
+        let position = if FROM_BACK { self.order.split_off_last() } else { self.order.split_off_first() };
+        let Entry { key, value, .. } = &self.map.entries[*position?];
+        self.len -= 1;
+        Some((key.element_view(), value.as_ref()?.element_view()))
+    }
+
+    #[inline(never)]
+    fn take_merged<const FROM_BACK: bool>(&mut self) -> Option<(View<'a>, View<'a>)> {
         loop {
             let own = if FROM_BACK { self.order.last() } else { self.order.first() };
             let own = own.map(|position| &self.map.entries[*position]);

@@ -46,7 +46,7 @@ impl Handle {
                     depth.descend(|depth| target.merge_at(child, how, depth));
                 }
                 _ => match stored.to_cell() {
-                    Cell::List(list) => self.list_cell_mut(key, list.len()).append(&list),
+                    Cell::List(list) => self.list_cell_mut(key, field.shape, list.len()).append(&list),
                     Cell::Map(map) => self.map_cell_mut(key).append(map),
                     cell => self.set_cell(key, cell),
                 },

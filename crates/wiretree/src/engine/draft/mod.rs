@@ -36,6 +36,7 @@ pub use blob::{Blob, Repaired};
 pub use cell::Cell;
 pub(crate) use cell::{SlotValue, wrong_shape};
 pub use list::ListCell;
+pub(super) use list::{Item, ItemType};
 pub use map::MapCell;
 pub(super) use map::MapCellIter;
 pub(crate) use merge::Merge;
@@ -57,19 +58,21 @@ struct DraftHead {
     /// The presence bits of the fields that were set, cleared or lent out. The draft owns those that are present.
     changed: u64,
     rare: Option<Box<Rare>>,
-    /// What was found out since the last edit: bits of [`note`].
+    /// Bits of [`note`]. A setter takes its short way only if there are none.
     notes: AtomicU32,
     /// How often it was weighed against its document.
     weighings: AtomicU32,
     record: RecordHead,
 }
 
-/// What can be noted on a draft that is shared.
+/// What can be noted on a draft, even a shared one.
 pub(super) mod note {
     /// No required field is missing, so building again checks only what was edited since.
     pub(in crate::engine) const COMPLETE: u32 = 1;
     /// It is small beside its document, and is to be copied out of it before the next edit.
     pub(super) const SMALL: u32 = 2;
+    /// It has a [`Rare`](super::Rare). This is the one note that outlasts an edit.
+    pub(super) const RARE: u32 = 4;
 }
 
 /// What most drafts do not have.
@@ -127,19 +130,39 @@ impl Handle {
     /// The caller hands over a count on the record's document, and writes the slots that are said to be present.
     #[inline(always)]
     unsafe fn allocate_draft(record: RecordHead) -> Self {
-        let draft = block::allocate(size_for(&record.head.table)).cast();
-        record.head.table.home().add_count();
-        let (count, notes, weighings) = (Count::one(), AtomicU32::new(0), AtomicU32::new(0));
-        // SAFETY: the block is new, and starts with room for the head.
-        unsafe { draft.write(DraftHead { count, changed: 0, rare: None, notes, weighings, record }) };
-        Self(record_of(draft).cast())
+        // SAFETY: by the contract.
+        unsafe { Self::write_draft(block::allocate(size_for(&record.head.table)), record) }
     }
 
-    #[inline]
+    /// # Safety
+    ///
+    /// As for [`Self::allocate_draft`], and `block` is a new one of the size for the record's table.
+    #[inline(always)]
+    unsafe fn write_draft(block: NonNull<u8>, record: RecordHead) -> Self {
+        let (count, notes, weighings) = (Count::one(), AtomicU32::new(0), AtomicU32::new(0));
+        // SAFETY: the block starts with room for the head.
+        unsafe { block.cast().write(DraftHead { count, changed: 0, rare: None, notes, weighings, record }) };
+        let draft = Self(record_of(block.cast()).cast());
+        if draft.table().home().is_immortal() { draft } else { draft.holding_schema() }
+    }
+
+    #[inline(never)]
+    fn holding_schema(self) -> Self {
+        self.table().home().add_count();
+        self
+    }
+
+    #[inline(never)]
     pub(crate) fn empty_draft(table: &Table) -> Self {
-        let head = Head { present: present::DRAFT, table: table.home().table(), document: None };
-        // SAFETY: it has no document and no fields.
-        unsafe { Self::allocate_draft(RecordHead { head, span: Span::NONE, rest: None }) }
+        block::allocate_with(
+            size_for(table),
+            #[inline(always)]
+            move |block| {
+                let head = Head { present: present::DRAFT, table: table.home().table(), document: None };
+                // SAFETY: it has no document and no fields.
+                unsafe { Self::write_draft(block, RecordHead { head, span: Span::NONE, rest: None }) }
+            },
+        )
     }
 
     /// A draft whose record is a copy of this one's, and that owns none of its slots.
@@ -163,7 +186,7 @@ impl Handle {
     /// Makes this the only handle to a draft, copying on write.
     #[inline(always)]
     pub(super) fn edit(&mut self) -> DraftMut<'_> {
-        let is_ready = |draft: Draft<'_>| draft.head().count.is_one() && draft.head().notes.load(Relaxed) == 0;
+        let is_ready = |draft: Draft<'_>| draft.head().count.is_one() && !draft.has_note(!note::RARE);
         if !self.draft().is_some_and(is_ready) {
             self.open();
         }
@@ -208,7 +231,7 @@ impl Handle {
             *self = self.copied_out();
             self.edit();
         } else if draft.head().count.is_one() {
-            draft.head().notes.store(0, Relaxed);
+            draft.head().notes.store(if draft.head().rare.is_some() { note::RARE } else { 0 }, Relaxed);
         } else {
             *self = self.fork(draft);
         }
@@ -223,6 +246,7 @@ impl Handle {
             let fork = self.copy_record();
             draft.slots().only(draft.owned_pointers()).for_each(|stored| mem::forget(stored.to_cell()));
             let head = fork.as_draft().0.as_mut();
+            *head.notes.get_mut() = if rare.is_some() { note::RARE } else { 0 };
             (head.changed, head.rare) = (draft.head().changed, rare);
             *head.weighings.get_mut() = draft.head().weighings.load(Relaxed);
             fork
@@ -243,7 +267,7 @@ impl<'a> Draft<'a> {
     }
 
     #[inline(always)]
-    fn table(self) -> &'a Table {
+    pub(super) fn table(self) -> &'a Table {
         &self.head().record.head.table
     }
 
@@ -299,15 +323,36 @@ impl<'a> Draft<'a> {
     }
 
     #[inline(always)]
+    pub(super) fn owned_slots(self) -> Slots<'a> {
+        self.slots().only_owned()
+    }
+
+    /// Whether its own slots are all there is to it.
+    #[inline(always)]
+    pub(super) fn is_plain(self) -> bool {
+        self.head().record.head.document.is_none() & self.head().rare.is_none()
+    }
+
+    #[inline(always)]
     pub(super) fn stored_fields(self) -> StoredFields<'a> {
         // SAFETY: the base's listed fields are in the document.
         unsafe { StoredFields::new(self.slots(), self.base().map_or(&[], Record::listed), self.changes()) }
     }
 
+    #[inline(always)]
+    pub(super) fn get(self, field: &TableField) -> Option<Stored<'a>> {
+        if field.bit != 0 { self.slots().only(field.bit).next() } else { self.get_unslotted(field) }
+    }
+
+    #[inline(never)]
+    fn get_unslotted(self, field: &TableField) -> Option<Stored<'a>> {
+        self.stored_fields().get(field)
+    }
+
     /// The presence bits of the values that it owns and has to free.
     #[inline(always)]
     fn owned_pointers(self) -> u64 {
-        self.head().changed & self.head().record.head.present & self.table().pointer_bits()
+        self.head().changed & self.head().record.head.present & self.table().bits().pointers
     }
 
     #[inline(always)]
@@ -330,7 +375,7 @@ impl<'a> Draft<'a> {
     pub(super) unsafe fn release(self, depth: Depth) {
         if self.count().decrement() {
             // SAFETY: that was the last count.
-            depth.descend(|depth| unsafe { self.free(depth) });
+            unsafe { self.free(depth) }
         }
     }
 
@@ -338,25 +383,123 @@ impl<'a> Draft<'a> {
     ///
     /// Nobody holds a count on it any more.
     #[inline(never)]
-    unsafe fn free(mut self, depth: Depth) {
-        let (mut owned, size) = (self.owned_pointers(), size_for(self.table()));
-        // SAFETY: each value and each count is given up once. The schema goes last, since the others read its tables.
+    unsafe fn free(self, depth: Depth) {
+        if !self.is_plain() || !self.table().home().is_immortal() {
+            // SAFETY: by the contract.
+            return unsafe { self.free_any(depth) };
+        }
+        // Many drafts hold only numbers and inline strings. They are done here, with no registers to save.
+        let mut owned = self.owned_pointers();
+        // SAFETY: by the contract; and each slot is read as the kind of value that its field has.
         unsafe {
-            let _schema = self.table().home().take_count();
             while owned != 0 {
-                let index = owned.trailing_zeros() as usize;
-                let word = record::slot(record_of(self.0), index).read();
-                Cell::from_word(word, self.table().slot_shape(index)).drop_at(depth);
+                let slot = record::slot(record_of(self.0), owned.trailing_zeros() as usize);
+                if owned & !self.table().bits().blobs != 0 || slot.cast::<Blob>().as_ref().as_inline().is_none() {
+                    return match depth.shallow() {
+                        Some(depth) => self.free_with(owned, depth),
+                        None => self.free_any(depth),
+                    };
+                }
                 owned &= owned - 1;
             }
+            block::free(self.0.cast(), size_for(self.table()));
+        }
+    }
+
+    /// Frees the values in the slots of `owned`, and then the block.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::free`]. The draft owns those values, and the caller sees to whatever else it holds.
+    #[inline(never)]
+    unsafe fn free_with(self, mut owned: u64, depth: Depth) {
+        // SAFETY: each slot is read once, as the kind of value that its field has.
+        unsafe {
+            let table = self.table();
+            while owned != 0 {
+                let index = owned.trailing_zeros() as usize % 64;
+                let (slot, bits) = (record::slot(record_of(self.0), index), table.bits());
+                match 1 << index {
+                    bit if bits.blobs & bit != 0 => drop(slot.cast::<Blob>().read()),
+                    bit if bits.messages & bit != 0 => slot.cast::<Handle>().read().drop_below(depth),
+                    bit if bits.maps & bit != 0 => slot.cast::<MapCell>().read().drop_at(depth),
+                    _ => slot.cast::<ListCell>().read().drop_at(depth),
+                }
+                owned &= owned - 1;
+            }
+            block::free(self.0.cast(), size_for(table));
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::free`].
+    #[inline(never)]
+    unsafe fn free_any(mut self, depth: Depth) {
+        // SAFETY: by the contract. The schema goes last, since all the others read its tables.
+        depth.descend(|depth| unsafe {
+            let (_schema, document) = (self.table().home().take_count(), self.head().record.head.document);
             if let Some(rare) = self.0.as_mut().rare.take() {
                 rare.drop_at(depth);
             }
-            if let Some(document) = self.head().record.head.document {
-                Document::release(document);
-            }
-            block::free(self.0.cast(), size);
+            self.free_with(self.owned_pointers(), depth);
+            document.inspect(|document| Document::release(*document));
+        });
+    }
+}
+
+/// The short ways of setters. With a constant index and shape, each is a dozen instructions.
+impl Handle {
+    /// The draft, if nobody shares it, nothing is noted on it, and the field at `index` has a slot of this shape.
+    #[inline(always)]
+    fn ready_for<T: SlotValue>(&mut self, index: usize, shape: Shape) -> Option<DraftMut<'_>> {
+        let draft = self.draft()?;
+        let fits = T::is_for(shape) && draft.table().slot_shape(index) == Some(shape);
+        (draft.count().is_one() && !draft.has_note(!0) && fits).then_some(DraftMut(draft.0, PhantomData))
+    }
+
+    /// Stores `value` in the field at `index`. Gives it back if another is in the way: one of its oneof, or its own if
+    /// that may have to be freed.
+    #[inline(always)]
+    fn try_store<T: SlotValue>(&mut self, index: usize, shape: Shape, value: T) -> Result<(), T> {
+        let Some(mut draft) = self.ready_for::<T>(index, shape) else { return Err(value) };
+        // SAFETY: the table has a field for each slot.
+        let (bit, rivals) = (1 << index, unsafe { draft.table().fields().get_unchecked(index) }.rivals);
+        let (head, replaceable) = (draft.head(), if shape == Shape::Bits { bit } else { 0 });
+        if head.record.head.present & !replaceable & rivals != 0 {
+            return Err(value);
         }
+        head.record.head.present |= bit;
+        head.changed |= rivals;
+        // SAFETY: the field has a slot.
+        unsafe { record::slot(record_of(draft.0), index).write(Word::holding(value)) };
+        Ok(())
+    }
+
+    /// The value of the field at `index` if the draft owns one, or can store the one that `empty` makes.
+    #[inline(always)]
+    fn try_lend<T: SlotValue>(
+        &mut self,
+        index: usize,
+        shape: Shape,
+        empty: impl FnOnce(&TableField) -> T,
+    ) -> Result<&mut T, &mut Self> {
+        let Some(mut draft) = self.ready_for::<T>(index, shape) else { return Err(self) };
+        let (table, head) = (draft.table(), draft.head());
+        if head.changed & head.record.head.present & 1 << index == 0 {
+            // SAFETY: the table has a field for each slot.
+            let field = unsafe { table.fields().get_unchecked(index) };
+            if head.record.head.present & field.rivals != 0 {
+                return Err(self);
+            }
+            let word = Word::holding(empty(field));
+            head.record.head.present |= 1 << index;
+            head.changed |= field.rivals;
+            // SAFETY: the field has a slot.
+            unsafe { record::slot(record_of(draft.0), index).write(word) };
+        }
+        // SAFETY: the slot holds a `T` that the draft owns. Any other may take its place, since a `T` describes itself.
+        Ok(unsafe { record::slot(record_of(draft.0), index).cast().as_mut() })
     }
 }
 
@@ -383,6 +526,7 @@ impl<'a> DraftMut<'a> {
     }
 
     fn rare_or_default(&mut self) -> &mut Rare {
+        *self.head().notes.get_mut() |= note::RARE;
         self.head().rare.get_or_insert_default()
     }
 
@@ -391,39 +535,9 @@ impl<'a> DraftMut<'a> {
         self.head().record.span = Span::NONE;
     }
 
-    /// Stores `value` in the field at `index` if that is all there is to do, as it is for nearly every setter: the field
-    /// has this shape and a slot, and there is no value to free or unknown field to drop. Otherwise gives it back.
-    #[inline(always)]
-    fn try_store<T: SlotValue>(&mut self, index: usize, shape: Shape, value: T) -> Result<(), T> {
-        let Some(field) = self.table().fields().get(index) else { return Err(value) };
-        let obstacles = if shape == Shape::Bits { field.rivals & !field.bit } else { field.rivals };
-        let head = self.head();
-        if field.shape != shape || !T::is_for(shape) || head.record.head.present & obstacles != 0 || head.rare.is_some()
-        {
-            return Err(value);
-        }
-        head.record.head.present |= field.bit;
-        head.changed |= field.rivals;
-        // SAFETY: a field without a slot has the draft's own flag among its rivals, so this one has a slot.
-        unsafe { record::slot(record_of(self.0), index).write(Word::holding(value)) };
-        Ok(())
-    }
-
-    /// The value of the field at `index`, if it is in a slot and the draft's own, and no unknown field is in the way.
-    #[inline(always)]
-    fn try_lend<T: SlotValue>(mut self, index: usize) -> Result<&'a mut T, Self> {
-        let head = self.head();
-        let owned = head.changed & head.record.head.present & present::FIELDS;
-        if index >= 64 || owned >> index & 1 == 0 || head.rare.is_some() || !T::is_for(self.table().slot_shape(index)) {
-            return Err(self);
-        }
-        // SAFETY: the slot holds a `T` that the draft owns. Any other `T` may take its place, since it describes itself.
-        Ok(unsafe { record::slot(record_of(self.0), index).cast().as_mut() })
-    }
-
     /// The value of a field, which the draft must own.
     fn lend<T: SlotValue>(mut self, field: &TableField) -> &'a mut T {
-        let is_owned = self.as_draft().stored_fields().get(field).is_some_and(Stored::is_owned);
+        let is_owned = self.as_draft().get(field).is_some_and(Stored::is_owned);
         if !is_owned || !T::is_for(field.shape) || field.container() != self.table() {
             wrong_shape();
         }

@@ -93,7 +93,7 @@ impl<'a> Draft<'a> {
     fn overrides(self, unknown: &wire::Field<'_>) -> bool {
         let changed = self.changes().iter().map(|change| change.field()).find(|field| field.number == unknown.number);
         let field = changed.or_else(|| self.table().field_by_number(unknown.number));
-        let Some(stored) = field.and_then(|field| self.stored_fields().get(field)) else { return false };
+        let Some(stored) = field.and_then(|field| self.get(field)) else { return false };
         match stored.view() {
             View::Map(Entries::Draft(map)) => map.overrides(key_of(stored.field(), unknown.value)),
             _ => stored.owned_list().is_some_and(ListCell::was_cleared),

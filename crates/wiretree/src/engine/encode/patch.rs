@@ -13,31 +13,38 @@ pub(in crate::engine) enum Part<'a> {
     Changed(&'a TableField),
 }
 
-/// Cuts `original` into the parts of a message in which the `changed` fields, by ascending number, are replaced.
+/// Folds over the parts of `original` once the `changed` fields, by ascending number, are replaced.
 ///
 /// Every occurrence of such a field is left out. Its new value goes before the first kept field with a higher number,
 /// so fields that were in order stay in order.
 #[inline(always)]
-pub(in crate::engine) fn patch<'a>(original: &'a [u8], changed: &[&'a TableField], mut emit: impl FnMut(Part<'a>)) {
-    let highest = changed.last().map_or(0, |field| field.number);
+pub(in crate::engine) fn patch<'a, T>(
+    original: &'a [u8],
+    changed: &[&'a TableField],
+    mut state: T,
+    mut fold: impl FnMut(T, Part<'a>) -> T,
+) -> T {
+    let number_of = |field: Option<&&TableField>| field.map_or(0, |field| field.number);
+    let candidates = number_of(changed.first())..=number_of(changed.last());
     let (mut unplaced, mut kept_from, mut at) = (changed, 0, 0);
     loop {
         // Past the end stands a field with a number above all, so that everything has one way out.
         let (number, next) = if at < original.len() { skip_field(original, at) } else { (u32::MAX, at) };
-        let is_replaced = number <= highest && changed.binary_search_by_key(&number, |field| field.number).is_ok();
+        let is_replaced =
+            candidates.contains(&number) && changed.binary_search_by_key(&number, |field| field.number).is_ok();
         if is_replaced || next == at || unplaced.first().is_some_and(|field| field.number < number) {
             if kept_from < at {
-                emit(Part::Kept(&original[kept_from..at]));
+                state = fold(state, Part::Kept(&original[kept_from..at]));
             }
             kept_from = if is_replaced { next } else { at };
             while let Some((field, later)) = unplaced.split_first().filter(|(field, _)| field.number < number)
                 && !is_replaced
             {
-                emit(Part::Changed(field));
+                state = fold(state, Part::Changed(field));
                 unplaced = later;
             }
             if next == at {
-                return;
+                return state;
             }
         }
         at = next;

@@ -16,7 +16,7 @@ pub(super) use document::{Document, Span};
 use open::OpenRecord;
 pub use parse::ParseOptions;
 use words::Pair;
-pub(super) use words::{Listed, Rest, SharedEntries};
+pub(super) use words::{Listed, ParsedBlob, Rest, SharedEntries};
 pub(crate) use words::{ParsedBlobs, ParsedEntries};
 
 use super::record::Word;

@@ -1,6 +1,6 @@
 //! Reading the words that the parser made.
 
-use std::{ptr::NonNull, str};
+use std::{ops::Range, ptr::NonNull, str};
 
 use super::{
     Document, Span,
@@ -171,6 +171,15 @@ impl Document {
 
     /// # Safety
     ///
+    /// The word is from this document, and was made for a list of `T`.
+    #[inline(always)]
+    pub(in crate::engine) unsafe fn items<T>(&self, word: Word) -> &[T] {
+        // SAFETY: by the contract.
+        unsafe { items(word) }
+    }
+
+    /// # Safety
+    ///
     /// The word is from this document and was made for `field`, which is a map.
     #[inline(always)]
     pub(in crate::engine) unsafe fn entries<'a>(&'a self, word: Word, field: &'a TableField) -> ParsedEntries<'a> {
@@ -201,10 +210,48 @@ impl<'a> ParsedBlobs<'a> {
         Some(if self.is_text { unsafe { self.document.text(span) } } else { View::Bytes(self.document.bytes(span)) })
     }
 
-    /// The exact bytes of each element.
     #[inline(always)]
-    pub(in crate::engine) fn bytes(self) -> impl Iterator<Item = &'a [u8]> {
-        self.spans.iter().map(move |span| self.document.bytes(*span))
+    pub(in crate::engine) fn iter(self) -> impl Iterator<Item = ParsedBlob<'a>> {
+        let input = &self.document.input[..];
+        self.spans.iter().map(move |span| ParsedBlob { document: self.document, input, span: *span })
+    }
+}
+
+/// A parsed string or bytes value.
+#[derive(Clone, Copy)]
+pub(in crate::engine) struct ParsedBlob<'a> {
+    document: &'a Document,
+    input: &'a [u8],
+    span: Span,
+}
+
+impl<'a> ParsedBlob<'a> {
+    /// # Safety
+    ///
+    /// The word is a span of `document`.
+    #[inline(always)]
+    pub(in crate::engine) unsafe fn new(document: &'a Document, word: Word) -> Self {
+        // SAFETY: by the contract.
+        Self { document, input: &document.input, span: unsafe { Span::in_word(word) } }
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn is_empty(self) -> bool {
+        self.span.range().is_some_and(|range| range.end - range.start == 0)
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn bytes(self) -> &'a [u8] {
+        self.document.bytes(self.span)
+    }
+
+    /// Its length, if it is no longer than `N`, and as many bytes of the input from its start on, if there are that many.
+    #[inline(always)]
+    pub(in crate::engine) fn as_block<const N: usize>(self) -> Option<(&'a [u8; N], usize)> {
+        let Range { start, end } = self.span.range()?;
+        // SAFETY: the block ends within the input.
+        (end - start <= N && start + N <= self.input.len())
+            .then(|| (unsafe { &*self.input.as_ptr().add(start).cast() }, end - start))
     }
 }
 

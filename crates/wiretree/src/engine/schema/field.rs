@@ -4,7 +4,7 @@ use std::{ptr, sync::OnceLock};
 
 use super::{FieldSpec, Label, Link, Schema, Style, Table, TableRef, Type, WriteOp};
 use crate::{
-    engine::{SLOTS, present},
+    engine::SLOTS,
     wire::{
         WireType,
         varint::{self, Encoded},
@@ -23,8 +23,7 @@ pub struct TableField {
     pub(crate) is_set_item: bool,
     /// Its presence bit, or zero if it has none.
     pub(crate) bit: u64,
-    /// The presence bits of itself and its oneof. If it has no slot, it has [`present::DRAFT`] in their place, so that
-    /// one test sends a setter the slow way in either case.
+    /// The presence bits of itself and of its oneof.
     pub(crate) rivals: u64,
     pub(in crate::engine) write_op: WriteOp,
     /// The tag that it is written with.
@@ -134,7 +133,7 @@ impl TableField {
             label,
             is_set_item,
             bit,
-            rivals: if bit == 0 { present::DRAFT } else { bit },
+            rivals: bit,
             write_op: WriteOp::of(shape, kind, is_set_item),
             tag: Encoded::new(wire_type.tag(number)),
             child: ty.link().map(resolve),

@@ -88,7 +88,6 @@ pub(crate) struct Home {
     table: TableRef,
     is_immortal: bool,
     schema: Weak<Schema>,
-    #[cfg_attr(not(feature = "reflect"), expect(dead_code))]
     index: usize,
 }
 
@@ -146,7 +145,11 @@ impl Schema {
             Link::Extern(index) => externs[index as usize].home().table,
         };
         let (extensions, descriptors) = immortal.unwrap_or_default();
-        let reaches_required = reaches_required(messages, externs);
+        let reach = reaches_required(messages, externs);
+        let reaches_required = |link| match link {
+            Link::Local(index) => reach[index as usize],
+            Link::Extern(index) => externs[index as usize].reaches_required(),
+        };
 
         let schema = Arc::new_cyclic(|schema| {
             for (index, spec) in messages.iter().enumerate() {
@@ -157,7 +160,7 @@ impl Schema {
                 // SAFETY: both places are allocated and not yet read: `Table::new` and `TableField::new` follow no link.
                 unsafe {
                     head.write(Head { present: 0, table, document: None });
-                    table.0.write(Table::new(spec, reaches_required[index], home, &resolve));
+                    table.0.write(Table::new(spec, &reaches_required, home, &resolve));
                 }
             }
             let extensions = extensions.iter().map(|&ExtensionSpec(extendee, spec)| {
@@ -249,7 +252,6 @@ impl Home {
         self.is_immortal
     }
 
-    #[cfg(feature = "reflect")]
     pub(crate) fn index(&self) -> usize {
         self.index
     }

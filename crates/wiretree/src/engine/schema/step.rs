@@ -60,6 +60,8 @@ pub(in crate::engine) enum WriteOp {
     Blob,
     Message,
     Messages,
+    Words32,
+    Words64,
     /// Any other list, a map, a group or an item of a MessageSet.
     Other,
 }
@@ -76,6 +78,8 @@ impl WriteOp {
             (Shape::Text | Shape::Bytes, ..) => Self::Blob,
             (Shape::Message, Encoding::Message, _) if !is_set_item => Self::Message,
             (Shape::Messages, Encoding::Message, _) => Self::Messages,
+            (Shape::Words32, ..) => Self::Words32,
+            (Shape::Words64, ..) => Self::Words64,
             _ => Self::Other,
         }
     }

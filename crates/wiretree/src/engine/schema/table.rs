@@ -16,12 +16,10 @@ pub struct Table {
     /// The presence bits of a record that certainly has its own required fields. If one of those has no slot, this has
     /// [`present::DRAFT`] for it, which no parsed record can meet.
     required_bits: u64,
-    /// The presence bits of all fields but single numbers.
-    pointer_bits: u64,
-    /// The presence bits of the fields that hold messages or maps.
-    child_bits: u64,
+    bits: FieldBits,
+    slot_count: u8,
     /// The shapes of the fields that have slots, side by side for the accessors.
-    slot_shapes: [Shape; SLOTS],
+    slot_shapes: [Option<Shape>; SLOTS],
     fields: Box<[TableField]>,
     oneofs: Box<[Oneof]>,
     required_count: usize,
@@ -32,6 +30,20 @@ pub struct Table {
     home: Home,
     #[cfg_attr(not(feature = "json"), expect(dead_code))]
     attachment: Attachment,
+}
+
+/// Presence bits by what their fields hold.
+#[derive(Clone, Copy)]
+pub(crate) struct FieldBits {
+    /// All but single numbers.
+    pub(crate) pointers: u64,
+    /// Single strings and bytes.
+    pub(crate) blobs: u64,
+    /// Single messages.
+    pub(crate) messages: u64,
+    pub(crate) maps: u64,
+    /// Messages, alone or in a list or map, that may lack a required field.
+    pub(crate) checked: u64,
 }
 
 /// The members of a oneof.
@@ -46,7 +58,7 @@ impl Table {
     /// Follows no link, since the tables may not exist yet.
     pub(super) fn new(
         spec: &MessageSpec<'_>,
-        reaches_required: bool,
+        reaches_required: &dyn Fn(Link) -> bool,
         home: Home,
         resolve: &dyn Fn(Link) -> TableRef,
     ) -> Self {
@@ -81,20 +93,26 @@ impl Table {
         for oneof in &oneofs {
             oneof.members.iter().for_each(|index| fields[*index].rivals |= oneof.bits);
         }
-        let bits_of = |is_one: fn(&&TableField) -> bool| fields.iter().filter(is_one).map(|field| field.bit).sum();
+        let bits_of = |is_one: &dyn Fn(&TableField) -> bool| fields.iter().filter(|f| is_one(f)).map(|f| f.bit).sum();
         Self {
-            pointer_bits: bits_of(|field| field.shape != Shape::Bits),
-            child_bits: bits_of(|field| field.child.is_some()),
+            bits: FieldBits {
+                pointers: bits_of(&|field| field.shape != Shape::Bits),
+                blobs: bits_of(&|field| matches!(field.shape, Shape::Text | Shape::Bytes)),
+                messages: bits_of(&|field| field.shape == Shape::Message),
+                maps: bits_of(&|field| field.shape == Shape::Map),
+                checked: bits_of(&|field| spec.fields[field.index as usize].3.link().is_some_and(reaches_required)),
+            },
+            slot_count: fields.len().min(SLOTS) as u8,
             steps: step::plan(&fields, &oneofs),
             required_bits,
-            slot_shapes: std::array::from_fn(|index| fields.get(index).map_or(Shape::Bits, |field| field.shape)),
+            slot_shapes: std::array::from_fn(|index| fields.get(index).map(|field| field.shape)),
             required_count: fields.iter().filter(|field| field.label == Label::Required).count(),
             is_flat: fields
                 .iter()
                 .all(|field| field.bit != 0 && matches!(field.shape, Shape::Bits | Shape::Text | Shape::Bytes)),
             fields,
             oneofs: oneofs.into(),
-            reaches_required,
+            reaches_required: reaches_required(Link::Local(home.index() as u32)),
             style: spec.style,
             name: spec.name.into(),
             home,
@@ -162,12 +180,12 @@ impl Table {
     /// How many of the fields have a slot in a record.
     #[inline]
     pub(crate) fn slot_count(&self) -> usize {
-        self.fields.len().min(SLOTS)
+        self.slot_count.into()
     }
 
     #[inline]
-    pub(crate) fn slot_shape(&self, index: usize) -> Shape {
-        self.slot_shapes[index]
+    pub(crate) fn slot_shape(&self, index: usize) -> Option<Shape> {
+        self.slot_shapes.get(index).copied().flatten()
     }
 
     #[inline]
@@ -176,13 +194,8 @@ impl Table {
     }
 
     #[inline]
-    pub(crate) fn pointer_bits(&self) -> u64 {
-        self.pointer_bits
-    }
-
-    #[inline]
-    pub(crate) fn child_bits(&self) -> u64 {
-        self.child_bits
+    pub(crate) fn bits(&self) -> &FieldBits {
+        &self.bits
     }
 
     /// Whether every field is a single number, string or bytes, so that a parsed message is just one record.
