@@ -4,6 +4,7 @@ use fastrand::Rng;
 use wiretree::{
     prelude::*,
     reflect::{DynamicBuilder, DynamicMessage, FieldDescriptor, MessageDescriptor, Value},
+    wire::Reader,
 };
 
 use crate::{
@@ -27,6 +28,24 @@ pub fn assert_edits_agree(ty: &MessageDescriptor, start: &[u8], rng: &mut Rng, s
     for (message, tree) in &snapshots {
         assert_eq!(Tree::of(message), *tree);
     }
+}
+
+/// Asserts that clearing a field of `input` takes out that field's bytes, and leaves all others as they were.
+pub fn assert_edit_keeps_other_bytes(ty: &MessageDescriptor, input: &[u8], rng: &mut Rng) -> bool {
+    let Ok(message) = DynamicMessage::parse_with(ty, input, &partial()) else { return false };
+    let Some(field) = rng.choice(message.fields().map(|(field, _)| field).collect::<Vec<_>>()) else { return false };
+    let edited: Vec<_> = match field.containing_oneof() {
+        Some(oneof) => oneof.fields().map(|member| member.number()).collect(),
+        None => vec![field.number()],
+    };
+    // An unknown field with an edited number has the whole message written afresh.
+    if ty.is_message_set() || message.unknown_fields().iter().any(|(number, _)| edited.contains(&number)) {
+        return false;
+    }
+    let others = Reader::new(input).flatten().filter(|other| !edited.contains(&other.number));
+    let expected: Vec<u8> = others.flat_map(|other| input[other.range].to_vec()).collect();
+    assert_eq!(message.to_builder().clear_field(&field).unwrap().to_vec(), expected);
+    true
 }
 
 /// Asserts that building `input` anew from the leaves up gives an equal message, which can then be edited.

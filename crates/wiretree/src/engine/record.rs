@@ -241,7 +241,7 @@ impl<'a> Stored<'a> {
     }
 
     /// The value, for a caller that knows its shape. With a constant, all but one arm falls away.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn view_as(self, shape: Shape) -> View<'a> {
         assert!(shape == self.field.shape);
         // SAFETY: each arm reads what the parser or a draft stores for its shape.

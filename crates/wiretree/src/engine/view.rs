@@ -295,11 +295,11 @@ impl Handle {
     #[inline]
     pub(crate) fn unknown_pieces(&self) -> impl Iterator<Item = &[u8]> {
         let (parsed, drafted) = match self.body() {
-            Body::Parsed(record) => (Some(record.unknown()), None),
-            Body::Draft(draft) => (None, Some(draft.unknown())),
-            Body::Default => (None, None),
+            Body::Parsed(record) if record.has_rest() => (Some(record.unknown()), Vec::new()),
+            Body::Draft(draft) if draft.has_rest() => (None, draft.unknown()),
+            _ => (None, Vec::new()),
         };
-        parsed.into_iter().flatten().chain(drafted.into_iter().flatten())
+        parsed.into_iter().flatten().chain(drafted)
     }
 
     /// The whole encoding, if it is at hand: that of a default instance, or the one piece that a message was parsed from.

@@ -7,6 +7,7 @@ mod newer_values;
 mod proto2;
 mod proto3;
 mod random_calls;
+mod random_edits;
 mod reflection;
 mod reuse;
 mod wrappers;

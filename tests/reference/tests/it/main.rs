@@ -6,4 +6,5 @@ mod errors;
 mod large;
 mod misuse;
 mod properties;
+mod races;
 mod streams;

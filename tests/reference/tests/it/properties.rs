@@ -5,7 +5,8 @@ use std::{env, panic};
 use fastrand::Rng;
 use wiretree::reflect::MessageDescriptor;
 use wiretree_reference::{
-    assert_agreement, assert_copy_agrees, assert_edits_agree, assert_merge_is_concatenation, random_schema, random_wire,
+    assert_agreement, assert_copy_agrees, assert_edit_keeps_other_bytes, assert_edits_agree,
+    assert_merge_is_concatenation, random_schema, random_wire,
 };
 
 fn for_each_schema(mut property: impl FnMut(&MessageDescriptor, &mut Rng)) {
@@ -49,7 +50,15 @@ fn builders_follow_random_edits_and_leave_earlier_messages_alone() {
     });
 }
 
-/// Setting fields in order is the way that builders are fastest at, and has code of its own.
+#[test]
+fn an_edit_keeps_the_bytes_of_the_other_fields() {
+    let mut checked = 0;
+    for_each_schema(|ty, rng| {
+        checked += (0..4).filter(|_| assert_edit_keeps_other_bytes(ty, &random_wire::message(ty, rng), rng)).count();
+    });
+    assert!(checked > 100, "only {checked} edits were checked");
+}
+
 #[test]
 fn a_message_copied_field_by_field_is_the_same() {
     for_each_schema(|ty, rng| {

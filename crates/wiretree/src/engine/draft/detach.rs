@@ -96,13 +96,13 @@ struct Scale {
 }
 
 impl Scale {
-    #[inline(always)]
+    #[inline]
     fn add(&mut self, bytes: usize) -> Option<()> {
         (self.room, self.steps) = (self.room.checked_sub(bytes)?, self.steps.checked_sub(1)?);
         Some(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn message(&mut self, message: &Handle, depth: Depth) -> Option<()> {
         match message.original() {
             Some(original) => self.add(original.len()),
@@ -127,7 +127,7 @@ impl Scale {
         message.unknown_pieces().try_for_each(|piece| self.add(piece.len()))
     }
 
-    #[inline(always)]
+    #[inline]
     fn value(&mut self, view: View<'_>, depth: Depth) -> Option<()> {
         match view {
             View::Message(message) => self.message(message, depth),

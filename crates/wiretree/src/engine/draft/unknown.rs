@@ -67,18 +67,18 @@ impl Unknown {
     fn shared_without(&self, is_dropped: impl Fn(&wire::Field<'_>) -> bool + Copy) -> Vec<Bytes> {
         self.cut_around(is_dropped).map(|(piece, kept)| piece.slice_ref(kept)).collect()
     }
-
-    fn pieces(&self, is_overridden: impl Fn(&wire::Field<'_>) -> bool + Copy) -> impl Iterator<Item = &[u8]> {
-        let whole = if self.may_be_overridden { &[] } else { &self.pieces[..] };
-        let cut = self.may_be_overridden.then(|| self.cut_around(is_overridden).map(|(_, kept)| kept));
-        whole.iter().map(|piece| &piece[..]).chain(cut.into_iter().flatten())
-    }
 }
 
 impl<'a> Draft<'a> {
     /// The unknown fields, in pieces that each hold whole fields.
-    pub(in crate::engine) fn unknown(self) -> impl Iterator<Item = &'a [u8]> {
-        self.head().rare.iter().flat_map(move |rare| rare.unknown.pieces(move |entry| self.overrides(entry)))
+    pub(in crate::engine) fn unknown(self) -> Vec<&'a [u8]> {
+        match self.head().rare.as_ref().map(|rare| &rare.unknown) {
+            Some(unknown) if unknown.may_be_overridden => {
+                unknown.cut_around(|entry| self.overrides(entry)).map(|(_, kept)| kept).collect()
+            }
+            Some(unknown) => unknown.pieces.iter().map(|piece| &piece[..]).collect(),
+            None => Vec::new(),
+        }
     }
 
     pub(super) fn shared_unknown(self) -> Vec<Bytes> {

@@ -3,6 +3,8 @@
 //! Records and drafts go through the same loop over their slots, in which each field's [`WriteOp`] says what to do. Unless
 //! everything is to be written afresh, a record is its original bytes, and a draft over one is a [`patch`] of them.
 
+// What is inlined here is inlined only with optimisation. Without it, a hundred levels would not fit on the stack.
+
 mod patch;
 mod pen;
 
@@ -105,7 +107,7 @@ impl Handle {
 
 /// Messages.
 impl<'a> Pen<'_, 'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn message<const MODE: bool>(&mut self, at: At, message: &'a Handle, depth: Depth) -> At {
         match message.body() {
             Body::Draft(draft) if MODE == PRESERVING && draft.is_plain() => self.draft(at, draft, depth),
@@ -164,7 +166,7 @@ impl<'a> Pen<'_, 'a> {
         at
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn child<const MODE: bool>(&mut self, at: At, tag: Encoded, message: &'a Handle, depth: Depth) -> At {
         self.delimited(
             at,
@@ -202,7 +204,7 @@ impl<'a> Pen<'_, 'a> {
 
 /// Fields.
 impl<'a> Pen<'_, 'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field<const MODE: bool>(&mut self, mut at: At, stored: Stored<'a>, depth: Depth) -> At {
         let field = stored.field();
         match field.write_op {
@@ -252,7 +254,7 @@ impl<'a> Pen<'_, 'a> {
     }
 
     /// A number, unless it is a zero without presence.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn number_if_set(&mut self, at: At, stored: Stored<'_>, kind: Encoding) -> At {
         match stored.view_as(Shape::Bits) {
             View::Bits(bits) if stored.field().has_presence() || bits != 0 => {
@@ -262,7 +264,7 @@ impl<'a> Pen<'_, 'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn number(&mut self, at: At, tag: Encoded, kind: Encoding, bits: u64) -> At {
         match kind.wire_type() {
             WireType::Fixed32 => self.fixed::<4>(at, tag, bits),
@@ -272,7 +274,7 @@ impl<'a> Pen<'_, 'a> {
     }
 
     /// A short value is copied together with the input that follows it, `N` bytes in all.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn parsed_blob<const N: usize>(&mut self, at: At, tag: Encoded, blob: ParsedBlob<'a>) -> At {
         match blob.as_block::<N>() {
             Some((block, len)) => self.short_blob(at, tag, block, len),
@@ -280,7 +282,7 @@ impl<'a> Pen<'_, 'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn owned_blob(&mut self, at: At, tag: Encoded, blob: &'a Blob) -> At {
         match blob.as_inline() {
             Some((block, len)) => self.short_blob(at, tag, &block, len),
@@ -317,7 +319,7 @@ impl<'a> Pen<'_, 'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn packed(&mut self, at: At, tag: Encoded, items: &[impl Into<u64> + Copy], varint: impl Fn(u64) -> u64) -> At {
         self.delimited(
             at,
@@ -349,7 +351,7 @@ impl<'a> Pen<'_, 'a> {
         at
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn entry_part<const MODE: bool>(&mut self, at: At, field: &'a TableField, view: View<'a>, depth: Depth) -> At {
         match view {
             View::Bits(bits) => self.number(at, field.tag, field.kind, bits),
