@@ -1,14 +1,13 @@
 //! Files and pipes to read: whole for a lone message, in pieces for a stream.
 
 use std::fmt;
-use std::io::{self, BufRead, BufReader, IsTerminal, Read};
+use std::io::{self, BufReader, IsTerminal, Read};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use bytes::Bytes;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use same_file::Handle;
 
 use crate::progress::Progress;
@@ -21,7 +20,7 @@ pub const DEFAULT_MAX_SIZE: u64 = 2 << 30;
 
 /// A file up to this size is copied into memory, which takes a few milliseconds and puts it out of other programs' reach.
 const LARGEST_COPIED: u64 = 16 << 20;
-const BUFFER: usize = 128 << 10;
+pub const BUFFER: usize = 128 << 10;
 const HEAD: usize = 4096;
 
 #[derive(Debug)]
@@ -154,10 +153,4 @@ impl Read for Input {
         self.progress.advance(read);
         Ok(read)
     }
-}
-
-/// Text as UTF-8 without a byte order mark, whichever mark it was saved with.
-pub fn decode_text(bytes: impl Read) -> impl BufRead {
-    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-    BufReader::with_capacity(BUFFER, decoder)
 }

@@ -1,6 +1,7 @@
 //! The `wiretree` command: arguments, files and printing. What a message means is the libraries' business.
 
 mod commands;
+mod encoding;
 mod filter;
 mod format;
 mod grpc;

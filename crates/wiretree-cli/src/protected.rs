@@ -24,13 +24,23 @@ fn files() -> MutexGuard<'static, BTreeMap<PathBuf, Version>> {
 
 /// Protects the file at `path`, if it is a regular one; `-` is standard input. Fails if standard output leads into it.
 pub fn add(path: &Path) -> Result<()> {
-    let Some(version) = Version::at(path) else { return Ok(()) };
+    ensure_not_stdout(path)?;
+    if let Some(version) = Version::at(path) {
+        files().entry(path.to_owned()).or_insert(version);
+    }
+    Ok(())
+}
+
+pub fn stdout_is_file() -> bool {
+    STDOUT.is_some()
+}
+
+pub fn ensure_not_stdout(input: &Path) -> Result<()> {
     ensure!(
-        Some(&version.id) != STDOUT.as_ref(),
+        !stdout_is_file() || FileId::at(input) != *STDOUT,
         "{} is both the input and standard output; write to another file",
-        name(path)
+        name(input)
     );
-    files().entry(path.to_owned()).or_insert(version);
     Ok(())
 }
 

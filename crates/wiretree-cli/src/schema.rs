@@ -55,9 +55,14 @@ pub struct Schemas<'a> {
 }
 
 impl Schemas<'_> {
-    /// The schema that the flags choose, or else the first that the names of `files` imply.
+    /// The schema that the flags choose, or else the first that the names of `files` imply. A name never
+    /// implies a type that the user's own schema lacks, if that has any.
     pub fn resolve(&self, files: &[impl AsRef<Path>]) -> Result<Option<Schema>> {
         let implied = files.iter().find_map(|file| FileName::of(file.as_ref()).message_type());
+        let fits = |name: &&str| {
+            self.own.as_ref().is_none_or(|own| own.message(name).is_some() || own_messages(own).is_empty())
+        };
+        let implied = implied.filter(fits);
         let ty = match (self.type_name.or(implied), &self.own) {
             (Some(name), own) => find(name.trim_start_matches('.'), own.as_ref())?,
             (None, Some(own)) => only_message(own)?,
@@ -148,11 +153,16 @@ fn find(name: &str, own: Option<&DescriptorPool>) -> Result<MessageDescriptor> {
     })
 }
 
-fn only_message(pool: &DescriptorPool) -> Result<MessageDescriptor> {
+/// The outermost messages, without the well-known types.
+fn own_messages(pool: &DescriptorPool) -> Vec<MessageDescriptor> {
     let is_own = |message: &MessageDescriptor| {
         message.containing_type().is_none() && message.file().package() != "google.protobuf"
     };
-    match pool.messages().filter(is_own).collect::<Vec<_>>().as_slice() {
+    pool.messages().filter(is_own).collect()
+}
+
+fn only_message(pool: &DescriptorPool) -> Result<MessageDescriptor> {
+    match own_messages(pool).as_slice() {
         [only] => Ok(only.clone()),
         [] => bail!("the schema declares no message; name one with --type"),
         many => {

@@ -41,6 +41,7 @@ use std::rc::Rc;
 
 use bytes::Bytes;
 use jaq_core::{Ctx, Vars};
+use wiretree::json::Provenance;
 use wiretree::reflect::{DynamicMessage, MessageDescriptor};
 
 use self::builtins::{Kind, RegexCache, Run};
@@ -75,6 +76,7 @@ pub struct Filter {
     variables: Vars<Val>,
     regexes: RegexCache,
     host: Host,
+    is_traced: bool,
     /// Shared by all inputs that are only read.
     query_context: Rc<Context>,
 }
@@ -88,9 +90,9 @@ pub struct Edited {
     /// object, or of a rebuilt list or map that had enum values which the schema lacks. To delete one, or to replace
     /// it with a constant, is no such loss.
     pub lost_unknown_fields: Option<String>,
-    /// Whether the filter deleted a field without presence, or rebuilt a message as an object. The message cannot tell
-    /// such a field from one that was set to zero, but JSON and text can.
-    pub has_removed_fields: bool,
+    /// Where the message and its parts came from, for the editors of JSON and text. It says nothing unless the filter
+    /// is [traced](Filter::traced).
+    pub provenance: Provenance,
 }
 
 impl Filter {
@@ -115,7 +117,14 @@ impl Filter {
             regexes: RegexCache::default(),
             query_context: Rc::new(Context::for_query(host.clone())),
             host,
+            is_traced: false,
         })
+    }
+
+    /// Has [`Self::edit`] work out the provenance of each output, which takes time that a binary edit can save.
+    #[must_use]
+    pub fn traced(self, is_traced: bool) -> Self {
+        Self { is_traced, ..self }
     }
 
     /// Whether records may be given to copies of this filter in any order: it reads no further inputs, and neither logs
@@ -180,12 +189,14 @@ impl Filter {
         message: DynamicMessage,
         mut emit: impl FnMut(Edited) -> Result<(), E>,
     ) -> Result<(), E> {
-        let input = Node::root(message, Rc::new(Context::for_edit(self.host.clone())));
+        let input = Node::root(message, Rc::new(Context::for_edit(self.host.clone(), self.is_traced)));
         self.run_alone(Value(input.clone().into_val()), |output| {
             let output = input.conform_output(output.0).map_err(Error::of)?;
             let message = output.to_message().map_err(Error::of)?;
-            let has_removed_fields = input.base.context.has_removed_fields.get();
-            emit(Edited { message, lost_unknown_fields: output.lost_unknown_fields(), has_removed_fields })
+            let taken_apart = output.taken_apart();
+            let lost_unknown_fields = output.lost_unknown_fields(&taken_apart);
+            let provenance = if self.is_traced { output.provenance(taken_apart) } else { Provenance::default() };
+            emit(Edited { message, lost_unknown_fields, provenance })
         })
     }
 }

@@ -53,6 +53,7 @@ pub fn run(args: Args) -> Result<Answer> {
     };
     let origin = Origin { path: &args.file, args: &args.format, source: &source };
     let mut target = Target::create(output, &args.target, origin, Purpose::Edit)?;
+    let filter = filter.traced(target.keeps_text());
 
     let is_stream = source.layout().is_stream();
     let mut kept = 0;
@@ -60,22 +61,17 @@ pub fn run(args: Args) -> Result<Answer> {
         let message = message?;
         target.note_original(&message)?;
         let mut outputs = 0;
-        let ran =
-            filter.edit(message, |Edited { message: edited, lost_unknown_fields, has_removed_fields, .. }| {
-                outputs += 1;
-                ensure!(
-                    is_stream || outputs == 1,
-                    "the filter gave more than one message; join changes with `|`, not `,`"
-                );
-                if !args.target.allow_partial && !edited.is_initialized() {
-                    edited.to_builder().try_build().context("without --allow-partial, the result cannot be written")?;
-                }
-                if let Some(path) = lost_unknown_fields {
-                    target.lose(Loss::Rebuilt { place: source.last_place(), path })?;
-                }
-                target.keep_zeros(!has_removed_fields);
-                target.write(&edited)
-            });
+        let ran = filter.edit(message, |Edited { message: edited, lost_unknown_fields, provenance, .. }| {
+            outputs += 1;
+            ensure!(is_stream || outputs == 1, "the filter gave more than one message; join changes with `|`, not `,`");
+            if !args.target.allow_partial && !edited.is_initialized() {
+                edited.to_builder().try_build().context("without --allow-partial, the result cannot be written")?;
+            }
+            if let Some(path) = lost_unknown_fields {
+                target.lose(Loss::Rebuilt { place: source.last_place(), path })?;
+            }
+            target.write_edited(&edited, &provenance)
+        });
         ran.with_context(|| source.last_place())?;
         ensure!(is_stream || outputs > 0, "the filter gave no message, so nothing was written");
         kept += u64::from(outputs > 0);

@@ -4,8 +4,9 @@ use std::io::Read;
 
 use anyhow::Result;
 
+use crate::encoding::decode_text;
 use crate::format::{Format, Framing, Layout};
-use crate::input::{Input, decode_text};
+use crate::input::Input;
 
 /// What the first bytes of a log look like.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +22,8 @@ impl Opening {
     /// A record's length can be the code of `[` or `{`, but the tags that follow it are control characters.
     pub fn of(input: &mut Input) -> Result<Self> {
         let mut head = Vec::new();
-        decode_text(input.head()?).read_to_end(&mut head)?;
+        // The head may end inside a character, and what comes before that is enough.
+        _ = decode_text(input.head()?).read_to_end(&mut head);
         if head.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
             return Ok(Self::Binary);
         }

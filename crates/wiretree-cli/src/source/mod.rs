@@ -25,14 +25,14 @@ pub use self::damage::Damage;
 pub use self::parallel::Printed;
 pub use self::records::Frame;
 use self::records::{Broken, Reader};
-pub use self::textual::TEXT_RECORD;
+pub use self::textual::{NO_TEXT_RECORDS, TEXT_RECORD};
 pub use self::transcript::{TextRecord, Transcript, has_fields, is_one_record};
 use crate::format::{FileName, Format, Framing, Layout};
 use crate::input::{DEFAULT_MAX_SIZE, Input};
 use crate::schema::{NO_SCHEMA, Schema};
 use crate::terminal::warn;
-use crate::unknown;
 use crate::watch::WatchedFile;
+use crate::{model, unknown};
 
 pub const DEFAULT_MAX_DEPTH: u16 = 100;
 /// The largest `--max-depth`, for which the stack is sized.
@@ -118,7 +118,9 @@ impl Source {
         let limit = args.max_size.unwrap_or(DEFAULT_MAX_SIZE);
         let framing = match args.framing.or(named_framing) {
             Some(framing) => framing,
-            None if format == Format::Text && input.peek(|input| textual::begins_with_marker(input.take(limit)))? => {
+            None if format == Format::Text
+                && input.peek(|input| textual::is_marked_as_stream(input.take(limit)))? =>
+            {
                 Framing::Delimited
             }
             None => default.framing,
@@ -215,6 +217,10 @@ impl Source {
                 self.incomplete(message).map(Some)
             }
             record => Ok(record),
+        });
+        let read = read.and_then(|record| {
+            let protected = record.iter().try_for_each(|message| model::protect_data(message, Path::new(&self.name)));
+            protected.map(|()| record).map_err(|error| Damage::unreadable(error).into())
         });
         match read {
             Ok(Some(_)) => self.records += 1,

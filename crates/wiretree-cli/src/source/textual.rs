@@ -8,12 +8,15 @@ use wiretree::reflect::{DynamicMessage, MessageDescriptor};
 use wiretree::{TextError, json, text};
 
 use super::{CHOOSE_FRAMING, Damage, FormatArgs, LeftOut, Transcript};
+use crate::encoding::decode_text;
 use crate::format::Format;
-use crate::input::decode_text;
 use crate::schema::Schema;
 
 /// In a stream of text, a line with this and a number begins each record.
 pub const TEXT_RECORD: &str = "# record ";
+
+/// A stream of text without records has this line, since an empty text is one empty message.
+pub const NO_TEXT_RECORDS: &str = "# no records";
 
 /// Joining two files leaves the second one's byte order mark at the start of a line.
 const BOM: &[u8] = "\u{feff}".as_bytes();
@@ -49,9 +52,8 @@ impl Parser {
     ) -> Result<DynamicMessage, Damage> {
         let text = utf8(bytes)?;
         transcript.note(text.slice_ref(text.strip_prefix(BOM).unwrap_or(&text)));
-        if may_be_stream && self.format == Format::Text && self.lacks_only_its_first_marker(&text) {
-            let cause = "lines `# record N` divide this into records, but none comes before the first";
-            return Err(Damage::new(cause).hint(CHOOSE_FRAMING));
+        if may_be_stream && self.format == Format::Text {
+            self.ensure_undivided(&text)?;
         }
         self.parse(&text, 0)
     }
@@ -75,46 +77,61 @@ impl Parser {
             );
         }
         // Only a strict attempt tells whether any names are skipped, and one that fails is enough.
-        let is_skipping = self.may_skip_names && self.left_out.get().is_some();
+        let is_skipping = self.left_out.get().is_some();
         let mut parsed = self.attempt(text, is_skipping);
-        if parsed.is_err() && self.may_skip_names && !is_skipping {
+        if parsed.is_err() && !is_skipping && (self.may_skip_names || self.format == Format::Text) {
             parsed = self.attempt(text, true);
-            self.left_out.set(Some("names that the schema lacks"));
+            let names =
+                if self.may_skip_names { "names that the schema lacks" } else { "the values of reserved names" };
+            self.left_out.set(Some(names));
         }
         parsed.map_err(|error| Damage::in_text(&error, lines_before))
     }
 
-    fn attempt(&self, text: &[u8], skip_names: bool) -> Result<DynamicMessage, TextError> {
-        match self.format {
-            Format::Json => {
-                json::parse_dynamic_with(&self.ty, text, &self.json.clone().ignore_unknown_fields(skip_names))
-            }
-            _ => text::parse_dynamic_with(&self.ty, text, &self.text.clone().ignore_unknown_fields(skip_names)),
+    /// With `skips`, this passes over reserved names, and over unknown ones if the user allows that.
+    fn attempt(&self, text: &[u8], skips: bool) -> Result<DynamicMessage, TextError> {
+        let skips_unknown = skips && self.may_skip_names;
+        if self.format == Format::Json {
+            return json::parse_dynamic_with(&self.ty, text, &self.json.clone().ignore_unknown_fields(skips_unknown));
         }
+        let options = self.text.clone().ignore_unknown_fields(skips_unknown).refuse_reserved_names(!skips);
+        text::parse_dynamic_with(&self.ty, text, &options)
+    }
+
+    /// Fails if a text that does not begin with a marker may still be meant as a stream.
+    fn ensure_undivided(&self, text: &[u8]) -> Result<(), Damage> {
+        if !ByteSlice::lines(text).any(|line| matches!(Line::of(line), Line::Marker(_) | Line::Remark(_))) {
+            return Ok(());
+        } else if self.lacks_only_its_first_marker(text) {
+            let cause = "lines `# record N` divide this into records, but none comes before the first";
+            return Err(Damage::new(cause).hint(CHOOSE_FRAMING));
+        }
+        let first = Records::new(Format::Text, text, u64::MAX).read();
+        let hint = "begin each record with a line that is just `# record N`, or say --framing none for one message";
+        first.map(drop).map_err(|damage| damage.hint(hint))
     }
 
     /// Markers inside the braces of a lone message are comments, which shows in that the pieces do not parse.
     fn lacks_only_its_first_marker(&self, text: &[u8]) -> bool {
-        if !ByteSlice::lines(text).any(|line| matches!(Line::of(line), Line::Marker(_))) {
-            return false;
-        }
         let mut records = Records::new(Format::Text, text, u64::MAX);
+        let any_names = self.text.clone().ignore_unknown_fields(true);
         let mut pieces = std::iter::from_fn(|| records.read().transpose());
         pieces
-            .try_fold(0, |count, piece| self.attempt(&piece.ok()?.text, true).ok().map(|_| count + 1))
+            .try_fold(0, |count, piece| {
+                text::parse_dynamic_with(&self.ty, piece.ok()?.text, &any_names).ok().map(|_| count + 1)
+            })
             .is_some_and(|count| count > 1)
     }
 }
 
 /// Text in UTF-16, as PowerShell saves it, is converted; the parsers read UTF-8 where it lies.
 fn utf8(bytes: Bytes) -> Result<Bytes, Damage> {
-    match encoding_rs::Encoding::for_bom(&bytes) {
-        Some((encoding, _)) if encoding != encoding_rs::UTF_8 => match encoding.decode_with_bom_removal(&bytes) {
-            (text, false) => Ok(text.into_owned().into()),
-            (_, true) => Err(Damage::new("the text is marked as UTF-16, but is not")),
-        },
-        _ => Ok(bytes),
+    if encoding_rs::Encoding::for_bom(&bytes).is_none_or(|(encoding, _)| encoding == encoding_rs::UTF_8) {
+        return Ok(bytes);
     }
+    let mut text = Vec::new();
+    decode_text(&bytes[..]).read_to_end(&mut text).map_err(Damage::new)?;
+    Ok(text.into())
 }
 
 fn comment_hides_lines(text: &[u8]) -> bool {
@@ -122,9 +139,11 @@ fn comment_hides_lines(text: &[u8]) -> bool {
     !text.contains(&b'\n') && text.find_byte(b'#').is_some_and(|comment| text[comment..].contains(&b'\r'))
 }
 
-/// Whether a marker comes before the first field of some text, however many comments come before both.
-pub fn begins_with_marker(input: impl Read) -> io::Result<bool> {
+/// Whether a marker comes before the first field of some text, however many comments come before both, or the text has no
+/// field and says that it has no records.
+pub fn is_marked_as_stream(input: impl Read) -> io::Result<bool> {
     let mut input = decode_text(input);
+    let mut denies_records = false;
     loop {
         let buffered = input.fill_buf()?;
         let blank = buffered.len() - buffered.trim_ascii_start().len();
@@ -136,8 +155,9 @@ pub fn begins_with_marker(input: impl Read) -> io::Result<bool> {
                 if matches!(Line::of(&comment), Line::Marker(_)) {
                     return Ok(true);
                 }
+                denies_records |= comment.trim_ascii() == NO_TEXT_RECORDS.as_bytes();
             }
-            _ => return Ok(false),
+            next => return Ok(denies_records && next.is_none()),
         }
     }
 }
@@ -205,11 +225,21 @@ pub struct Records<'a> {
     lines_before: u64,
     /// Of the record that `text` begins.
     marker: Option<Label>,
+    /// A comment before the first field that resembles a marker, and may be meant as one.
+    opening_remark: Option<Label>,
 }
 
 impl<'a> Records<'a> {
     pub fn new(format: Format, input: impl Read + 'a, max_size: u64) -> Self {
-        Self { format, input: Box::new(decode_text(input)), max_size, text: Vec::new(), lines_before: 0, marker: None }
+        Self {
+            format,
+            input: Box::new(decode_text(input)),
+            max_size,
+            text: Vec::new(),
+            lines_before: 0,
+            marker: None,
+            opening_remark: None,
+        }
     }
 
     pub fn read(&mut self) -> Result<Option<Record>, Damage> {
@@ -233,7 +263,11 @@ impl<'a> Records<'a> {
         const SLACK: u64 = 256;
         let start = self.text.len();
         let room = self.max_size.saturating_add(SLACK) - start as u64;
-        let read = self.input.by_ref().take(room).read_until(b'\n', &mut self.text).map_err(Damage::unreadable)?;
+        let read = self.input.by_ref().take(room).read_until(b'\n', &mut self.text);
+        let read = read.map_err(|error| match error.kind() {
+            io::ErrorKind::InvalidData => self.damage_at(start, Damage::new(error)),
+            _ => Damage::unreadable(error),
+        })?;
         if read as u64 == room {
             return Err(self.damage_at(start, Damage::over_limit(self.max_size)));
         }
@@ -257,13 +291,14 @@ impl<'a> Records<'a> {
         let (end, next) = loop {
             let Some(start) = self.read_line()? else { break (self.text.len(), None) };
             match Line::of(&self.text[start..]) {
-                Line::Marker(label) if !has_begun => (self.marker, has_begun) = (Some(label), true),
+                Line::Marker(label) if !has_begun => (self.marker, has_begun, suspect) = (Some(label), true, None),
                 Line::Marker(label) if self.marker.is_none_or(|marker| label.indent <= marker.indent) => {
                     break (start, Some(label));
                 }
                 Line::Marker(label) | Line::Remark(label) if self.is_due(label) => {
                     _ = suspect.get_or_insert((start, false))
                 }
+                Line::Remark(label) if !has_begun => self.opening_remark = Some(label),
                 Line::Fields(label) => {
                     let joined = label.filter(|label| self.is_due(*label)).map(|_| (start, false));
                     (has_begun, suspect) = (true, suspect.map(|(start, _)| (start, true)).or(joined));
@@ -281,7 +316,7 @@ impl<'a> Records<'a> {
     }
 
     fn is_due(&self, label: Label) -> bool {
-        self.marker.is_some_and(|marker| label.number.checked_sub(1) == Some(marker.number))
+        self.marker.or(self.opening_remark).is_some_and(|marker| label.number.checked_sub(1) == Some(marker.number))
     }
 
     fn damage_at(&self, line_start: usize, damage: Damage) -> Damage {

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, BufRead};
 use std::path::Path;
 
-use crate::input::decode_text;
-use crate::source::TEXT_RECORD;
+use crate::encoding::decode_text;
+use crate::source::{NO_TEXT_RECORDS, TEXT_RECORD};
 
-/// In a stream, the lines that begin records do not count, since they are written again.
+/// In a stream, the lines that mark records do not count, since they are written again.
 pub fn has_comments(path: &Path, is_stream: bool) -> io::Result<bool> {
     for line in decode_text(File::open(path)?).split(b'\n') {
         let line = line?;
@@ -34,5 +34,7 @@ fn has_comment(line: &[u8]) -> bool {
 }
 
 fn is_bare_marker(line: &[u8]) -> bool {
-    line.trim_ascii().strip_prefix(TEXT_RECORD.as_bytes()).is_some_and(|number| number.iter().all(u8::is_ascii_digit))
+    let line = line.trim_ascii();
+    line == NO_TEXT_RECORDS.as_bytes()
+        || line.strip_prefix(TEXT_RECORD.as_bytes()).is_some_and(|number| number.iter().all(u8::is_ascii_digit))
 }

@@ -21,6 +21,8 @@ pub struct DataFiles {
     output: Option<PathBuf>,
     /// The locations that the written models name.
     needed: BTreeSet<String>,
+    /// Those that the models named before they were edited. `None` where nothing is edited.
+    original: Option<BTreeSet<String>>,
 }
 
 impl DataFiles {
@@ -30,17 +32,21 @@ impl DataFiles {
             from: Some(input).filter(is_named).map(|input| output::folder_of(input).to_owned()),
             output: output.filter(is_named).map(Path::to_owned),
             needed: BTreeSet::new(),
+            original: None,
         }
     }
 
-    /// Fails if the output would overwrite this model's data.
-    pub fn protect(&self, message: &DynamicMessage) -> Result<()> {
-        locations(message).iter().try_for_each(|location| self.protect_location(location))
+    /// Notes that this model is about to be edited. Fails if the output would overwrite its data.
+    pub fn note_original(&mut self, message: &DynamicMessage) -> Result<()> {
+        let locations = model::data_locations(message);
+        locations.iter().try_for_each(|location| self.protect_location(location))?;
+        self.original.get_or_insert_default().extend(locations);
+        Ok(())
     }
 
     /// Notes that this model is written.
     pub fn need(&mut self, message: &DynamicMessage) -> Result<()> {
-        for location in locations(message) {
+        for location in model::data_locations(message) {
             self.protect_location(&location)?;
             self.needed.insert(location);
         }
@@ -76,10 +82,16 @@ impl DataFiles {
                     place(&original, to, location).with_context(|| format!("cannot copy {from} to {into}"))?;
                     self.ensure_not_output(&copy)?;
                 }
-                // The input has no such data either, so none is lost.
+                // The input has no such data either, so none is lost. But only a filter may point a model at other data.
                 Err(Missing | InMemory | NoLocation | NotAFileName) => {
                     self.ensure_not_output(&to.join(location))?;
-                    absent.extend(DataFile::find(to, location).is_err().then_some(location));
+                    if DataFile::find(to, location).is_err() {
+                        absent.push(location);
+                    } else if self.original.as_ref().is_none_or(|original| original.contains(location)) {
+                        let cause =
+                            "it is not beside the input, and the file of that name there may be another model's";
+                        losses.admit(Loss::DataFile { location: location.clone(), cause: cause.into() })?;
+                    }
                 }
                 Err(cause) => losses.admit(Loss::DataFile { location: location.clone(), cause: cause.to_string() })?,
             }
@@ -90,10 +102,6 @@ impl DataFiles {
         }
         Ok(())
     }
-}
-
-fn locations(message: &DynamicMessage) -> Vec<String> {
-    model::of(message).map_or_else(Vec::new, |model| model.data_locations().into_iter().map(str::to_owned).collect())
 }
 
 /// Sees to it that `location` in `folder` holds what `original` does.

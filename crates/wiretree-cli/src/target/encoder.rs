@@ -14,7 +14,7 @@ use crate::format::{Format, Framing, Layout};
 use crate::grpc;
 use crate::output::Output;
 use crate::schema::{NO_SCHEMA, Schema};
-use crate::source::{Source, TEXT_RECORD};
+use crate::source::{NO_TEXT_RECORDS, Source, TEXT_RECORD};
 
 pub struct Encoder {
     writer: Writer,
@@ -146,7 +146,12 @@ impl Encoder {
             "there is no message to write, and the output must hold one"
         );
         Ok(match self.writer {
-            Writer::Plain(out) => out,
+            Writer::Plain(mut out) => {
+                if self.layout.format == Format::Text && self.records == 0 {
+                    writeln!(out, "{NO_TEXT_RECORDS}")?;
+                }
+                out
+            }
             Writer::Tfrecord(writer) => writer.finish()?,
         })
     }

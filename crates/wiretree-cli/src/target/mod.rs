@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use wiretree::reflect::{DynamicMessage, MessageDescriptor};
+use wiretree::text::Provenance;
 
 pub use self::args::TargetArgs;
 use self::data_files::DataFiles;
@@ -122,14 +123,12 @@ impl Target {
         if let Some(rewriter) = &mut self.rewriter {
             rewriter.next_record();
         }
-        self.data_files.as_ref().map_or(Ok(()), |files| files.protect(message))
+        self.data_files.as_mut().map_or(Ok(()), |files| files.note_original(message))
     }
 
-    /// Whether edited JSON and text go on spelling out a field without presence that has become zero.
-    pub fn keep_zeros(&mut self, keep: bool) {
-        if let Some(rewriter) = &mut self.rewriter {
-            rewriter.keep_zeros(keep);
-        }
+    /// Whether edited messages are written into the text of the input.
+    pub fn keeps_text(&self) -> bool {
+        self.rewriter.is_some()
     }
 
     /// Fails if the output may not lose this.
@@ -138,6 +137,11 @@ impl Target {
     }
 
     pub fn write(&mut self, message: &DynamicMessage) -> Result<()> {
+        self.write_edited(message, &Provenance::default())
+    }
+
+    /// As [`Target::write`], for a version of the last original.
+    pub fn write_edited(&mut self, message: &DynamicMessage, provenance: &Provenance) -> Result<()> {
         let unprintable = match &self.surveyor {
             Some(surveyor) => {
                 surveyor.survey(message)?.map(|example| Loss::Unprintable { format: surveyor.format, example })
@@ -147,7 +151,7 @@ impl Target {
         if let Some(files) = &mut self.data_files {
             files.need(message)?;
         }
-        let written = self.encode(message, unprintable)?;
+        let written = self.encode(message, provenance, unprintable)?;
         let limit = self.max_size.unwrap_or(u64::MAX);
         ensure!(
             written <= limit,
@@ -157,16 +161,16 @@ impl Target {
         Ok(())
     }
 
-    fn encode(&mut self, message: &DynamicMessage, unprintable: Option<Loss>) -> Result<u64> {
+    fn encode(&mut self, message: &DynamicMessage, provenance: &Provenance, unprintable: Option<Loss>) -> Result<u64> {
         let Some(rewriter) = &mut self.rewriter else {
             unprintable.map_or(Ok(()), |loss| self.losses.admit(loss))?;
             return self.encoder.write(message);
         };
         // The old text may hold what a printer would leave out, in an `Any` that it gives as bytes.
-        let edited = match (rewriter.edit(message), unprintable) {
+        let edited = match (rewriter.edit(message, provenance), unprintable) {
             (Err(_), Some(loss)) => {
                 self.losses.admit(loss)?;
-                rewriter.edit(&self.encoder.printable_part(message)?)?
+                rewriter.edit(&self.encoder.printable_part(message)?, provenance)?
             }
             (edited, _) => edited?,
         };
@@ -190,7 +194,9 @@ impl Target {
     }
 
     fn account_for(&mut self, source: &Source) -> Result<()> {
-        if let Some(what) = source.left_out().filter(|_| self.rewriter.as_ref().is_none_or(Rewriter::has_displaced)) {
+        if let Some(what) =
+            source.left_out().filter(|_| self.rewriter.as_ref().is_none_or(Rewriter::has_lost_skipped_names))
+        {
             self.lose(Loss::Other(what))?;
         }
         let from = source.layout();

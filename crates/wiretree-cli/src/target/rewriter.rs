@@ -5,11 +5,11 @@ use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use wiretree::reflect::DynamicMessage;
-use wiretree::text::Edited;
+use wiretree::text::{Edited, Provenance};
 use wiretree::{TextError, json, text};
 
 use crate::format::{Format, Layout};
-use crate::source::{Source, TEXT_RECORD, TextRecord, Transcript, has_fields, is_one_record};
+use crate::source::{NO_TEXT_RECORDS, Source, TEXT_RECORD, TextRecord, Transcript, has_fields, is_one_record};
 use crate::terminal::safe_lines;
 
 pub enum Editor {
@@ -24,7 +24,8 @@ pub struct Rewriter {
     /// The input's current record, and whether anything has been written for it.
     record: TextRecord,
     is_kept: bool,
-    has_displaced: bool,
+    has_read: bool,
+    has_lost_skipped_names: bool,
     line_end: &'static str,
     /// The last record of a stream of text as it was written, from its marker on.
     last_written: Option<Vec<u8>>,
@@ -42,20 +43,22 @@ impl Rewriter {
             layout: source.layout(),
             record: TextRecord::default(),
             is_kept: false,
-            has_displaced: false,
+            has_read: false,
+            has_lost_skipped_names: false,
             line_end: "\n",
             last_written: None,
             out: Lines { pending, is_in_line: false, encoding, is_for_terminal },
         }
     }
 
-    /// Whether a message was moved or removed, and with it any names in it that the schema lacks.
-    pub fn has_displaced(&self) -> bool {
-        self.has_displaced
+    /// Whether names that the parser skipped are gone, other than with a deleted message.
+    pub fn has_lost_skipped_names(&self) -> bool {
+        self.has_lost_skipped_names
     }
 
     /// Goes on to the record that the source has just read.
     pub fn next_record(&mut self) {
+        self.has_read = true;
         let text = self.transcript.take();
         if let Some(end) = text.find_byte(b'\n') {
             self.line_end = if text[..end].ends_with(b"\r") { "\r\n" } else { "\n" };
@@ -70,24 +73,17 @@ impl Rewriter {
         self.put(&self.record.header.clone());
     }
 
-    pub fn keep_zeros(&mut self, keep: bool) {
-        match &mut self.editor {
-            Editor::Json(editor) => *editor = editor.clone().keep_zeros(keep),
-            Editor::Text(editor) => *editor = editor.clone().keep_zeros(keep),
-        }
-    }
-
     /// The text of the current record's message, with `message` in place of that.
-    pub fn edit(&mut self, message: &DynamicMessage) -> Result<Edited, TextError> {
+    pub fn edit(&mut self, message: &DynamicMessage, provenance: &Provenance) -> Result<Edited, TextError> {
         match &mut self.editor {
-            Editor::Json(editor) => editor.edit(&self.record.body, message),
-            Editor::Text(editor) => editor.edit(&self.record.body, message),
+            Editor::Json(editor) => editor.edit_with(&self.record.body, message, provenance),
+            Editor::Text(editor) => editor.edit_with(&self.record.body, message, provenance),
         }
     }
 
     /// Writes a version of the current record, and gives its size.
-    pub fn write(&mut self, Edited { mut text, has_displaced, .. }: Edited) -> Result<u64> {
-        self.has_displaced |= has_displaced;
+    pub fn write(&mut self, Edited { mut text, has_lost_skipped_names, .. }: Edited) -> Result<u64> {
+        self.has_lost_skipped_names |= has_lost_skipped_names;
         if !self.is_kept {
             self.put(&self.record.lead.clone());
         }
@@ -113,6 +109,10 @@ impl Rewriter {
     pub fn finish(&mut self) -> Result<()> {
         self.put(&self.record.tail.clone());
         self.put(&self.transcript.take());
+        // An input without records has said so itself, or is left as it is.
+        if self.has_markers() && self.last_written.is_none() && self.has_read {
+            self.put(format!("{NO_TEXT_RECORDS}{}", self.line_end).as_bytes());
+        }
         self.end_record(b"")
     }
 

@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Run, Sandbox};
 
 /// A tensor of 8 bytes.
 fn tensor(name: &str, location: &str, offset: u32) -> String {
@@ -265,4 +265,31 @@ fn no_data_is_replaced_or_left_behind() {
             warning: the external data "w.bin" was not found, so linked lacks it
         "#]],
     );
+}
+
+#[test]
+fn a_model_does_not_adopt_the_data_of_another() {
+    let sandbox = models();
+    let piped = sandbox.run_with_stdin("convert - -t onnx.ModelProto -o other/new.onnx", sandbox.read("a/m.onnx"));
+    assert!(piped.status == 2 && !sandbox.path("other/new.onnx").exists(), "{piped}");
+    sandbox
+        .refuses(&["convert bare/m.onnx -o other/new.onnx", "edit . bare/m.onnx -o other/new.onnx"], expect![[r#"
+            error: bare/m.onnx: the external data "w.bin" cannot go along to the output's folder: it is not beside the input, and the file of that name there may be another model's; nothing was written, and --allow-loss accepts the loss
+            error: bare/m.onnx: the external data "w.bin" cannot go along to the output's folder: it is not beside the input, and the file of that name there may be another model's; nothing was written, and --allow-loss accepts the loss
+        "#]]);
+    sandbox.run("convert bare/m.onnx -o other/new.onnx --allow-loss").bytes();
+
+    sandbox.write("other/v.bin", "weights!constant");
+    sandbox.run(r#"edit '(.. | select(. == "w.bin")) = "v.bin"' bare/m.onnx -o other/new.onnx"#).bytes();
+}
+
+#[test]
+fn no_command_appends_to_the_data() {
+    let sandbox = models();
+    for command in ["query .ir_version", "show", "check", "size", "diff same/m.onnx", "onnx info", "onnx types"] {
+        let data = std::fs::File::options().append(true).open(sandbox.path("a/w.bin")).unwrap();
+        let run = Run::of(sandbox.command(&format!("{command} a/m.onnx")).stdout(data));
+        assert!(run.status == 2 && run.stderr.contains("a/w.bin is both the input and standard output"), "{run}");
+        assert_eq!(sandbox.read("a/w.bin"), b"weights!constant", "{command}");
+    }
 }

@@ -162,6 +162,19 @@ fn a_stream_of_text_keeps_its_markers_and_the_comments_between_records() {
 }
 
 #[test]
+fn a_stream_of_text_without_records_reads_back_as_that() {
+    let sandbox = shop();
+    sandbox.write("a.txtpb", TEXT_STREAM).write("a.jsonl", JSON_LINES);
+    for input in ["a.txtpb", "a.jsonl"] {
+        let run = sandbox.run(&format!("edit empty {input} -o none.txtpb $ORDER"));
+        assert_eq!((run.status, &run.stderr[..]), (0, "note: kept 0 of 3 records\n"));
+        assert_eq!(sandbox.run("check none.txtpb $ORDER").text(), "none.txtpb: ok, 0 records of shop.Order\n");
+    }
+    assert_edits("a.txtpb", "# no records\n", &[(".", "# no records\n")]);
+    assert_edits("a.txtpb", "# no records\nid: 1\n", &[("'.id = 2'", "# no records\nid: 2\n")]);
+}
+
+#[test]
 fn json_lines_keep_their_blank_lines() {
     assert_edits(
         "a.jsonl",
@@ -179,21 +192,6 @@ fn json_lines_keep_their_blank_lines() {
 fn an_any_that_is_given_as_bytes_keeps_its_unknown_fields() {
     let original = "extra { type_url: 'a/shop.Item' value: '\\x78\\x01' }\nid: 1\n";
     assert_edits("a.txtpb", original, &[("'.id = 2'", &original.replace("id: 1", "id: 2"))]);
-}
-
-#[test]
-fn skipped_names_stay_unless_their_message_moves() {
-    let original = r#"{"id": 1, "customer": {"age": 30}}"#;
-    assert_edits("a.json", original, &[("--ignore-unknown-fields '.id = 2'", &original.replace('1', "2"))]);
-
-    let sandbox = shop();
-    let moving = "edit '.paid_by = .customer | del(.customer)' a.json -i --ignore-unknown-fields $ORDER";
-    sandbox.write("a.json", original).run(moving).shows(expect![[r#"
-        --- stderr
-        error: a.json: replacing the file would lose names that the schema lacks; nothing was written, and --allow-loss accepts the loss
-        --- status 2
-    "#]]);
-    assert_eq!(sandbox.read("a.json"), original.as_bytes());
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod mesos;
 mod misread;
 mod onnx;
 mod output_files;
+mod provenance;
 mod query;
 mod redaction;
 mod sandbox;

@@ -199,3 +199,80 @@ fn where_threads_cannot_start_one_does_the_work() {
         assert_eq!(crate::sandbox::Run::of(&mut shell).text(), ids, "{kib} KiB");
     }
 }
+
+#[test]
+fn markers_that_all_have_remarks_do_not_merge_their_records() {
+    let sandbox = shop();
+    sandbox.write("s.txtpb", "# record 0: first\nweights: 1\n# record 1: second\nweights: 2\n");
+    sandbox
+        .write("m.txtpb", "# record 0 of the survey\n# record keeping\nweights: 1\n# record 7 is next\nweights: 2\n");
+    sandbox.session(
+        &[
+            "check s.txtpb m.txtpb $ORDER",
+            "check s.txtpb --framing delimited $ORDER",
+            "check s.txtpb --framing none $ORDER",
+        ],
+        expect![[r#"
+            $ wiretree check s.txtpb m.txtpb $ORDER
+            s.txtpb: line 3, column 1: this comment may or may not begin a record; begin each record with a line that is just `# record N`, or say --framing none for one message
+            m.txtpb: ok, 1 message of shop.Order
+            --- status 1
+            $ wiretree check s.txtpb --framing delimited $ORDER
+            s.txtpb: record 0, line 3, column 1: this comment may or may not begin a record; write it like the other `# record N` lines, or reword it
+            --- status 1
+            $ wiretree check s.txtpb --framing none $ORDER
+            s.txtpb: ok, 1 message of shop.Order
+        "#]],
+    );
+}
+
+#[test]
+fn half_a_character_of_utf16_is_an_error() {
+    let sandbox = shop();
+    let units = |text: &str| text.encode_utf16().collect::<Vec<_>>();
+    let start = units("\u{feff}{\"note\":\"😀\u{fffd}\"}\n{\"note\":\"");
+    for (name, rest) in [("high", [0xd83d, 0x22, 0x7d]), ("low", [0xde00, 0x22, 0x7d]), ("cut", [0x22, 0x7d, 0xd83d])] {
+        let text = || start.iter().chain(&rest);
+        sandbox.write(&format!("{name}.jsonl"), Vec::from_iter(text().flat_map(|unit| unit.to_le_bytes())));
+        sandbox.write(&format!("{name}.json"), Vec::from_iter(text().flat_map(|unit| unit.to_be_bytes())));
+    }
+    sandbox.session(
+        &["check high.jsonl low.jsonl cut.jsonl high.json $ORDER"],
+        expect![[r#"
+        $ wiretree check high.jsonl low.jsonl cut.jsonl high.json $ORDER
+        high.jsonl: record 1, line 2, column 1: the text is marked as UTF-16, but has half a character at byte 50
+        low.jsonl: record 1, line 2, column 1: the text is marked as UTF-16, but has half a character at byte 50
+        cut.jsonl: record 1, line 2, column 1: the text is marked as UTF-16, but has half a character at byte 54
+        high.json: the text is marked as UTF-16, but has half a character at byte 50
+        --- status 1
+    "#]],
+    );
+}
+
+#[test]
+fn the_users_schema_wins_over_the_name_of_a_file() {
+    let sandbox = shop();
+    sandbox.write("q.proto", "syntax = 'proto3'; message Q { int32 id = 2; }").write("q.jsonl", "{\"id\":7}\n");
+    sandbox.write("none.proto", "syntax = 'proto3';");
+    sandbox.session(
+        &[
+            "convert q.jsonl -o q.tfrecord --proto q.proto",
+            "query -c . q.tfrecord --proto q.proto",
+            "query -c . q.tfrecord --proto shop.proto",
+            "query -c . q.tfrecord --proto none.proto",
+        ],
+        expect![[r#"
+            $ wiretree convert q.jsonl -o q.tfrecord --proto q.proto
+            $ wiretree query -c . q.tfrecord --proto q.proto
+            {"id":7}
+            $ wiretree query -c . q.tfrecord --proto shop.proto
+            --- stderr
+            error: choose a message with --type; the schema has shop.Order, shop.Customer, shop.Item
+            --- status 2
+            $ wiretree query -c . q.tfrecord --proto none.proto
+            {}
+            --- stderr
+            warning: q.tfrecord: the first record is mostly unknown fields for tensorflow.Example (100% of its bytes); is that the right type?
+        "#]],
+    );
+}

@@ -20,11 +20,6 @@ const PLAIN_STRING: &str = "bytes; pass a string through `tobytes` if it is text
 pub fn conform(place: &Place, old: &Val, new: Val) -> ValR {
     let is_cleared = place.element == Element::Whole && matches!(new, Val::Null | Val::Unset(_));
     if is_cleared {
-        place
-            .holder
-            .context
-            .has_removed_fields
-            .update(|before| before || !(old.is_null() || place.field.has_presence()));
         return if place.is_collection() { place.empty() } else { Ok(Val::Null) };
     }
     // A well-known type that comes back as its view, or as that with some edits, is still the message that it was.
@@ -168,6 +163,7 @@ fn fill(mut node: Node, value: Val) -> ValR<Node> {
                 && let Some(source) = object.source.as_ref().filter(|source| source.shape().ty == shape.ty)
             {
                 node.base.context.note_rebuilding(&source.clone().into_val(), &value);
+                node.note_rebuilt_from(source);
             }
             for (name, value) in value.entries() {
                 let field = node.field(&name)?;

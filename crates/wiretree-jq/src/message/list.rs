@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use rpds::RedBlackTreeMap;
+use wiretree::PathStep;
+use wiretree::json::{Origin, Provenance};
 use wiretree::reflect::DynamicBuilder;
 
 use super::conform::conform;
@@ -81,6 +83,24 @@ impl List {
             return (0..self.len).all(|index| self.get(index).is_same(&old.get(index)));
         }
         self.checked.ptr_eq(&old.checked) && self.unchecked.ptr_eq(&old.unchecked)
+    }
+
+    /// Of a checked list. Scalars do not remember where they were, so in a replacement nothing is said of them.
+    pub fn provenance(&self) -> Provenance {
+        let (origin, before_appending) = match &self.replacement {
+            Some(items) => (self.place.origin_of_replacement(), items.len()),
+            None => (Origin::Kept, stored_len(&self.place)),
+        };
+        let messages = self.replacement.iter().flat_map(|items| items.iter().enumerate());
+        let messages = messages.filter(|(index, item)| item.as_node().is_some() && !self.checked.contains_key(index));
+        let listed = messages.chain(self.checked.iter().map(|(index, value)| (*index, value)));
+        listed.fold(Provenance::new(origin), |whole, (index, value)| {
+            let mut part = self.place.at(Element::Index(index)).provenance_of(value);
+            if index >= before_appending && value.as_node().is_none_or(|node| node.base.is_made) {
+                part = part.with_origin(Origin::Added);
+            }
+            whole.with(PathStep::Index(index), part)
+        })
     }
 
     /// Applies the edits of a checked list to a builder of its holder.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use bytes::Bytes;
 use rpds::RedBlackTreeMap;
+use wiretree::json::{Origin, Provenance};
 use wiretree::reflect::{DynamicBuilder, Kind, Value};
 
 use super::conform::conform;
@@ -91,8 +92,10 @@ impl Map {
     }
 
     pub fn remove(&mut self, key: Key) {
-        if self.contains(&key) {
-            self.len -= 1;
+        let is_there = self.contains(&key);
+        // A text may have an entry that its parser skipped.
+        if is_there || self.place.holder.context.is_traced {
+            self.len -= usize::from(is_there);
             self.unchecked.remove_mut(&key);
             self.checked.insert_mut(key, None);
         }
@@ -127,6 +130,15 @@ impl Map {
     pub fn is_same(&self, old: &Self) -> bool {
         (self.place.is_same(&old.place) && self.keeps_stored == old.keeps_stored)
             && (self.checked.ptr_eq(&old.checked) && self.unchecked.ptr_eq(&old.unchecked))
+    }
+
+    /// Of a checked map.
+    pub fn provenance(&self) -> Provenance {
+        let origin = if self.keeps_stored { Origin::Kept } else { self.place.origin_of_replacement() };
+        self.checked.iter().fold(Provenance::new(origin), |whole, (key, value)| {
+            let part = value.as_ref().map(|value| self.place_of(key).provenance_of(value));
+            whole.with(key.step(), part.unwrap_or_else(|| Provenance::new(Origin::Removed)))
+        })
     }
 
     /// Applies the edits of a checked map to a builder of its holder.

@@ -14,19 +14,21 @@
 //! | `well_known`, `time` | The types that act as their ProtoJSON form |
 //! | `conform` | Checking a value against the field that it is assigned to |
 //! | `rebuilt` | Noticing unknown fields that are lost when a message is rebuilt from an object |
+//! | `provenance` | Telling where the parts of an output came from |
 
 mod conform;
 mod list;
 mod map;
 mod node;
 mod place;
+mod provenance;
 mod rebuilt;
 mod scalar;
 mod shape;
 mod time;
 mod well_known;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::HashMap;
 
 use bytes::Bytes;
@@ -47,18 +49,18 @@ pub struct Context {
     host: Host,
     /// `None` where nothing is written, so that nothing can be lost.
     rebuilt: Option<Rebuilt>,
-    /// Whether a field without presence was deleted, or left out of an object that became a message.
-    pub has_removed_fields: Cell<bool>,
+    /// Whether the input is JSON or text that is to be kept. That may hold what its message does not show, such as a zero.
+    is_traced: bool,
     /// The last payload of an `Any` that was parsed at each depth, since a filter may come back to it for every path.
     payloads: RefCell<HashMap<usize, (Bytes, DynamicMessage)>>,
 }
 
 impl Context {
     pub fn for_query(host: Host) -> Self {
-        Self { host, rebuilt: None, has_removed_fields: Cell::new(false), payloads: RefCell::default() }
+        Self { host, rebuilt: None, is_traced: false, payloads: RefCell::default() }
     }
 
-    pub fn for_edit(host: Host) -> Self {
-        Self { rebuilt: Some(Rebuilt::default()), ..Self::for_query(host) }
+    pub fn for_edit(host: Host, is_traced: bool) -> Self {
+        Self { rebuilt: Some(Rebuilt::default()), is_traced, ..Self::for_query(host) }
     }
 }

@@ -19,13 +19,19 @@ pub struct Node {
     edits: Option<Rc<Edits>>,
 }
 
-/// The new value of each field that has one, already checked. A null clears its field.
 #[derive(Clone, Default)]
-struct Edits(Vec<(&'static Field, Val)>);
+struct Edits {
+    /// The new value of each field that has one, already checked. A null clears its field.
+    values: Vec<(&'static Field, Val)>,
+    /// Only where edits are traced: the numbers of the lists and maps that are empty because they were deleted.
+    deleted: Vec<u32>,
+    /// Likewise: the message from whose fields this one was made.
+    rebuilt_from: Option<Rc<Base>>,
+}
 
 impl Drop for Edits {
     fn drop(&mut self) {
-        stack::deeper(|| self.0.clear());
+        stack::deeper(|| self.values.clear());
     }
 }
 
@@ -69,12 +75,35 @@ impl Node {
     }
 
     pub fn edit_of(&self, field: &Field) -> Option<&Val> {
-        self.edits.as_ref()?.0.iter().find(|(edited, _)| std::ptr::eq(*edited, field)).map(|(_, value)| value)
+        self.edits.as_ref()?.values.iter().find(|(edited, _)| std::ptr::eq(*edited, field)).map(|(_, value)| value)
+    }
+
+    pub fn edited_fields(&self) -> impl Iterator<Item = (&'static Field, &Val)> {
+        self.edits.iter().flat_map(|edits| &edits.values).map(|(field, value)| (*field, value))
+    }
+
+    fn edits_mut(&mut self) -> &mut Edits {
+        Rc::make_mut(self.edits.get_or_insert_default())
+    }
+
+    pub fn has_deleted(&self, collection: &Field) -> bool {
+        self.edits.as_ref().is_some_and(|edits| edits.deleted.contains(&collection.number()))
+    }
+
+    pub fn rebuilt_from(&self) -> Option<&Base> {
+        self.edits.as_ref()?.rebuilt_from.as_deref()
+    }
+
+    pub fn note_rebuilt_from(&mut self, source: &Self) {
+        if self.base.context.is_traced {
+            let earlier = source.edits.as_ref().and_then(|edits| edits.rebuilt_from.as_ref());
+            self.edits_mut().rebuilt_from = Some(earlier.unwrap_or(&source.base).clone());
+        }
     }
 
     /// Records a value that is known to fit.
     pub fn put(&mut self, field: &'static Field, value: Val) -> Val {
-        let edits = &mut Rc::make_mut(self.edits.get_or_insert_default()).0;
+        let edits = &mut self.edits_mut().values;
         match edits.iter_mut().find(|(edited, _)| std::ptr::eq(*edited, field)) {
             Some((_, old)) => mem::replace(old, value),
             None => {
@@ -139,12 +168,22 @@ impl Node {
     }
 
     fn replace(&mut self, field: &'static Field, old: &Val, new: Val) -> ValR<()> {
+        let is_deleted = field.is_repeated() && matches!(new, Val::Null | Val::Unset(_));
         let new = conform(&self.place_of(field), old, new)?;
         let is_set = counts_as_set(field, &new);
         let is_as_before = is_set == self.has(field) && (!is_set || new.is_same(old));
-        // What the schema cannot read under this number, such as a newer enum value, must go even then.
-        if is_as_before && self.base.message.unknown_fields().get(field.number()).next().is_none() {
+        // What the schema cannot read under this number, such as a newer enum value, must go even then. So must
+        // a zero that a text spells out.
+        let is_traced = self.base.context.is_traced;
+        let may_hide_more = is_traced && (!is_set || field.value_enum.is_some())
+            || self.base.message.unknown_fields().get(field.number()).next().is_some();
+        if is_as_before && !may_hide_more {
             return Ok(());
+        }
+        if is_traced {
+            let deleted = &mut self.edits_mut().deleted;
+            deleted.retain(|number| *number != field.number());
+            deleted.extend(is_deleted.then(|| field.number()));
         }
         if let Some(rival) = self.rival_of(field).filter(|_| is_set) {
             self.put(rival, Val::Null);
@@ -163,7 +202,7 @@ impl Node {
     pub fn to_message(&self) -> ValR<DynamicMessage> {
         let Some(edits) = &self.edits else { return Ok(self.base.message.clone()) };
         let mut builder = self.base.message.to_builder();
-        for (field, value) in &edits.0 {
+        for (field, value) in &edits.values {
             let place = self.place_of(field);
             stack::deeper(|| match value {
                 Val::List(list) => list.write(&mut builder),

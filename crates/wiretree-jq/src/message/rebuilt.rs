@@ -6,13 +6,17 @@
 //!
 //! A list or a map of a closed enum has unknown fields too: the values that the schema lacks. They go when the field is
 //! set, which is a loss if the filter made the new value from the old one.
+//!
+//! In JSON and text, any message may have names that the parser skipped. So where edits are traced, all are noted.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use bytes::Bytes;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
+use wiretree::FieldPath;
 
+use super::place::Base;
 use super::{Context, Node, Place};
 use crate::stack;
 use crate::value::{Type, Val};
@@ -22,29 +26,53 @@ type Identity = (String, usize);
 
 #[derive(Default)]
 pub struct Rebuilt {
-    messages: RefCell<IndexSet<Identity>>,
-    /// The paths of the lists and maps with unknown values that were read, and whether each was then replaced.
-    collections: RefCell<IndexMap<String, bool>>,
+    messages: RefCell<IndexMap<Identity, TakenApart>>,
+    /// The lists and maps of enums that were read, by their paths.
+    collections: RefCell<IndexMap<String, Collection>>,
+}
+
+/// A message whose known fields have gone into another value.
+#[derive(Clone)]
+pub struct TakenApart {
+    /// As a filter would write it, if the message has unknown fields.
+    unknown_fields_at: Option<String>,
+    pub path: Option<FieldPath>,
+}
+
+struct Collection {
+    has_unknown_values: bool,
+    is_replaced: bool,
 }
 
 impl Place {
-    fn note_unknown_values(&self, note: impl FnOnce(&mut IndexMap<String, bool>, String)) {
-        if let Some(rebuilt) = self.field.value_enum.as_ref().and(self.holder.context.rebuilt.as_ref())
-            && self.holder.message.unknown_fields().get(self.field.number()).next().is_some()
-        {
-            note(&mut rebuilt.collections.borrow_mut(), self.to_string());
-        }
+    fn has_unknown_values(&self) -> bool {
+        self.holder.message.unknown_fields().get(self.field.number()).next().is_some()
+    }
+
+    /// Where the list or map that stands here is noted, if it can have values that the schema lacks.
+    fn collections(&self) -> Option<&RefCell<IndexMap<String, Collection>>> {
+        let context = &self.holder.context;
+        let rebuilt = self.field.value_enum.as_ref().and(context.rebuilt.as_ref())?;
+        (context.is_traced || self.has_unknown_values()).then_some(&rebuilt.collections)
     }
 
     /// Notes that the filter has looked into the list or map that stands here.
     pub fn note_reading(&self) {
-        self.note_unknown_values(|collections, path| _ = collections.entry(path).or_default());
+        if let Some(collections) = self.collections() {
+            let collection = Collection { has_unknown_values: self.has_unknown_values(), is_replaced: false };
+            collections.borrow_mut().entry(self.to_string()).or_insert(collection);
+        }
     }
 
     pub fn note_replacing(&self) {
-        self.note_unknown_values(|collections, path| {
-            _ = collections.entry(path).and_modify(|replaced| *replaced = true)
-        });
+        if let Some(collections) = self.collections() {
+            collections.borrow_mut().entry(self.to_string()).and_modify(|collection| collection.is_replaced = true);
+        }
+    }
+
+    /// Whether a list or map of enums was read here, and then replaced.
+    pub fn was_rebuilt(&self) -> bool {
+        self.collections().is_some_and(|all| all.borrow().get(&self.to_string()).is_some_and(|read| read.is_replaced))
     }
 }
 
@@ -101,10 +129,7 @@ fn note_all(olds: Vec<Val>, news: Vec<Val>) {
 
     let olds = olds.into_iter().flat_map(elements);
     let nodes: Vec<_> = olds.filter_map(|old| old.as_node().cloned()).flat_map(with_payload).collect();
-    for node in &nodes {
-        node.note_taken_apart();
-        node.base.context.has_removed_fields.set(true);
-    }
+    nodes.iter().for_each(Node::note_taken_apart);
     let mut by_key = IndexMap::<Bytes, Vec<Val>>::new();
     for (key, value) in objects.into_iter().flat_map(Val::entries).filter(|(_, value)| value.type_of() >= Type::Array) {
         by_key.entry(key).or_default().push(value);
@@ -121,28 +146,39 @@ fn with_payload(node: Node) -> impl Iterator<Item = Node> {
 
 impl Node {
     fn identity(&self) -> Option<Identity> {
-        (!self.base.message.unknown_fields().is_empty()).then(|| (self.path(), self.base.depth))
+        let Base { message, is_made, context, .. } = &*self.base;
+        (!message.unknown_fields().is_empty() || context.is_traced && !is_made).then(|| (self.path(), self.base.depth))
     }
 
-    fn payload(&self) -> Option<Self> {
+    pub(super) fn payload(&self) -> Option<Self> {
         (self.shape().form == wiretree::json::Form::Any).then(|| self.unpack().ok())?
     }
 
     /// Notes that the known fields of this message have gone into another value, without its unknown ones.
     pub fn note_taken_apart(&self) {
-        if let Some(rebuilt) = &self.base.context.rebuilt {
-            rebuilt.messages.borrow_mut().extend(self.identity());
+        if let Some(rebuilt) = &self.base.context.rebuilt
+            && let Some(identity) = self.identity()
+        {
+            rebuilt.messages.borrow_mut().entry(identity).or_insert_with(|| TakenApart {
+                unknown_fields_at: (!self.base.message.unknown_fields().is_empty()).then(|| self.path()),
+                path: self.base.context.is_traced.then(|| self.base.path_in_input()).flatten(),
+            });
         }
     }
 
-    /// The path in the input of the first message whose unknown fields this output has lost.
-    pub fn lost_unknown_fields(&self) -> Option<String> {
-        let Rebuilt { messages, collections } = self.base.context.rebuilt.as_ref()?;
-        if let Some((path, _)) = collections.borrow().iter().find(|(_, is_replaced)| **is_replaced) {
-            return Some(path.clone());
-        }
-        let noted = messages.borrow();
-        let mut pending = if noted.is_empty() { return None } else { vec![self.clone()] };
+    /// The path in the input of the first message or collection whose unknown fields this output has lost.
+    pub fn lost_unknown_fields(&self, taken_apart: &[TakenApart]) -> Option<String> {
+        let collections = self.base.context.rebuilt.as_ref()?.collections.borrow();
+        let collection = collections.iter().find(|(_, read)| read.is_replaced && read.has_unknown_values);
+        let message = || taken_apart.iter().find_map(|message| message.unknown_fields_at.as_ref());
+        collection.map(|(path, _)| path).or_else(message).cloned()
+    }
+
+    /// The messages that were noted, and are nowhere in this output.
+    pub fn taken_apart(&self) -> Vec<TakenApart> {
+        let Some(rebuilt) = &self.base.context.rebuilt else { return Vec::new() };
+        let noted = rebuilt.messages.borrow();
+        let mut pending = if noted.is_empty() { return Vec::new() } else { vec![self.clone()] };
         let mut kept = BTreeSet::new();
         while let Some(node) = pending.pop() {
             kept.extend(node.identity());
@@ -157,6 +193,6 @@ impl Node {
                 pending.extend(children.iter().filter_map(Val::as_node).cloned());
             }
         }
-        noted.iter().find(|identity| !kept.contains(identity)).map(|(path, _)| path.clone())
+        noted.iter().filter(|(identity, _)| !kept.contains(identity)).map(|(_, message)| message.clone()).collect()
     }
 }

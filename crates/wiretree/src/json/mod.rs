@@ -32,7 +32,7 @@ pub use options::Options;
 pub(crate) use parse::NameTable;
 
 use crate::reflect::{DynamicMessage, FieldDescriptor, MessageDescriptor, Reflect, Value};
-pub use crate::textual::edit::Edited;
+pub use crate::textual::edit::{Edited, Origin, Provenance};
 use crate::textual::{self, Printout};
 use crate::{Message, TextError};
 

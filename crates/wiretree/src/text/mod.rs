@@ -28,7 +28,7 @@ pub use edit::Editor;
 pub use options::{Options, Token};
 
 use crate::reflect::{DynamicMessage, FieldDescriptor, FieldRef, Kind, MessageDescriptor, MessageRef, Reflect};
-pub use crate::textual::edit::Edited;
+pub use crate::textual::edit::{Edited, Origin, Provenance};
 use crate::textual::{self, Printout};
 use crate::{Message, TextError};
 

@@ -18,6 +18,7 @@ use crate::textual::{Scope, Shared, shared_setters};
 pub struct Options {
     pub(super) shared: Shared,
     pub(super) merge_messages: bool,
+    pub(super) refuse_reserved_names: bool,
     pub(super) single_line: bool,
     pub(super) print_unknown_fields: bool,
     pub(super) expand_any: bool,
@@ -53,6 +54,7 @@ impl Options {
         Self {
             shared: Shared::DEFAULT,
             merge_messages: false,
+            refuse_reserved_names: false,
             single_line: false,
             print_unknown_fields: false,
             expand_any: true,
@@ -71,6 +73,12 @@ impl Options {
     /// Text that holds several messages in a row may then be read as one.
     pub fn merge_messages(mut self, merge: bool) -> Self {
         self.merge_messages = merge;
+        self
+    }
+
+    /// Treats a reserved name like any other that the schema lacks, instead of skipping its value as protoc does.
+    pub fn refuse_reserved_names(mut self, refuse: bool) -> Self {
+        self.refuse_reserved_names = refuse;
         self
     }
 

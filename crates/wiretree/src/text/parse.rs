@@ -20,8 +20,8 @@ pub(super) fn parse(
     settings.read(input, |input| {
         let dialect = if finder.is_some() { Dialect::ProtoFile } else { Dialect::TextFormat };
         let scope = Scope::new(settings, ty.borrowed().pool());
-        let (lexer, merges) = (Lexer::new(input, dialect), options.merge_messages);
-        let mut parser = Parser { lexer, settings, merges, scope, finder, depth: Depth::ROOT, last_ignored: None };
+        let lexer = Lexer::new(input, dialect);
+        let mut parser = Parser { lexer, settings, options, scope, finder, depth: Depth::ROOT, last_ignored: None };
         let mut builder = DynamicBuilder::new(ty);
         while parser.lexer.peek().is_some() {
             parser.field(&mut builder, ty)?;
@@ -34,7 +34,7 @@ pub(super) fn parse(
 struct Parser<'a> {
     lexer: Lexer<'a>,
     settings: &'a Shared,
-    merges: bool,
+    options: &'a Options,
     scope: Scope<'a>,
     finder: Option<&'a dyn Finder>,
     depth: Depth,
@@ -61,7 +61,7 @@ impl Parser<'_> {
             let name = self.lexer.field_name()?;
             if let Some(field) = field_named(ty.borrowed(), name) {
                 self.values(builder, &field.to_descriptor(), start)?;
-            } else if self.settings.ignore_unknown_fields || ty.proto().reserved_name().iter().any(|old| old == name) {
+            } else if self.settings.ignore_unknown_fields || self.skips_as_reserved(ty, name) {
                 self.skip_values()?;
             } else {
                 return Err(textual::unknown_field(ty.borrowed(), name, start));
@@ -69,6 +69,10 @@ impl Parser<'_> {
         }
         self.lexer.separator();
         Ok(())
+    }
+
+    fn skips_as_reserved(&self, ty: &MessageDescriptor, name: &str) -> bool {
+        !self.options.refuse_reserved_names && ty.proto().reserved_name().iter().any(|old| old == name)
     }
 
     fn extension(&self, ty: &MessageDescriptor, name: &str, start: usize) -> Outcome<Option<FieldDescriptor>> {
@@ -95,7 +99,7 @@ impl Parser<'_> {
     }
 
     fn check_unset(&self, builder: &DynamicBuilder, field: &FieldDescriptor, start: usize) -> Outcome {
-        let merges = self.merges && field.kind() == Kind::Message;
+        let merges = self.options.merge_messages && field.kind() == Kind::Message;
         if !field.is_repeated() && !merges && builder.has_field(field) {
             return Err(textual::repeated_field(start));
         }

@@ -66,6 +66,7 @@ impl ModelArgs {
         // Many other messages, and an empty file, parse as a model with nothing in it.
         let is_model = model.has_graph() || !model.functions().is_empty();
         ensure!(is_model, "{} is not an ONNX model: it has no graph", self.file.display());
+        crate::model::protect_data(model.as_dynamic(), &self.file)?;
         Ok(model)
     }
 

@@ -9,7 +9,7 @@ use super::Options;
 use super::parse::outline::outline;
 use crate::TextError;
 use crate::reflect::{MessageDescriptor, Reflect};
-use crate::textual::edit::{self, Edited, Formatting, Original};
+use crate::textual::edit::{self, Edited, Formatting, Original, Provenance};
 
 /// Writes an edited message into the JSON that it was read from. What did not change keeps its bytes, and what is new
 /// is laid out and spelled like the rest.
@@ -69,10 +69,24 @@ impl Editor {
     ///
     /// If `text` does not parse, or the result would not read back as `edited`, as when that has unknown fields.
     pub fn edit(&mut self, text: impl AsRef<[u8]>, edited: &impl Reflect) -> Result<Edited, TextError> {
+        self.edit_with(text, edited, &Provenance::default())
+    }
+
+    /// As [`Self::edit`], for a caller that knows where the parts of `edited` came from.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::edit`].
+    pub fn edit_with(
+        &mut self,
+        text: impl AsRef<[u8]>,
+        edited: &impl Reflect,
+        provenance: &Provenance,
+    ) -> Result<Edited, TextError> {
         let ty = edited.as_dynamic().descriptor();
         let original = self.read(&ty, text.as_ref())?;
         let syntax = Json::new(ty.borrowed(), &self.options, self.habits);
-        let edited = original.edit(&syntax, self.formatting, self.keeps_zeros, edited.as_dynamic())?;
+        let edited = original.edit(&syntax, self.formatting, self.keeps_zeros, edited.as_dynamic(), provenance)?;
         Ok(if self.is_compact { Edited { text: on_one_line(edited.text), ..edited } } else { edited })
     }
 

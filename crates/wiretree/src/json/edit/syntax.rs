@@ -83,8 +83,12 @@ impl Syntax for Json<'_> {
         outline::is_ignored(field, value.value(), self.options)
     }
 
+    fn is_url(&self, member: Node<'_>) -> bool {
+        is_named(member, "@type")
+    }
+
     fn key(&self, map: FieldRef<'_>, entry: Node<'_>) -> Option<MapKey> {
-        let (key, _) = map.map_entry().filter(|&(_, value)| !self.is_ignored(value, entry))?;
+        let (key, _) = map.map_entry()?;
         with_string(entry.name(), |name| outline::map_key(key.kind, name))
     }
 
@@ -155,7 +159,11 @@ impl Syntax for Json<'_> {
 }
 
 pub(super) fn member_named<'a>(object: Node<'a>, name: &str) -> Option<Node<'a>> {
-    object.children().find(|member| with_string(member.name(), |key| Some(key == name)) == Some(true))
+    object.children().find(|&member| is_named(member, name))
+}
+
+fn is_named(member: Node<'_>, name: &str) -> bool {
+    with_string(member.name(), |key| Some(key == name)) == Some(true)
 }
 
 fn quoted(text: &str) -> String {

@@ -10,7 +10,7 @@ use self::syntax::Text;
 use super::Options;
 use crate::TextError;
 use crate::reflect::{MessageDescriptor, Reflect};
-use crate::textual::edit::{self, Edited, Formatting, Original};
+use crate::textual::edit::{self, Edited, Formatting, Original, Provenance};
 
 /// Writes an edited message into the text that it was read from. What did not change keeps its bytes, comments stay
 /// with their fields, and what is new is laid out and spelled like the rest.
@@ -57,10 +57,24 @@ impl Editor {
     ///
     /// If `text` does not parse, or the result would not read back as `edited`, as when that has unknown fields.
     pub fn edit(&mut self, text: impl AsRef<[u8]>, edited: &impl Reflect) -> Result<Edited, TextError> {
+        self.edit_with(text, edited, &Provenance::default())
+    }
+
+    /// As [`Self::edit`], for a caller that knows where the parts of `edited` came from.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::edit`].
+    pub fn edit_with(
+        &mut self,
+        text: impl AsRef<[u8]>,
+        edited: &impl Reflect,
+        provenance: &Provenance,
+    ) -> Result<Edited, TextError> {
         let ty = edited.as_dynamic().descriptor();
         let original = self.read(&ty, text.as_ref())?;
         let syntax = Text::new(ty.borrowed(), &self.options, self.habits);
-        original.edit(&syntax, self.formatting, self.keeps_zeros, edited.as_dynamic())
+        original.edit(&syntax, self.formatting, self.keeps_zeros, edited.as_dynamic(), provenance)
     }
 
     fn read<'t>(&mut self, ty: &MessageDescriptor, text: &'t [u8]) -> Result<Original<'t>, TextError> {

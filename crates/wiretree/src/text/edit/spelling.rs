@@ -52,12 +52,8 @@ pub(super) fn with_quote(mut printed: Vec<u8>, quote: u8) -> Vec<u8> {
 }
 
 /// Spells `new` as a version of the literals in `old`. Those at either end that still fit stay, so a change to one
-/// line of a long string changes one line of the file.
-pub(super) fn string_like(
-    mut new: &[u8],
-    old: &[u8],
-    print: impl FnOnce(&[u8]) -> Outcome<Vec<u8>>,
-) -> Outcome<Vec<u8>> {
+/// line of a long string changes one line of the file. The comments between literals stay too.
+pub(super) fn string_like(mut new: &[u8], old: &[u8], print: impl Fn(&[u8]) -> Outcome<Vec<u8>>) -> Outcome<Vec<u8>> {
     let mut lexer = Lexer::new(old, Dialect::TextFormat);
     let mut literals = Vec::new();
     while lexer.at_string() {
@@ -76,8 +72,28 @@ pub(super) fn string_like(
     {
         (changed, new) = (rest, before);
     }
-    let (start, end) = (changed[0].0.start, changed[changed.len() - 1].0.end);
-    Ok([&old[..start], &with_quote(print(new)?, old[start]), &old[end..]].concat())
+    let mut out = old[..changed[0].0.start].to_vec();
+    let quote = old[changed[0].0.start];
+    for ((piece, content), (next, _)) in changed.iter().zip(&changed[1..]) {
+        let gap = &old[piece.end..next.start];
+        if let Some(length) = length_of_piece(new, content, gap.contains(&b'#')) {
+            out.extend(with_quote(print(&new[..length])?, quote));
+            out.extend(gap);
+            new = &new[length..];
+        }
+    }
+    Ok([&out[..], &with_quote(print(new)?, quote), &old[changed[changed.len() - 1].0.end..]].concat())
+}
+
+/// How much of `new` takes the place of the piece `old`, unless that is joined to the next. One with a comment never is.
+fn length_of_piece(new: &[u8], old: &[u8], has_comment: bool) -> Option<usize> {
+    let lines = old.strip_suffix(b"\n").map(|old| old.split(|&byte| byte == b'\n').count());
+    let length = match lines {
+        Some(lines) => new.split_inclusive(|&byte| byte == b'\n').take(lines).map(<[u8]>::len).sum(),
+        // A character stays in one piece.
+        None => (old.len()..new.len()).find(|&at| new[at] & 0xc0 != 0x80).unwrap_or(new.len()),
+    };
+    (has_comment || lines.is_some() && length < new.len()).then_some(length)
 }
 
 /// Spells a number, bool or enum, which the printer spells as `printed`, the way that `old` is.

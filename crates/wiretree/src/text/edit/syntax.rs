@@ -85,11 +85,8 @@ impl Syntax for Text<'_> {
     }
 
     fn key(&self, map: FieldRef<'_>, entry: Node<'_>) -> Option<MapKey> {
-        let (key, value) = map.map_entry()?;
-        let last =
-            |field: FieldRef<'_>| entry.children().filter(|member| member.name() == field.name().as_bytes()).last();
-        match last(key) {
-            _ if last(value).is_some_and(|node| self.is_ignored(value, node)) => None,
+        let (key, _) = map.map_entry()?;
+        match entry.children().filter(|member| member.name() == key.name().as_bytes()).last() {
             Some(node) => self.scalar(key, node, &mut Vec::new()).ok()?.and_then(MapKey::of),
             None => MapKey::of(key.default_value()),
         }

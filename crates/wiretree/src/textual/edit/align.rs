@@ -1,7 +1,7 @@
 //! Works out where each element of an edited list came from.
 //!
-//! Unlike a diff, this follows elements that have moved, since their comments must go with them. A wrong guess could
-//! only misplace a comment: whatever is paired is compared in full afterwards.
+//! Unlike a diff, this follows elements that have moved, since their comments must go with them. Where the caller
+//! does not know, it guesses by value. A wrong guess cannot change the message: what is paired is compared in full.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
@@ -19,13 +19,35 @@ pub(super) struct Placed {
     pub place: usize,
 }
 
-pub(super) fn align(old: &[Value<'_>], new: &[Value<'_>]) -> Vec<Placed> {
-    let mut matching = Matching { old, new, origins: vec![None; new.len()], is_taken: vec![false; old.len()] };
-    matching.match_in_place();
+/// What the caller knows of the old element that a new one is a version of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ancestor {
+    Known(usize),
+    Unknown,
+    None,
+}
+
+/// `ancestors` has one for each new element. No guess falls on an old one that `is_deleted`.
+pub(super) fn align(
+    old: &[Value<'_>],
+    new: &[Value<'_>],
+    ancestors: &[Ancestor],
+    is_deleted: impl Fn(usize) -> bool,
+) -> Vec<Placed> {
+    let mut matching =
+        Matching { old, new, ancestors, origins: vec![None; new.len()], is_taken: vec![false; old.len()] };
+    matching.match_known();
+    matching.is_taken.iter_mut().enumerate().for_each(|(index, is_taken)| *is_taken |= is_deleted(index));
+
+    let [open_old, open_new] = matching.unmatched();
+    matching.match_in_place(&open_old, &open_new);
     let in_place = matching.clone();
     matching.match_by(Some);
     // Numbers often equal their neighbours by chance, as after adding 1 to each.
-    if old.len() == new.len() && matching.origins.contains(&None) && old[0].bits().is_some() {
+    if open_old.len() == open_new.len()
+        && open_new.iter().any(|&index| matching.is_open(index))
+        && old[0].bits().is_some()
+    {
         matching = in_place;
     }
     for _ in 0..IDENTIFYING_ROUNDS {
@@ -39,6 +61,7 @@ pub(super) fn align(old: &[Value<'_>], new: &[Value<'_>]) -> Vec<Placed> {
 struct Matching<'l, 'a> {
     old: &'l [Value<'a>],
     new: &'l [Value<'a>],
+    ancestors: &'l [Ancestor],
     /// One for each new element.
     origins: Vec<Option<usize>>,
     /// One for each old element.
@@ -50,25 +73,45 @@ impl<'a> Matching<'_, 'a> {
         (self.origins[new], self.is_taken[old]) = (Some(old), true);
     }
 
+    /// Whether a partner for a new element is still to be guessed.
+    fn is_open(&self, index: usize) -> bool {
+        self.origins[index].is_none() && self.ancestors[index] == Ancestor::Unknown
+    }
+
+    /// Of several copies of an element, the one at its index is the original, or else the first.
+    fn match_known(&mut self) {
+        for may_move in [false, true] {
+            for (index, &ancestor) in self.ancestors.iter().enumerate() {
+                if let Ancestor::Known(origin) = ancestor
+                    && (may_move || origin == index)
+                    && self.is_taken.get(origin) == Some(&false)
+                {
+                    self.pair(origin, index);
+                }
+            }
+        }
+    }
+
     /// The indexes that have no partner yet, of the old list and of the new.
     fn unmatched(&self) -> [Vec<usize>; 2] {
         [
             (0..self.old.len()).filter(|&index| !self.is_taken[index]).collect(),
-            (0..self.new.len()).filter(|&index| self.origins[index].is_none()).collect(),
+            (0..self.new.len()).filter(|&index| self.is_open(index)).collect(),
         ]
     }
 
     /// Pairs what plainly has not moved: equal elements at the same index if the length is the same, and else the
     /// equal runs at both ends.
-    fn match_in_place(&mut self) {
-        let (old, new) = (self.old, self.new);
-        if old.len() == new.len() {
-            return (0..old.len()).filter(|&index| old[index] == new[index]).for_each(|index| self.pair(index, index));
-        }
-        let start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
-        let from_the_end = (start..old.len()).rev().zip((start..new.len()).rev());
-        let equal = (0..start).zip(0..).chain(from_the_end.take_while(|&(a, b)| old[a] == new[b]));
-        equal.for_each(|(old, new)| self.pair(old, new));
+    fn match_in_place(&mut self, old: &[usize], new: &[usize]) {
+        let is_equal = |&(&a, &b): &(&usize, &usize)| self.old[a] == self.new[b];
+        let pairs: Vec<_> = if old.len() == new.len() {
+            old.iter().zip(new).filter(is_equal).collect()
+        } else {
+            let start = old.iter().zip(new).take_while(is_equal).count();
+            let from_the_end = old[start..].iter().rev().zip(new[start..].iter().rev());
+            old.iter().zip(new).take(start).chain(from_the_end.take_while(is_equal)).collect()
+        };
+        pairs.into_iter().for_each(|(&old, &new)| self.pair(old, new));
     }
 
     /// Pairs the unmatched elements that have equal keys, in order.
@@ -120,7 +163,7 @@ impl<'a> Matching<'_, 'a> {
                 free = limit + 1;
             } else {
                 unmatched = (unmatched.max(free)..limit).find(|&old| !self.is_taken[old]).unwrap_or(limit);
-                if self.origins[index].is_none() && unmatched < limit {
+                if self.is_open(index) && unmatched < limit {
                     self.pair(unmatched, index);
                     free = unmatched;
                 }

@@ -11,12 +11,25 @@ pub(crate) struct Printed {
     pub value: Vec<u8>,
 }
 
+/// Old text that stands in for parts of a printed value, by the ids that those have in its outline.
+pub(super) type Cargo<'a> = BTreeMap<usize, Carried<'a>>;
+
+/// The id of a printed value itself, which is the only child of its outline's root.
+pub(super) const WHOLE_VALUE: usize = 1;
+
+/// A node whose value is copied to another place, with the changes that it has there.
+pub(super) struct Carried<'a> {
+    pub node: Node<'a>,
+    pub changes: Changes<'a>,
+}
+
 /// What stands in a place of the new text.
 pub(super) enum Occupant<'a> {
     /// A node with its comments, and with whatever changes it has itself.
     Old(Node<'a>),
     New {
         printed: Printed,
+        cargo: Cargo<'a>,
         /// A node of the same field, whose layout it follows.
         like: Option<Node<'a>>,
         /// A node that is gone, whose comments it gets.
@@ -25,10 +38,6 @@ pub(super) enum Occupant<'a> {
 }
 
 impl<'a> Occupant<'a> {
-    pub fn new(printed: Printed) -> Self {
-        Self::New { printed, like: None, succeeds: None }
-    }
-
     /// The node whose comments go here.
     pub fn source(&self) -> Option<Node<'a>> {
         match *self {
@@ -41,7 +50,7 @@ impl<'a> Occupant<'a> {
 #[derive(Default)]
 pub(super) struct NodeChange<'a> {
     pub name: Option<String>,
-    pub value: Option<Vec<u8>>,
+    pub value: Option<(Vec<u8>, Cargo<'a>)>,
     /// What stands in the node's place, if that is not just the node.
     pub place: Option<Vec<Occupant<'a>>>,
     /// What goes into a node that has no children.
@@ -66,14 +75,13 @@ impl<'a> Changes<'a> {
             || self.0.range(node.ids().start + 1..node.ids().end).next().is_some()
     }
 
-    /// Whether a message or list within `root` is replaced, removed or moved.
-    pub fn displace_any(&self, root: Node<'_>) -> bool {
+    /// Whether `node` or one around it is replaced, removed or moved.
+    pub fn displace(&self, node: Node<'_>) -> bool {
         let is_displaced = |node: Node<'_>, change: &NodeChange<'_>| {
             let stays = |occupant: &Occupant<'_>| matches!(occupant, Occupant::Old(old) if old.ids() == node.ids());
             change.value.is_some() || change.place.as_ref().is_some_and(|place| !place.iter().any(stays))
         };
-        let mut containers = root.descendants().filter(|node| !node.is_scalar());
-        containers.any(|node| self.get(node).is_some_and(|change| is_displaced(node, change)))
+        node.ancestry().any(|node| self.get(node).is_some_and(|change| is_displaced(node, change)))
     }
 
     pub fn place(&mut self, node: Node<'a>) -> &mut Vec<Occupant<'a>> {

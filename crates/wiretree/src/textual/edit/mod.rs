@@ -7,16 +7,19 @@
 #![allow(clippy::mutable_key_type, reason = "what changes inside a value is a reference count, not its hash")]
 
 mod align;
+mod blocks;
 mod changes;
 mod compare;
 mod formatting;
 mod outline;
+mod provenance;
 mod splice;
 
 pub(crate) use self::changes::Printed;
 use self::compare::Comparison;
 pub(crate) use self::formatting::Formatting;
 pub(crate) use self::outline::{Node, Outline, Outliner};
+pub use self::provenance::{Origin, Provenance};
 use super::{Fault, Outcome, Scope, Shared, TextError, without_bom};
 use crate::MapKey;
 use crate::reflect::{DynamicMessage, FieldRef, MessageDescriptor, MessageRef, Value};
@@ -40,7 +43,10 @@ pub(crate) trait Syntax {
     fn field<'a>(&'a self, ty: MessageRef<'a>, member: Node<'_>) -> Option<FieldRef<'a>>;
     /// Whether the parser reads past a value without storing it.
     fn is_ignored(&self, field: FieldRef<'_>, value: Node<'_>) -> bool;
-    /// The key of a map's entry, unless the parser ignores the entry.
+    /// Whether a member that names no field gives the type of an `Any`.
+    fn is_url(&self, _member: Node<'_>) -> bool {
+        false
+    }
     fn key(&self, map: FieldRef<'_>, entry: Node<'_>) -> Option<MapKey>;
 
     fn print_name(&self, field: FieldRef<'_>) -> String;
@@ -94,9 +100,9 @@ pub(crate) enum Appearance<'n, 'm> {
 pub struct Edited {
     /// The whole new text.
     pub text: Vec<u8>,
-    /// Whether a message or list of the old text was replaced, removed or moved. If not, the names that
-    /// `ignore_unknown_fields` skips are all where they were.
-    pub has_displaced: bool,
+    /// Whether names that the parser skips are gone from a message that was not deleted: a [`Provenance`] says that it
+    /// was taken apart, or its text could not be used.
+    pub has_lost_skipped_names: bool,
 }
 
 /// One text, read and ready to take an edit.
@@ -124,10 +130,12 @@ impl<'t> Original<'t> {
         formatting: Formatting,
         keeps_zeros: bool,
         edited: &DynamicMessage,
+        provenance: &Provenance,
     ) -> Result<Edited, TextError> {
         let root = self.outline.root();
         let node = if S::HAS_LOOSE_FIELDS { root } else { root.children().next().expect("the text has a value") };
-        let changes = Comparison::run(syntax, keeps_zeros, node, [&self.message, edited])?;
+        let Comparison { changes, has_lost_skipped_names, .. } =
+            Comparison::run(syntax, keeps_zeros, node, [&self.message, edited], provenance)?;
         let text = splice::splice::<S>(self.bom, root, &changes, formatting, syntax.scope().settings())?;
 
         let read = if text[self.bom.len()..] == *root.value() {
@@ -137,7 +145,7 @@ impl<'t> Original<'t> {
             read.map_err(|error| Fault::at(0, format!("the edited message could not be read back: {error}")))?
         };
         if is_same(syntax.scope(), [&read, edited], Depth::ROOT) {
-            return Ok(Edited { text, has_displaced: changes.displace_any(root) });
+            return Ok(Edited { text, has_lost_skipped_names });
         }
         Err(Fault::at(0, "the edited message has something that the format cannot hold, such as unknown fields").into())
     }

@@ -8,7 +8,7 @@ pub(crate) struct Outline<'t> {
     items: Vec<Item>,
 }
 
-/// A member of a message or an element of a list, as ascending offsets.
+/// A member of a message or an element of a list, as offsets.
 #[derive(Clone, Copy, Default)]
 struct Item {
     /// The start of the comment lines right above it.
@@ -17,9 +17,11 @@ struct Item {
     name_end: usize,
     value_start: usize,
     value_end: usize,
-    separator_end: usize,
-    /// The end of the comment after it on its last line.
+    /// The comment after it on its last line. That is before the separator if this begins a later line.
+    remark_start: usize,
+    remark_end: usize,
     end: usize,
+    parent: usize,
     /// The index of the first item that is not inside this one.
     next: usize,
 }
@@ -36,7 +38,13 @@ pub(crate) struct Outliner<'t> {
 
 impl<'t> Outliner<'t> {
     pub fn new(text: &'t [u8]) -> Self {
-        let root = Item { value_end: text.len(), separator_end: text.len(), end: text.len(), ..Item::default() };
+        let root = Item {
+            value_end: text.len(),
+            remark_start: text.len(),
+            remark_end: text.len(),
+            end: text.len(),
+            ..Item::default()
+        };
         Self { outline: Outline { text, items: vec![root] }, open: Vec::new(), passed: 0, follows_sibling: false }
     }
 
@@ -49,6 +57,7 @@ impl<'t> Outliner<'t> {
     pub fn begin(&mut self, name: Range<usize>, value_start: usize) {
         let gap = &self.outline.text[self.passed..name.start];
         let comments = self.passed + start_of_last_comments(gap, self.outline.items.len() == 1);
+        let parent = self.open.last().map_or(0, |&(index, _)| index);
         // A comment after several items on one line is about them all.
         self.open.push((self.outline.items.len(), !self.follows_sibling || has_line_break(gap)));
         self.outline.items.push(Item {
@@ -56,6 +65,7 @@ impl<'t> Outliner<'t> {
             start: name.start,
             name_end: name.end,
             value_start,
+            parent,
             ..Item::default()
         });
         (self.passed, self.follows_sibling) = (value_start + 1, false);
@@ -64,17 +74,20 @@ impl<'t> Outliner<'t> {
     /// The innermost item ends, with a separator if the two offsets differ.
     pub fn end(&mut self, value_end: usize, separator_end: usize) {
         let Some((index, owns_comment)) = self.open.pop() else { return };
-        let rest = &self.outline.text[separator_end..];
+        let begins_line = has_line_break(&self.outline.text[value_end..separator_end]);
+        let remark_start = if begins_line { value_end } else { separator_end };
+        let rest = &self.outline.text[remark_start..];
         let blanks = rest.iter().take_while(|byte| b" \t".contains(byte)).count();
         let length = match rest.get(blanks) {
             Some(b'#') if owns_comment => rest.iter().take_while(|&&byte| !is_line_break(byte)).count(),
             Some(&byte) if is_line_break(byte) => blanks,
             _ => 0,
         };
-        let (end, next) = (separator_end + length, self.outline.items.len());
+        let remark_end = remark_start + length;
+        let (end, next) = (separator_end.max(remark_end), self.outline.items.len());
         let item = &mut self.outline.items[index];
-        *item = Item { value_end, separator_end, end, next, ..*item };
-        (self.passed, self.follows_sibling) = (end, true);
+        *item = Item { value_end, remark_start, remark_end, end, next, ..*item };
+        (self.passed, self.follows_sibling) = (end, !begins_line);
     }
 
     pub fn finish(self) -> Outline<'t> {
@@ -143,6 +156,13 @@ pub(crate) struct Node<'a> {
     index: usize,
 }
 
+/// For nodes of one outline.
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
 impl<'a> Node<'a> {
     fn item(self) -> &'a Item {
         &self.outline.items[self.index]
@@ -180,14 +200,21 @@ impl<'a> Node<'a> {
         self.text(self.item().value_start..self.item().value_end)
     }
 
-    /// Its comma or semicolon, with whatever comes between the value and that.
+    /// Its comma or semicolon, with whatever comes between the value and that, except its remark.
     pub(super) fn separator(self) -> &'a [u8] {
-        self.text(self.item().value_end..self.item().separator_end)
+        let Item { value_end, remark_start, remark_end, end, .. } = *self.item();
+        self.text(if remark_end < end { remark_end..end } else { value_end..remark_start })
     }
 
     /// The rest of its last line, if that has only a comment or blanks.
     pub(super) fn remark(self) -> &'a [u8] {
-        self.text(self.item().separator_end..self.item().end)
+        self.text(self.item().remark_start..self.item().remark_end)
+    }
+
+    /// The white space that its first line starts with.
+    pub(super) fn indentation(self) -> &'a [u8] {
+        let line = self.text(0..self.item().start).rsplit(|&byte| is_line_break(byte)).next().unwrap_or_default();
+        &line[..line.len() - line.trim_ascii_start().len()]
     }
 
     /// The brackets around its value. The root has none.
@@ -214,6 +241,11 @@ impl<'a> Node<'a> {
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
         let at = move |index| (index < self.item().next).then_some(Self { index, ..self });
         std::iter::successors(at(self.index + 1), move |child| at(child.item().next))
+    }
+
+    /// This node and those around it.
+    pub(super) fn ancestry(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |&node| (!node.is_root()).then(|| Self { index: node.item().parent, ..node }))
     }
 
     /// This node and all within it.

@@ -3,11 +3,12 @@
 //! Comments above an item and after it on its line go wherever the item goes. White space, separators and all other
 //! comments belong to the place, so a list keeps its shape when its elements move.
 
+mod carried;
 mod printed;
 
 use std::marker::PhantomData;
 
-use super::changes::{Changes, Occupant};
+use super::changes::{Changes, Occupant, WHOLE_VALUE};
 use super::formatting::{indentation, plain_separator};
 use super::outline::has_line_break;
 use super::{Formatting, Node, Syntax};
@@ -22,14 +23,25 @@ pub(super) fn splice<S: Syntax>(
     settings: &Shared,
 ) -> Outcome<Vec<u8>> {
     let out = Vec::with_capacity(bom.len() + root.value().len());
-    let mut splicer = Splicer::<S> { changes, formatting, settings, out, is_in_comment: false, syntax: PhantomData };
+    let mut splicer = Splicer::<S> {
+        changes,
+        outermost: changes,
+        formatting,
+        settings,
+        out,
+        is_in_comment: false,
+        syntax: PhantomData,
+    };
     splicer.value(root, Line { indent: b"", is_spread: formatting.is_spread, depth: Depth::ROOT })?;
     splicer.out.splice(..0, bom.iter().copied());
     Ok(splicer.out)
 }
 
 struct Splicer<'a, S> {
+    /// Those of the text that is being copied, which may be a carried node.
     changes: &'a Changes<'a>,
+    /// Those of the whole text.
+    outermost: &'a Changes<'a>,
     formatting: Formatting,
     settings: &'a Shared,
     out: Vec<u8>,
@@ -60,8 +72,8 @@ struct Place<'a> {
 impl<'a, S: Syntax> Splicer<'a, S> {
     fn value(&mut self, node: Node<'a>, line: Line<'_>) -> Outcome {
         let change = self.changes.get(node);
-        if let Some(text) = change.and_then(|change| change.value.as_ref()) {
-            return self.printed(text, Some(node), line);
+        if let Some((text, cargo)) = change.and_then(|change| change.value.as_ref()) {
+            return self.printed_item(None, (text, cargo), Some(node), line);
         } else if !self.changes.reach_into(node) {
             self.out.extend(node.value());
             return Ok(());
@@ -95,12 +107,18 @@ impl<'a, S: Syntax> Splicer<'a, S> {
             } else if let Some(earlier) = vacated.filter(|earlier| is_first || lines(earlier) > lines(space)) {
                 space = earlier;
             }
-            let unchanged = [Occupant::Old(node)];
-            let occupants = changes.get(node).and_then(|change| change.place.as_deref()).unwrap_or(&unchanged);
-            vacated = occupants.is_empty().then_some(space);
+            let occupants = changes.get(node).and_then(|change| change.place.as_deref());
+            let count = occupants.map_or(1, <[_]>::len);
+            vacated = (count == 0).then_some(space);
 
-            for (nth, occupant) in occupants.iter().enumerate() {
-                let usual = (nth > 0).then(|| self.usual_space(parent, &places, index, occupant));
+            let (separator_notes, separator) = split_gap(node.separator());
+            if count == 0 {
+                self.comment(separator_notes);
+            }
+
+            for nth in 0..count {
+                let occupant = occupants.map(|occupants| &occupants[nth]);
+                let usual = occupant.filter(|_| nth > 0).map(|new| self.usual_space(parent, &places, index, new));
                 let space = usual.as_deref().unwrap_or(space);
                 let starts_text = parent.is_root() && std::mem::take(&mut is_first);
                 let is_spread = match starts_text {
@@ -108,32 +126,22 @@ impl<'a, S: Syntax> Splicer<'a, S> {
                     false => has_line_break(space),
                 };
                 self.space(space, &inner_indent);
-                self.occupant(
-                    occupant,
-                    parent,
-                    node,
-                    Line { indent: indentation(space).unwrap_or(outer.indent), is_spread, ..outer },
-                )?;
+                let line = Line { indent: indentation(space).unwrap_or(outer.indent), is_spread, ..outer };
+                let remark = match occupant {
+                    Some(occupant) => self.occupant(occupant, parent, node, line)?,
+                    None => self.old_item(node, parent, node, line)?,
+                };
                 is_first = false;
 
-                // Only the first in a place gets whatever stands before its separator.
-                let own = if nth == 0 { node.separator() } else { plain_separator(node).as_bytes() };
-                let is_last = Some(index) == last_filled && nth + 1 == occupants.len();
-                self.out.extend(match own.split_last() {
-                    Some((_, before)) if separates && is_last => {
-                        if before.contains(&b'#') {
-                            before
-                        } else {
-                            b""
-                        }
-                    }
-                    None if separates && !is_last => match plain_separator(places[0].node) {
-                        "" => b",",
-                        usual => usual.as_bytes(),
-                    },
-                    _ => own,
-                });
-                self.comment(occupant.source().map_or(&[], Node::remark));
+                let ends_place = nth + 1 == count;
+                let is_last = Some(index) == last_filled && ends_place;
+                let separator: &[u8] = match (separator, split_gap(places[0].node.separator()).1) {
+                    _ if separates && is_last => b"",
+                    ([], []) if separates => b",",
+                    ([], usual) if separates => usual,
+                    (own, _) => own,
+                };
+                self.end_item(separator, [remark, if ends_place { separator_notes } else { b"" }]);
             }
         }
 
@@ -148,8 +156,17 @@ impl<'a, S: Syntax> Splicer<'a, S> {
         Ok(())
     }
 
+    /// Writes what follows an item. A separator that begins a line comes after the comments.
+    fn end_item(&mut self, separator: &[u8], comments: [&[u8]; 2]) {
+        let (before, after) = if has_line_break(separator) { (&[][..], separator) } else { (separator, &[][..]) };
+        self.out.extend(before);
+        comments.into_iter().for_each(|comment| self.comment(comment));
+        self.out.extend(after);
+        self.is_in_comment &= after.is_empty();
+    }
+
     /// Writes the occupants of a node that had no children.
-    fn fill(&mut self, parent: Node<'a>, occupants: &[Occupant<'a>], mut line: Line<'_>) -> Outcome {
+    fn fill(&mut self, parent: Node<'a>, occupants: &'a [Occupant<'a>], mut line: Line<'_>) -> Outcome {
         let gap = parent.last_gap();
         let is_scalar = |occupant: &Occupant<'_>| matches!(occupant, Occupant::New { printed, .. } if !b"{[".contains(&printed.value[0]));
         let is_short_list = parent.is_list() && occupants.iter().all(is_scalar) && !self.spreads_lists();
@@ -164,32 +181,55 @@ impl<'a, S: Syntax> Splicer<'a, S> {
         let end = if line.is_spread { self.line_break() } else { " " };
         for occupant in occupants {
             self.space(b"", b"");
-            self.occupant(occupant, parent, parent, line)?;
-            self.out.extend(end.as_bytes());
+            let remark = self.occupant(occupant, parent, parent, line)?;
+            self.comment(remark);
+            self.space(end.as_bytes(), b"");
         }
         Ok(())
     }
 
-    /// Writes the comments above an item, its name and its value.
-    fn occupant(&mut self, occupant: &Occupant<'a>, parent: Node<'a>, place: Node<'a>, line: Line<'_>) -> Outcome {
-        self.out.extend(occupant.source().map_or(&[][..], Node::comments));
-        let has_name = parent.is_block() && (S::HAS_LOOSE_FIELDS || !parent.is_root());
+    /// Writes the comments above an item, its name and its value, and gives the remark that is to follow it.
+    fn occupant(
+        &mut self,
+        occupant: &'a Occupant<'a>,
+        parent: Node<'a>,
+        place: Node<'a>,
+        line: Line<'_>,
+    ) -> Outcome<&'a [u8]> {
         match *occupant {
-            Occupant::Old(node) => {
-                // An element that leaves its brackets needs a name.
-                let named = if node.name().is_empty() { place } else { node };
-                let change = self.changes.get(node);
-                if has_name {
-                    self.name(change.and_then(|change| change.name.as_deref()).map_or(named.name(), str::as_bytes));
-                    self.out.extend(named.colon());
-                }
-                self.value(node, line)
-            }
-            Occupant::New { ref printed, like, .. } => {
-                let name = has_name.then(|| printed.name.as_deref().map_or(place.name(), str::as_bytes));
-                self.printed_item(name, &printed.value, like, line)
+            Occupant::Old(node) => self.old_item(node, parent, place, line),
+            Occupant::New { ref printed, ref cargo, like, succeeds } => {
+                let remark = match succeeds {
+                    Some(node) => self.comments_above(node),
+                    None => self.carried_comments(cargo.get(&WHOLE_VALUE), line),
+                };
+                let name = Self::has_names(parent).then(|| printed.name.as_deref().map_or(place.name(), str::as_bytes));
+                self.printed_item(name, (&printed.value, cargo), like, line).map(|()| remark)
             }
         }
+    }
+
+    /// As [`Self::occupant`], for a node of the text.
+    fn old_item(&mut self, node: Node<'a>, parent: Node<'a>, place: Node<'a>, line: Line<'_>) -> Outcome<&'a [u8]> {
+        let remark = self.comments_above(node);
+        if Self::has_names(parent) {
+            // An element that leaves its brackets needs a name.
+            let named = if node.name().is_empty() { place } else { node };
+            let name = self.changes.get(node).and_then(|change| change.name.as_deref());
+            self.name(name.map_or(named.name(), str::as_bytes));
+            self.out.extend(named.colon());
+        }
+        self.value(node, line).map(|()| remark)
+    }
+
+    /// Writes them, and gives the node's remark.
+    fn comments_above(&mut self, node: Node<'a>) -> &'a [u8] {
+        self.out.extend(node.comments());
+        node.remark()
+    }
+
+    fn has_names(parent: Node<'_>) -> bool {
+        parent.is_block() && (S::HAS_LOOSE_FIELDS || !parent.is_root())
     }
 
     /// The space before one more child in a place, as the neighbours have it.

@@ -1,19 +1,16 @@
 //! Laying out what a printer has made, in the style of the text around it.
 
 use super::{Line, Splicer};
+use crate::textual::edit::changes::{Cargo, WHOLE_VALUE};
 use crate::textual::edit::outline::has_line_break;
 use crate::textual::edit::{Node, Syntax};
 use crate::textual::{Fault, Outcome};
 
-impl<S: Syntax> Splicer<'_, S> {
-    pub(super) fn printed(&mut self, value: &[u8], like: Option<Node<'_>>, line: Line<'_>) -> Outcome {
-        self.printed_item(None, value, like, line)
-    }
-
+impl<'a, S: Syntax> Splicer<'a, S> {
     pub(super) fn printed_item(
         &mut self,
         name: Option<&[u8]>,
-        value: &[u8],
+        (value, cargo): (&[u8], &'a Cargo<'a>),
         like: Option<Node<'_>>,
         mut line: Line<'_>,
     ) -> Outcome {
@@ -25,8 +22,8 @@ impl<S: Syntax> Splicer<'_, S> {
         if let Some(name) = name {
             self.label(name, value);
         }
-        if b"{[".contains(&value[0]) {
-            S::outline_value(value)?.root().children().try_for_each(|node| self.printed_node(node, line))?;
+        if b"{[".contains(&value[0]) || cargo.contains_key(&WHOLE_VALUE) {
+            S::outline_value(value)?.root().children().try_for_each(|node| self.printed_node(node, cargo, line))?;
         } else {
             self.out.extend(value);
         }
@@ -34,7 +31,10 @@ impl<S: Syntax> Splicer<'_, S> {
         Ok(())
     }
 
-    fn printed_node(&mut self, node: Node<'_>, mut line: Line<'_>) -> Outcome {
+    fn printed_node(&mut self, node: Node<'_>, cargo: &'a Cargo<'a>, mut line: Line<'_>) -> Outcome {
+        if let Some(carried) = cargo.get(&node.ids().start) {
+            return self.carried(carried, line);
+        }
         let Some(brackets) = node.brackets() else {
             self.out.extend(node.value());
             return Ok(());
@@ -48,23 +48,24 @@ impl<S: Syntax> Splicer<'_, S> {
         self.out.push(open);
         line.depth.descend(|depth| {
             self.lay_out(node.is_list(), node.children(), Line { depth, ..line }, |this, child, line| {
+                let remark = this.carried_comments(cargo.get(&child.ids().start), line);
                 if node.is_block() {
                     this.label(child.name(), child.value());
                 }
-                this.printed_node(child, line)
+                this.printed_node(child, cargo, line).map(|()| remark)
             })
         })?;
         self.out.push(close);
         Ok(())
     }
 
-    /// Writes all that goes between two brackets.
+    /// Writes all that goes between two brackets. `write` gives the remark that is to follow an item.
     pub(super) fn lay_out<T>(
         &mut self,
         is_list: bool,
         items: impl IntoIterator<Item = T>,
         outer: Line<'_>,
-        mut write: impl FnMut(&mut Self, T, Line<'_>) -> Outcome,
+        mut write: impl FnMut(&mut Self, T, Line<'_>) -> Outcome<&'a [u8]>,
     ) -> Outcome {
         let spread = usize::from(outer.is_spread);
         let [separator, terminator] = match is_list || !S::HAS_LOOSE_FIELDS {
@@ -86,12 +87,11 @@ impl<S: Syntax> Splicer<'_, S> {
         let mut items = items.into_iter().enumerate().peekable();
         while let Some((index, item)) = items.next() {
             self.space(if index == 0 { &first } else { &between }, &indent);
-            write(self, item, Line { indent: &indent, ..outer })?;
-            if items.peek().is_some() {
-                self.out.extend(separator.as_bytes());
-            } else {
-                self.out.extend(terminator.as_bytes());
-                self.out.extend(&last);
+            let remark = write(self, item, Line { indent: &indent, ..outer })?;
+            let is_last = items.peek().is_none();
+            self.end_item(if is_last { terminator } else { separator }.as_bytes(), [remark, b""]);
+            if is_last {
+                self.space(&last, outer.indent);
             }
         }
         Ok(())

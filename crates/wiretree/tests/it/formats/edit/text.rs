@@ -1,4 +1,5 @@
-use wiretree::text::{self, Editor, Options};
+use wiretree::text::{self, Editor, Options, Origin, Provenance};
+use wiretree::{FieldPath, PathStep};
 
 use crate::formats::{from_bytes, from_text, ty};
 
@@ -121,11 +122,39 @@ fn what_the_parser_skips_stays() {
 }
 
 #[test]
-fn an_edit_says_whether_it_displaced_a_message() {
-    for (edited, expected) in [("parts { note: 'b' } parts { }", false), ("next { note: 'a' }", true)] {
-        let edited = from_text("depot.Order", edited);
-        let edited = Editor::new(&Options::new()).edit("cash: true parts { note: 'a' }", &edited).unwrap();
-        assert_eq!(edited.has_displaced, expected);
+fn an_edit_says_whether_it_lost_skipped_names() {
+    let next = || FieldPath::ROOT.join(PathStep::Field("next".into()));
+    let made = || Provenance::new(Origin::Kept).with(PathStep::Field("next".into()), Provenance::new(Origin::Made));
+    for (original, provenance, expected) in [
+        ("next { price: 3 }", made(), false),
+        ("next { price: 3 }", made().with_taken_apart([next()]), true),
+        ("price: 3 next { }", made().with_taken_apart([next()]), false),
+    ] {
+        let edited = from_text("depot.Order", "next { }");
+        let edited = Editor::new(&Options::new()).edit_with(original, &edited, &provenance).unwrap();
+        assert!(edited.text.ends_with(b"next { }"), "{}", edited.text.escape_ascii());
+        assert_eq!(edited.has_lost_skipped_names, expected, "{original}");
+    }
+}
+
+#[test]
+fn the_comments_between_the_pieces_of_a_string_stay() {
+    let original = "note: 'one\\n' # 1\n  'two\\n' # 2\n  'three' # 3\n";
+    assert_edit(original, "note: 'ONE!\\n' # 1\n  'TWO\\n' # 2\n  'THREE' # 3\n");
+    assert_edit(original, "note: 'x' # 1\n  '' # 2\n  '' # 3\n");
+    assert_edit("note: 'ab' # 1\n  'cd'", "note: 'aé' # 1\n  'x'");
+    assert_edit("note: 'a\\n'\n  'b\\n'", "note: 'x\\n'\n  'y\\n'");
+    assert_edit("note: 'ab'\n  'cd'", "note: 'wxyz'");
+}
+
+#[test]
+fn a_list_whose_commas_come_first_keeps_its_comments() {
+    let list = |counts: &[u8]| {
+        let lines: Vec<_> = counts.iter().map(|count| format!("{count} # is {count}\n  ")).collect();
+        format!("counts: [\n  {}]\n", lines.join(", "))
+    };
+    for counts in [&[3, 2, 1][..], &[2, 3], &[1, 2], &[2, 3, 1]] {
+        assert_edit(&list(&[1, 2, 3]), &list(counts));
     }
 }
 
