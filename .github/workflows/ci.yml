@@ -23,7 +23,7 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
 
-  # Aliasing and data races, which no sanitizer of the other job sees. These tests need no files and no schema compiler.
+  # Aliasing and data races, which no sanitizer of the other job sees. These tests read no files.
   miri:
     runs-on: ubuntu-latest
     timeout-minutes: 60

@@ -35,7 +35,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
 fn cargo_fuzz() -> Result<Command> {
     let mut command = crate::tool::command("fuzz", CARGO_FUZZ, &[])?;
     // Lets a stable compiler take the sanitizer's flags.
-    command.env("RUSTC_BOOTSTRAP", "1");
+    command.env("RUSTC_BOOTSTRAP", "1").env("RUSTFLAGS", "--cfg wiretree_asan");
     Ok(command)
 }
 

@@ -1,7 +1,7 @@
 //! Recursion that survives any depth.
 //!
 //! Builders nest without limit and `max_depth` can be raised, so a walk cannot count on the stack that it starts on.
-//! One that goes very deep watches what is left, and grows the stack. Input within the default limit never does.
+//! One that goes very deep watches what is left, and grows the stack.
 
 /// How many levels a walk has gone down.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,10 +23,18 @@ impl Depth {
         Self(self.0.saturating_add(1))
     }
 
-    /// One level down, unless that needs a look at the stack.
+    /// One level down, for a walk with large frames, unless it has gone deeper than real messages do.
     #[inline(always)]
     pub(crate) fn shallow(self) -> Option<Self> {
-        (self.0 < Self::SHALLOW).then(|| Self(self.0 + 1))
+        (self.0 < 32).then(|| Self(self.0 + 1))
+    }
+
+    /// Runs `walk` one level down, after a look at the stack unless it is [shallow](Self::shallow).
+    pub(crate) fn descend_heavily<T>(self, walk: impl FnOnce(Self) -> T) -> T {
+        match self.shallow() {
+            Some(depth) => walk(depth),
+            None => with_room(move || walk(self.next())),
+        }
     }
 
     /// Runs `walk` one level down.

@@ -1,5 +1,7 @@
 //! Random sequences of edits, made on a builder and on a plain tree.
 
+use std::collections::HashMap;
+
 use fastrand::Rng;
 use wiretree::{
     prelude::*,
@@ -13,13 +15,27 @@ use crate::{
     tree::{Node, Tree},
 };
 
+/// Random messages for edits to take their values from, which are so of the right type and share a different input.
+///
+/// Making one costs many edits, so each type has a fixed set of them, which are made when first asked for.
+#[derive(Default)]
+pub struct Donors(HashMap<(MessageDescriptor, u8), DynamicMessage>);
+
+impl Donors {
+    fn choose(&mut self, ty: &MessageDescriptor, rng: &mut Rng) -> DynamicMessage {
+        let choice = rng.u8(..);
+        let make = || parsed_or_empty(ty, &random_wire::message(ty, &mut Rng::with_seed(choice.into())));
+        self.0.entry((ty.clone(), choice)).or_insert_with(make).clone()
+    }
+}
+
 /// Asserts that a builder of `start` follows `steps` random edits, and that no message built on the way changes.
-pub fn assert_edits_agree(ty: &MessageDescriptor, start: &[u8], rng: &mut Rng, steps: usize) {
+pub fn assert_edits_agree(ty: &MessageDescriptor, start: &[u8], donors: &mut Donors, rng: &mut Rng, steps: usize) {
     let start = parsed_or_empty(ty, start);
     let (mut builder, mut tree) = (start.to_builder(), Tree::of(&start));
     let mut snapshots = vec![(start, tree.clone())];
     for _ in 0..steps {
-        edit(&mut builder, &mut tree, rng);
+        edit(&mut builder, &mut tree, donors, rng);
         if rng.u8(..4) == 0 {
             snapshots.push((builder.build_partial(), tree.clone()));
         }
@@ -49,13 +65,12 @@ pub fn assert_edit_keeps_other_bytes(ty: &MessageDescriptor, input: &[u8], rng: 
 }
 
 /// Asserts that building `input` anew from the leaves up gives an equal message, which can then be edited.
-pub fn assert_copy_agrees(ty: &MessageDescriptor, input: &[u8], rng: &mut Rng) {
+pub fn assert_copy_agrees(ty: &MessageDescriptor, input: &[u8], donors: &mut Donors, rng: &mut Rng) {
     let original = parsed_or_empty(ty, input);
     let (mut builder, mut tree) = (copy(&original), Tree::of(&original));
-    assert_holds(&builder.clone(), &tree);
-    builder = copy(&original);
+    assert_eq!(*builder, original);
     for _ in 0..3 {
-        edit(&mut builder, &mut tree, rng);
+        edit(&mut builder, &mut tree, donors, rng);
     }
     assert_holds(&builder, &tree);
 }
@@ -79,10 +94,9 @@ fn parsed_or_empty(ty: &MessageDescriptor, input: &[u8]) -> DynamicMessage {
     DynamicMessage::parse_with(ty, input, &partial()).unwrap_or_else(|_| DynamicMessage::new(ty))
 }
 
-fn edit(builder: &mut DynamicBuilder, tree: &mut Tree, rng: &mut Rng) {
+fn edit(builder: &mut DynamicBuilder, tree: &mut Tree, donors: &mut Donors, rng: &mut Rng) {
     let ty = builder.descriptor();
-    // Values come from another message, so they are of the right type and share a different input.
-    let donor = parsed_or_empty(&ty, &random_wire::message(&ty, rng));
+    let donor = donors.choose(&ty, rng);
     let fields: Vec<_> = donor.fields().chain(builder.fields()).map(|(field, _)| field).collect();
     let Some(field) = rng.choice(fields) else { return };
     let value = donor.field_exact(&field);
@@ -98,9 +112,11 @@ fn edit(builder: &mut DynamicBuilder, tree: &mut Tree, rng: &mut Rng) {
         }
         (2..7, Value::Message(_)) => {
             tree.drop_unknown_rivals(&field);
-            edit(builder.field_mut(&field).unwrap(), tree.child_mut(&field), rng);
+            edit(builder.field_mut(&field).unwrap(), tree.child_mut(&field), donors, rng);
         }
-        (2..8, Value::List(list)) => edit_list(builder, tree, &field, rng.choice(list.iter().collect::<Vec<_>>()), rng),
+        (2..8, Value::List(list)) => {
+            edit_list(builder, tree, &field, rng.choice(list.iter().collect::<Vec<_>>()), donors, rng)
+        }
         (2..8, Value::Map(map)) => {
             for (key, value) in map.iter() {
                 tree.drop_unknown_entries(&field, &Node::of(key));
@@ -129,12 +145,13 @@ fn edit_list(
     tree: &mut Tree,
     field: &FieldDescriptor,
     value: Option<Value<'_>>,
+    donors: &mut Donors,
     rng: &mut Rng,
 ) {
     let items = tree.list_mut(field.number());
     let at = rng.usize(..=items.len());
     match (rng.u8(..4), value, items.get_mut(at)) {
-        (0, _, Some(Node::Message(item))) => edit(builder.repeated_field_mut(field, at).unwrap(), item, rng),
+        (0, _, Some(Node::Message(item))) => edit(builder.repeated_field_mut(field, at).unwrap(), item, donors, rng),
         (1, Some(value), Some(item)) => {
             builder.set_repeated_field(field, at, value).unwrap();
             *item = Node::of(value);

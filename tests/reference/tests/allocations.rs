@@ -191,6 +191,22 @@ fn a_large_part_is_shared() {
 }
 
 #[test]
+fn bulky_parts_are_shared_while_their_new_parent_uses_enough_of_their_input() {
+    let mut files = FileDescriptorSet::builder();
+    (0..20).for_each(|_| _ = files.file_mut().push_default().set_name("x".repeat(200_000)));
+    let files = FileDescriptorSet::parse(files.to_vec()).unwrap();
+    let renamed = |file: &FileDescriptorProto| file.to_builder().set_package("new").build().unwrap();
+    let take = |count| FileDescriptorSet::builder().add_all_file(files.file()[..count].iter().map(renamed)).build();
+
+    assert!(first_usage(|| take(10)).1.bytes < 10_000);
+    assert!((200_000..240_000).contains(&take(1).unwrap().retained_size()));
+
+    let mut trimmed = take(20).unwrap().to_builder();
+    trimmed.file_mut().iter_mut().for_each(|file| _ = file.clear_name());
+    assert!(trimmed.build().unwrap().retained_size() < 20_000);
+}
+
+#[test]
 fn the_retained_size_is_what_the_allocator_sees() {
     let input = batch();
     let (edited, usage) = first_usage(|| {

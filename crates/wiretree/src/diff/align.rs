@@ -25,12 +25,12 @@ const IDENTIFYING_ROUNDS: usize = 3;
 const WINDOW: usize = 2048;
 
 /// Positions in the first list and in the second.
-pub(super) type Span = [Range<usize>; 2];
+pub(super) type Stretch = [Range<usize>; 2];
 
-/// Pairs of positions within `span`, ascending on both sides. The lists are in messages at `depth`.
-pub(super) fn pairs(lists: [ValueList<'_>; 2], span: Span, scope: Scope<'_>, depth: Depth) -> Vec<[usize; 2]> {
+/// Pairs of positions within `stretch`, ascending on both sides. The lists are in messages at `depth`.
+pub(super) fn pairs(lists: [ValueList<'_>; 2], stretch: Stretch, scope: Scope<'_>, depth: Depth) -> Vec<[usize; 2]> {
     let mut aligner = Aligner { lists, scope, depth, pairs: Vec::new() };
-    aligner.align(span, 0);
+    aligner.align(stretch, 0);
     aligner.pairs
 }
 
@@ -42,41 +42,41 @@ struct Aligner<'a> {
 }
 
 impl<'a> Aligner<'a> {
-    fn align(&mut self, span: Span, round: usize) {
-        let has_choice = span[0].len().min(span[1].len()) > 0 && span[0].len().max(span[1].len()) > 1;
+    fn align(&mut self, stretch: Stretch, round: usize) {
+        let has_choice = stretch[0].len().min(stretch[1].len()) > 0 && stretch[0].len().max(stretch[1].len()) > 1;
         let hash = |element| contents::hash(element, self.scope, self.depth);
         let hashes = match round {
             _ if !has_choice => None,
-            0 => Some([0, 1].map(|side| self.elements(&span, side).map(hash).collect())),
-            1..=IDENTIFYING_ROUNDS => self.identities(&span),
+            0 => Some([0, 1].map(|side| self.elements(&stretch, side).map(hash).collect())),
+            1..=IDENTIFYING_ROUNDS => self.identities(&stretch),
             _ => None,
         };
-        let Some(hashes) = hashes else { return self.pair_in_order(span) };
+        let Some(hashes) = hashes else { return self.pair_in_order(stretch) };
 
-        let mut next = [span[0].start, span[1].start];
+        let mut next = [stretch[0].start, stretch[1].start];
         for [before, after] in common_subsequence(&hashes) {
-            let pair = [span[0].start + before, span[1].start + after];
+            let pair = [stretch[0].start + before, stretch[1].start + after];
             self.align([next[0]..pair[0], next[1]..pair[1]], round + 1);
             self.pairs.push(pair);
             next = pair.map(|index| index + 1);
         }
-        self.align([next[0]..span[0].end, next[1]..span[1].end], round + 1);
+        self.align([next[0]..stretch[0].end, next[1]..stretch[1].end], round + 1);
     }
 
-    fn pair_in_order(&mut self, [before, after]: Span) {
+    fn pair_in_order(&mut self, [before, after]: Stretch) {
         self.pairs.extend(before.zip(after).map(<[usize; 2]>::from));
     }
 
-    fn elements(&self, span: &Span, side: usize) -> impl Iterator<Item = Value<'a>> + use<'a> {
+    fn elements(&self, stretch: &Stretch, side: usize) -> impl Iterator<Item = Value<'a>> + use<'a> {
         let list = self.lists[side];
-        span[side].clone().filter_map(move |index| list.get(index))
+        stretch[side].clone().filter_map(move |index| list.get(index))
     }
 
     /// Each message's hash of the field with the most values that occur exactly once on each side.
-    fn identities(&self, span: &Span) -> Option<[Vec<u64>; 2]> {
+    fn identities(&self, stretch: &Stretch) -> Option<[Vec<u64>; 2]> {
         let mut occurrences: HashMap<(u32, u64), [usize; 2]> = HashMap::new();
         for side in [0, 1] {
-            for element in self.elements(span, side) {
+            for element in self.elements(stretch, side) {
                 for field in self.field_hashes(element.as_message()?, |_| true) {
                     occurrences.entry(field).or_default()[side] += 1;
                 }
@@ -90,7 +90,7 @@ impl<'a> Aligner<'a> {
         let (best, _) = scores.into_iter().rev().max_by_key(|&(_, score)| score)?;
         let identity =
             |element: Value<'_>| Some(self.field_hashes(element.as_message()?, |number| number == best).pop()?.1);
-        Some([0, 1].map(|side| self.elements(span, side).map(|element| identity(element).unwrap_or(0)).collect()))
+        Some([0, 1].map(|side| self.elements(stretch, side).map(|element| identity(element).unwrap_or(0)).collect()))
     }
 
     /// The number and hash of each `wanted` field. An `Any` has the fields of its payload, and its URL as number 0.

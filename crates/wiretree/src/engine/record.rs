@@ -14,8 +14,8 @@ use std::{marker::PhantomData, ptr::NonNull};
 use bytes::Bytes;
 
 use crate::engine::{
-    Blob, Cell, Entries, Handle, ListCell, MapCell, SLOTS, Shape, TableField, View,
-    draft::{Change, Item, ItemType},
+    Blob, Entries, Handle, ListCell, MapCell, SLOTS, Shape, TableField, ValueCell, View,
+    draft::{ItemType, ListItem, Unslotted},
     handle::Head,
     index::{Document, Listed, ParsedBlob, Rest, Span},
     present,
@@ -170,8 +170,8 @@ impl<'a> Record<'a> {
     /// Like [`Handle::fields`], for a caller whose loop is to have no code for drafts.
     #[cfg(feature = "json")]
     #[inline(always)]
-    pub(crate) fn fields(self) -> super::view::Fields<'a> {
-        super::view::Fields(self.stored_fields())
+    pub(crate) fn fields(self) -> super::view::SetFields<'a> {
+        super::view::SetFields(self.stored_fields())
     }
 
     /// The bytes that the message came from, unless they were several pieces.
@@ -209,17 +209,17 @@ fn prefetch(_address: *const u8) {
 
 /// A field together with its word, which was made for the field's shape.
 #[derive(Clone, Copy)]
-pub(super) struct Stored<'a> {
+pub(super) struct StoredField<'a> {
     field: &'a TableField,
     word: &'a Word,
     /// The document that the word is from, or `None` if a draft owns the value.
     document: Option<&'a Document>,
 }
 
-impl<'a> Stored<'a> {
+impl<'a> StoredField<'a> {
     /// # Safety
     ///
-    /// The word was made for the field: by the parser in `document`, or else from a [`Cell`].
+    /// The word was made for the field: by the parser in `document`, or else from a [`ValueCell`].
     #[inline(always)]
     pub(super) unsafe fn new(field: &'a TableField, word: &'a Word, document: Option<&'a Document>) -> Self {
         Self { field, word, document }
@@ -273,7 +273,7 @@ impl<'a> Stored<'a> {
 
     /// A list of numbers or messages.
     #[inline(always)]
-    pub(super) fn items<T: Item>(self, shape: Shape) -> &'a [T] {
+    pub(super) fn items<T: ListItem>(self, shape: Shape) -> &'a [T] {
         assert!(shape == self.field.shape && T::TYPE == ItemType::of(shape) && T::TYPE != ItemType::Blob);
         // SAFETY: for those shapes the parser stores a list of `T`, and a draft a `ListCell`.
         unsafe {
@@ -292,11 +292,11 @@ impl<'a> Stored<'a> {
     }
 
     /// An owned copy of the value. Messages, long strings and all that a draft owns are shared.
-    pub(super) fn to_cell(self) -> Cell {
+    pub(super) fn to_cell(self) -> ValueCell {
         match self.document {
-            Some(document) => Cell::from_parsed(self.view(), document),
+            Some(document) => ValueCell::from_parsed(self.view(), document),
             // SAFETY: the word was made from a cell of this shape.
-            None => unsafe { Cell::clone_from_word(*self.word, self.field.shape) },
+            None => unsafe { ValueCell::clone_from_word(*self.word, self.field.shape) },
         }
     }
 }
@@ -344,22 +344,22 @@ impl<'a> Slots<'a> {
     }
 
     #[inline(always)]
-    fn peek(&self) -> Option<Stored<'a>> {
+    fn peek(&self) -> Option<StoredField<'a>> {
         if self.bits == 0 {
             return None;
         }
         let index = self.bits.trailing_zeros() as usize;
         let document = self.document.filter(|_| self.owned >> index & 1 == 0);
         // SAFETY: a presence bit means that the table has that field, and that its slot is written (invariant 4).
-        unsafe { Some(Stored::new(self.fields.get_unchecked(index), slot(self.record, index).as_ref(), document)) }
+        unsafe { Some(StoredField::new(self.fields.get_unchecked(index), slot(self.record, index).as_ref(), document)) }
     }
 }
 
 impl<'a> Iterator for Slots<'a> {
-    type Item = Stored<'a>;
+    type Item = StoredField<'a>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Stored<'a>> {
+    fn next(&mut self) -> Option<StoredField<'a>> {
         let stored = self.peek()?;
         self.bits &= self.bits - 1;
         Some(stored)
@@ -373,7 +373,7 @@ pub(super) struct StoredFields<'a> {
     /// The parsed fields that have no slot.
     listed: &'a [Listed],
     /// A draft's edits of such fields. Each hides the listed field with its number.
-    changes: &'a [Change],
+    changes: &'a [Unslotted],
 }
 
 impl<'a> StoredFields<'a> {
@@ -383,17 +383,17 @@ impl<'a> StoredFields<'a> {
     ///
     /// `listed` is in the document of `slots`.
     #[inline(always)]
-    pub(super) unsafe fn new(slots: Slots<'a>, listed: &'a [Listed], changes: &'a [Change]) -> Self {
+    pub(super) unsafe fn new(slots: Slots<'a>, listed: &'a [Listed], changes: &'a [Unslotted]) -> Self {
         Self { slots, listed, changes }
     }
 
     #[inline(always)]
-    pub(super) fn get(self, field: &TableField) -> Option<Stored<'a>> {
+    pub(super) fn get(self, field: &TableField) -> Option<StoredField<'a>> {
         self.slots.only(field.bit).next().or_else(|| Self::get_unslotted(self, field))
     }
 
     #[inline(always)]
-    fn get_unslotted(self, field: &TableField) -> Option<Stored<'a>> {
+    fn get_unslotted(self, field: &TableField) -> Option<StoredField<'a>> {
         let found = match self.changes.binary_search_by_key(&field.number, |change| change.field().number) {
             Ok(at) => self.changes[at].stored()?,
             Err(_) => {
@@ -406,19 +406,19 @@ impl<'a> StoredFields<'a> {
     }
 
     #[inline(always)]
-    fn stored(&self, listed: &'a Listed) -> Option<Stored<'a>> {
+    fn stored(&self, listed: &'a Listed) -> Option<StoredField<'a>> {
         // SAFETY: the parser made the word for that field, in this document.
-        Some(unsafe { Stored::new(listed.field(), listed.word(), Some(self.slots.document?)) })
+        Some(unsafe { StoredField::new(listed.field(), listed.word(), Some(self.slots.document?)) })
     }
 
     /// The field with the lowest number in any of the three places, and what is left after it.
     #[inline(never)]
-    fn split_first(mut self) -> Option<(Stored<'a>, Self)> {
+    fn split_first(mut self) -> Option<(StoredField<'a>, Self)> {
         loop {
             let number = |field: Option<&TableField>| field.map_or(u32::MAX, |field| field.number);
-            let slotted = number(self.slots.peek().map(Stored::field));
+            let slotted = number(self.slots.peek().map(StoredField::field));
             let listed = number(self.listed.first().map(Listed::field));
-            let changed = number(self.changes.first().map(Change::field));
+            let changed = number(self.changes.first().map(Unslotted::field));
             if slotted <= listed.min(changed) {
                 return self.slots.next().map(|stored| (stored, self));
             }
@@ -434,10 +434,10 @@ impl<'a> StoredFields<'a> {
 }
 
 impl<'a> Iterator for StoredFields<'a> {
-    type Item = Stored<'a>;
+    type Item = StoredField<'a>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Stored<'a>> {
+    fn next(&mut self) -> Option<StoredField<'a>> {
         if self.listed.is_empty() && self.changes.is_empty() {
             return self.slots.next();
         }

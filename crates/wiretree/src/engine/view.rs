@@ -239,9 +239,9 @@ impl ExactSizeIterator for EntriesIter<'_> {}
 
 /// The fields of a message that are set, by ascending number.
 #[derive(Clone)]
-pub(crate) struct Fields<'a>(pub(super) StoredFields<'a>);
+pub(crate) struct SetFields<'a>(pub(super) StoredFields<'a>);
 
-impl<'a> Iterator for Fields<'a> {
+impl<'a> Iterator for SetFields<'a> {
     type Item = (&'a TableField, View<'a>);
 
     #[inline(always)]
@@ -277,8 +277,8 @@ impl Handle {
     }
 
     #[inline]
-    pub(crate) fn fields(&self) -> Fields<'_> {
-        Fields(self.stored_fields())
+    pub(crate) fn fields(&self) -> SetFields<'_> {
+        SetFields(self.stored_fields())
     }
 
     /// Like [`Self::fields`], with those that are stored but do not count as set.

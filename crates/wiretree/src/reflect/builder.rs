@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Builder, IntoBytes, MissingFields, ParseError, ParseOptions,
-    engine::{Cell, FieldKey, Handle, Merge, TableField, Wrapper, wrap_mut},
+    engine::{FieldKey, Handle, Merge, TableField, ValueCell, Wrapper, wrap_mut},
 };
 
 /// A builder that is edited by descriptors. It derefs to its [`DynamicMessage`], and is a [`Builder`] like any other.
@@ -105,6 +105,7 @@ impl DynamicBuilder {
     pub fn set_field(&mut self, field: &FieldDescriptor, value: Value<'_>) -> Result<&mut Self, ReflectError> {
         let target = self.target(field)?;
         let cell = value.to_field_cell(target.declared, target.stored).map_err(|why| target.refusal(why))?;
+        let cell = self.0.adopt_cell(cell);
         self.0.set_cell(target.key, cell);
         Ok(self)
     }
@@ -135,7 +136,8 @@ impl DynamicBuilder {
     /// Appends to a list.
     pub fn add_repeated_field(&mut self, field: &FieldDescriptor, value: Value<'_>) -> Result<&mut Self, ReflectError> {
         let target = self.list(field)?;
-        self.0.push_cell(target.key, target.element(value)?);
+        let cell = self.0.adopt_cell(target.element(value)?);
+        self.0.push_cell(target.key, cell);
         Ok(self)
     }
 
@@ -156,7 +158,7 @@ impl DynamicBuilder {
         value: Value<'_>,
     ) -> Result<&mut Self, ReflectError> {
         let target = self.list_with(field, index)?;
-        let cell = target.element(value)?;
+        let cell = self.0.adopt_cell(target.element(value)?);
         self.0.list_cell_mut(target.key, target.stored.shape, 0).set(index, cell);
         Ok(self)
     }
@@ -172,7 +174,7 @@ impl DynamicBuilder {
         if index > self.len(target) {
             return Err(self.out_of_range(target, index));
         }
-        let cell = target.element(value)?;
+        let cell = self.0.adopt_cell(target.element(value)?);
         self.0.list_cell_mut(target.key, target.stored.shape, 0).insert(index, cell);
         Ok(self)
     }
@@ -198,7 +200,7 @@ impl DynamicBuilder {
         value: Value<'_>,
     ) -> Result<&mut Self, ReflectError> {
         let (target, entry, key) = self.map_with(field, key)?;
-        let value = entry.value_cell(value).map_err(|why| target.refusal(why))?;
+        let value = self.0.adopt_cell(entry.value_cell(value).map_err(|why| target.refusal(why))?);
         self.0.map_cell_mut(target.key).insert(key.view(), value);
         Ok(self)
     }
@@ -242,7 +244,7 @@ impl DynamicBuilder {
         &self,
         field: &'a FieldDescriptor,
         key: Value<'_>,
-    ) -> Result<(Target<'a>, EntryFields<'a>, Cell), ReflectError> {
+    ) -> Result<(Target<'a>, EntryFields<'a>, ValueCell), ReflectError> {
         let target = self.target(field)?;
         let entry = EntryFields::of(target.declared, target.stored).map_err(|why| target.refusal(why))?;
         let key = entry.key_cell(key).map_err(|why| target.refusal(why))?;
@@ -263,7 +265,7 @@ impl Target<'_> {
         ReflectError::new(&self.declared.full_name, why)
     }
 
-    fn element(self, value: Value<'_>) -> Result<Cell, ReflectError> {
+    fn element(self, value: Value<'_>) -> Result<ValueCell, ReflectError> {
         value.to_cell(self.declared, self.stored).map_err(|why| self.refusal(why))
     }
 
@@ -272,9 +274,9 @@ impl Target<'_> {
     }
 
     /// An empty message for `holder`, which is the field itself or the value of its entries.
-    fn empty_message(self, holder: &TableField) -> Result<Cell, ReflectError> {
+    fn empty_message(self, holder: &TableField) -> Result<ValueCell, ReflectError> {
         let table = holder.child().ok_or_else(|| self.holds_no_messages())?;
-        Ok(Cell::Message(table.default_instance().clone()))
+        Ok(ValueCell::Message(table.default_instance().clone()))
     }
 
     fn holds_no_messages(self) -> ReflectError {

@@ -1,7 +1,7 @@
 //! Between [`Value`] and what the engine stores: from its views when reading, and checked into its cells when writing.
 
 use super::{DynamicMessage, FieldRef, Kind, Value, ValueList, ValueMap};
-use crate::engine::{Blob, Cell, Encoding, ListCell, MapCell, TableField, View};
+use crate::engine::{Blob, Encoding, ListCell, MapCell, TableField, ValueCell, View};
 
 /// How a string that is not UTF-8 reads.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +54,7 @@ impl<'a> Value<'a> {
     }
 
     /// Checks the value against the whole of a field, given as its descriptor and as its table has it.
-    pub(super) fn to_field_cell(self, declared: FieldRef<'_>, stored: &TableField) -> Result<Cell, String> {
+    pub(super) fn to_field_cell(self, declared: FieldRef<'_>, stored: &TableField) -> Result<ValueCell, String> {
         match self {
             Self::List(elements) if declared.is_list() => {
                 let mut list = ListCell::new(stored.shape, elements.len());
@@ -64,14 +64,14 @@ impl<'a> Value<'a> {
                         element.to_cell(declared, stored).map_err(|why| format!("element {index}: {why}"))?,
                     );
                 }
-                Ok(Cell::List(list))
+                Ok(ValueCell::List(list))
             }
             Self::Map(entries) if declared.is_map() => {
                 let (mut map, entry) = (MapCell::new(stored), EntryFields::of(declared, stored)?);
                 for (key, value) in entries {
                     map.insert(entry.key_cell(key)?.view(), entry.value_cell(value)?);
                 }
-                Ok(Cell::Map(map))
+                Ok(ValueCell::Map(map))
             }
             _ if declared.is_list() => Err(self.mismatch("Value::List")),
             _ if declared.is_map() => Err(self.mismatch("Value::Map")),
@@ -80,17 +80,17 @@ impl<'a> Value<'a> {
     }
 
     /// Checks the value against a singular field, or against an element of a list.
-    pub(super) fn to_cell(self, declared: FieldRef<'_>, stored: &TableField) -> Result<Cell, String> {
+    pub(super) fn to_cell(self, declared: FieldRef<'_>, stored: &TableField) -> Result<ValueCell, String> {
         match (self, declared.kind) {
-            (Self::String(text), Kind::String) => Ok(Cell::Blob(Blob::from_text(text))),
-            (Self::Bytes(bytes), Kind::Bytes) => Ok(Cell::Blob(Blob::from_slice(bytes))),
+            (Self::String(text), Kind::String) => Ok(ValueCell::Blob(Blob::from_text(text))),
+            (Self::Bytes(bytes), Kind::Bytes) => Ok(ValueCell::Blob(Blob::from_slice(bytes))),
             (Self::Bytes(bytes), Kind::String) => match str::from_utf8(bytes) {
                 Err(error) if declared.verifies_utf8 => Err(format!("the string must be UTF-8: {error}")),
-                _ => Ok(Cell::Blob(Blob::from_slice(bytes).into_text())),
+                _ => Ok(ValueCell::Blob(Blob::from_slice(bytes).into_text())),
             },
             (Self::Message(message), Kind::Message) => match stored.child() {
                 Some(table) if table != message.handle().table() => Err(other_type(table.name(), message)),
-                _ => Ok(Cell::adopting(message.handle().clone())),
+                _ => Ok(ValueCell::Message(message.handle().clone())),
             },
             _ => {
                 let bits = self.bits().filter(|_| self.variant_name() == variant_for(declared.kind));
@@ -99,7 +99,7 @@ impl<'a> Value<'a> {
                     Some(ty) if !stored.admits(bits) => {
                         Err(format!("the closed enum {} has no value {}", ty.full_name, bits as i32))
                     }
-                    _ => Ok(Cell::Bits(bits)),
+                    _ => Ok(ValueCell::Bits(bits)),
                 }
             }
         }
@@ -164,11 +164,11 @@ impl<'a> EntryFields<'a> {
         Ok(Self { declared, stored })
     }
 
-    pub fn key_cell(&self, key: Value<'_>) -> Result<Cell, String> {
+    pub fn key_cell(&self, key: Value<'_>) -> Result<ValueCell, String> {
         key.to_cell(self.declared.0, &self.stored[0]).map_err(|why| format!("key: {why}"))
     }
 
-    pub fn value_cell(&self, value: Value<'_>) -> Result<Cell, String> {
+    pub fn value_cell(&self, value: Value<'_>) -> Result<ValueCell, String> {
         value.to_cell(self.declared.1, &self.stored[1]).map_err(|why| format!("value: {why}"))
     }
 }

@@ -1,7 +1,7 @@
 //! The calls that generated accessors make. `index` is a field's position in its message's table.
 
 use super::{Builder, Contiguous, Element, IntoElement, List, ListMut, Map, MapMut, Message};
-use crate::engine::{self, Blob, Entries, FieldKey, Handle, Lookup, Shape, View, present};
+use crate::engine::{self, Blob, Entries, FieldKey, Handle, Lookup, Shape, ValueCell, View, present};
 
 impl Handle {
     /// Applies `read` to a field. It is inlined for a field in a slot, and called for any other.
@@ -94,7 +94,10 @@ impl Handle {
         let cell = value.into_cell();
         match T::SHAPE {
             Shape::Bits => self.store(index, Shape::Bits, cell.into_bits()),
-            Shape::Message => self.store(index, Shape::Message, cell.into_message()),
+            Shape::Message => {
+                let child = self.adopt(cell.into_message());
+                self.store(index, Shape::Message, child);
+            }
             shape => self.store(index, shape, cell.into_blob()),
         }
     }
@@ -107,7 +110,10 @@ impl Handle {
     /// Appends to a list.
     #[inline]
     pub fn push<T: Element + ?Sized>(&mut self, index: usize, value: impl IntoElement<T>) {
-        let (key, cell) = (FieldKey::Own(index), value.into_cell());
+        let (key, mut cell) = (FieldKey::Own(index), value.into_cell());
+        if T::SHAPE == Shape::Message {
+            cell = ValueCell::Message(self.adopt(cell.into_message()));
+        }
         // Bytes may be meant for a list of strings whose UTF-8 is not verified.
         if T::SHAPE == Shape::Bytes && self.table().slot_shape(index) != Some(Shape::Blobs) {
             return self.push_cell(key, cell);
@@ -119,7 +125,9 @@ impl Handle {
     #[inline]
     pub fn extend<T: Element + ?Sized>(&mut self, index: usize, values: impl IntoIterator<Item: IntoElement<T>>) {
         let values = values.into_iter();
-        if let (expected, None | Some(1..)) = values.size_hint() {
+        if T::SHAPE == Shape::Message {
+            values.for_each(|value| self.push(index, value));
+        } else if let (expected, None | Some(1..)) = values.size_hint() {
             ListMut::<T>::of(self.list_cell_mut(FieldKey::Own(index), T::LIST_SHAPE, expected)).extend(values);
         }
     }

@@ -135,7 +135,8 @@ pub trait Builder:
     where
         T: ExtensionType + ?Sized,
     {
-        handle_mut(self).set_cell(extension.key(), value.into_extension());
+        let cell = handle_mut(self).adopt_cell(value.into_extension());
+        handle_mut(self).set_cell(extension.key(), cell);
         self
     }
 
@@ -148,7 +149,8 @@ pub trait Builder:
     where
         T: Element + ?Sized,
     {
-        handle_mut(self).push_cell(extension.key(), value.into_cell());
+        let cell = handle_mut(self).adopt_cell(value.into_cell());
+        handle_mut(self).push_cell(extension.key(), cell);
         self
     }
 

@@ -4,8 +4,8 @@ use std::{error::Error, fmt};
 
 use super::{IntoBytes, Message};
 use crate::engine::{
-    Blob, Cell, Handle, ListCell, Shape, View, cast_slice, cast_slice_mut, handle_of, try_unwrap, wrap_ref, wrap_slice,
-    wrap_slice_mut,
+    Blob, Handle, ListCell, Shape, ValueCell, View, cast_slice, cast_slice_mut, handle_of, try_unwrap, wrap_ref,
+    wrap_slice, wrap_slice_mut,
 };
 
 /// A type that a field can hold: a number, `bool`, `str`, `[u8]`, or a generated enum or message.
@@ -58,7 +58,7 @@ pub trait IntoElement<T: ?Sized> {
     }
 
     #[doc(hidden)]
-    fn into_cell(self) -> Cell;
+    fn into_cell(self) -> ValueCell;
 }
 
 /// What a key of type `K` is looked up by: any string, or the number or a reference to it.
@@ -106,9 +106,9 @@ macro_rules! number {
 
         impl IntoElement<$number> for $number {
             #[inline(always)]
-            fn into_cell(self) -> Cell {
+            fn into_cell(self) -> ValueCell {
                 let $value = self;
-                Cell::Bits($to_bits)
+                ValueCell::Bits($to_bits)
             }
         }
 
@@ -162,8 +162,8 @@ impl<S: AsRef<str>> IntoElement<str> for S {
     }
 
     #[inline(always)]
-    fn into_cell(self) -> Cell {
-        Cell::Blob(Blob::from_text(self.as_ref()))
+    fn into_cell(self) -> ValueCell {
+        ValueCell::Blob(Blob::from_text(self.as_ref()))
     }
 }
 
@@ -197,8 +197,8 @@ impl<B: IntoBytes> IntoElement<[u8]> for B {
     }
 
     #[inline(always)]
-    fn into_cell(self) -> Cell {
-        Cell::Blob(match self.borrowed() {
+    fn into_cell(self) -> ValueCell {
+        ValueCell::Blob(match self.borrowed() {
             Some(bytes) => Blob::from_slice(bytes),
             None => Blob::from_bytes(self.into_bytes()),
         })
@@ -247,10 +247,10 @@ impl<M: Message, A: AsRef<M>> IntoElement<M> for A {
     }
 
     #[inline(always)]
-    fn into_cell(self) -> Cell {
+    fn into_cell(self) -> ValueCell {
         // Moving a message or builder saves two atomic operations on its count.
         let moved = try_unwrap::<M::Builder, A>(self).or_else(try_unwrap::<M, A>);
-        Cell::adopting(moved.unwrap_or_else(|other| handle_of(other.as_ref()).clone()))
+        ValueCell::Message(moved.unwrap_or_else(|other| handle_of(other.as_ref()).clone()))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{fmt, marker::PhantomData};
 
 use super::{Element, IntoElement, List, Message};
-use crate::engine::{Cell, ExtensionRegistry, FieldKey, Generated, ListCell, TableField, View};
+use crate::engine::{ExtensionRegistry, FieldKey, Generated, ListCell, TableField, ValueCell, View};
 
 /// An extension of the message `M` that holds a `T`. Generated code declares one for each in the schema.
 ///
@@ -98,20 +98,20 @@ impl<T: Element + ?Sized> ExtensionType for Repeated<T> {
 /// What an [`Extension`] is set to: what a setter takes, or for a list an iterator of that.
 pub trait IntoExtension<T: ?Sized> {
     #[doc(hidden)]
-    fn into_extension(self) -> Cell;
+    fn into_extension(self) -> ValueCell;
 }
 
 impl<T: Element + ?Sized, V: IntoElement<T>> IntoExtension<T> for V {
-    fn into_extension(self) -> Cell {
+    fn into_extension(self) -> ValueCell {
         self.into_cell()
     }
 }
 
 impl<T: Element + ?Sized, I: IntoIterator<Item: IntoElement<T>>> IntoExtension<Repeated<T>> for I {
-    fn into_extension(self) -> Cell {
+    fn into_extension(self) -> ValueCell {
         let mut list = ListCell::new(T::LIST_SHAPE, 0);
         list.extend(T::LIST_SHAPE, self.into_iter().map(IntoElement::into_cell));
-        Cell::List(list)
+        ValueCell::List(list)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use bytes::{Bytes, BytesMut};
 
-/// Bytes that a message can keep. An owned buffer is moved, and a reference is copied.
+/// Bytes that a message can keep. An owned buffer is moved, and a reference is copied. A setter also copies an owned
+/// buffer of under 64 bytes.
 pub trait IntoBytes: Sized {
     /// The bytes, owned.
     fn into_bytes(self) -> Bytes;

@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{Contiguous, Element, IntoElement, List, Message};
-use crate::engine::{Cell, Handle, ListCell, Shape, wrap_mut};
+use crate::engine::{Handle, ListCell, Shape, ValueCell, wrap_mut};
 
 /// A repeated field of a builder. Values are given as the field's setter takes them, and a bad index panics.
 ///
@@ -54,25 +54,25 @@ impl<T: Element + ?Sized> ListMut<T> {
     /// Appends an element.
     #[inline]
     pub fn push(&mut self, value: impl IntoElement<T>) {
-        self.0.push(T::LIST_SHAPE, value.into_cell());
+        self.0.push(T::LIST_SHAPE, value.into_cell().unburdened());
     }
 
     /// Appends elements.
     #[inline]
     pub fn extend(&mut self, values: impl IntoIterator<Item: IntoElement<T>>) {
-        self.0.extend(T::LIST_SHAPE, values.into_iter().map(IntoElement::into_cell));
+        self.0.extend(T::LIST_SHAPE, values.into_iter().map(|value| value.into_cell().unburdened()));
     }
 
     /// Inserts an element before the one at `index`, or at the end if that is the length.
     #[track_caller]
     pub fn insert(&mut self, index: usize, value: impl IntoElement<T>) {
-        self.0.insert(index, value.into_cell());
+        self.0.insert(index, value.into_cell().unburdened());
     }
 
     /// Replaces the element at `index`.
     #[track_caller]
     pub fn set(&mut self, index: usize, value: impl IntoElement<T>) {
-        self.0.set(index, value.into_cell());
+        self.0.set(index, value.into_cell().unburdened());
     }
 
     /// Removes the element at `index`.
@@ -102,7 +102,7 @@ impl<M: Message> ListMut<M> {
     #[inline]
     pub fn push_default(&mut self) -> &mut M::Builder {
         let index = self.len();
-        self.0.push(Shape::Messages, Cell::Message(Handle::empty_draft(M::table())));
+        self.0.push(Shape::Messages, ValueCell::Message(Handle::empty_draft(M::table())));
         wrap_mut(&mut self.0.items_mut_from(index)[0])
     }
 

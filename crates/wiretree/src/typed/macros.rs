@@ -313,8 +313,8 @@ macro_rules! __enumeration {
 
         impl $crate::IntoElement<$name> for $name {
             #[inline]
-            fn into_cell(self) -> $crate::__private::Cell {
-                $crate::__private::Cell::Bits(self.number() as ::core::primitive::u32 as ::core::primitive::u64)
+            fn into_cell(self) -> $crate::__private::ValueCell {
+                $crate::__private::ValueCell::Bits(self.number() as ::core::primitive::u32 as ::core::primitive::u64)
             }
         }
     };

@@ -3,7 +3,7 @@
 use std::{fmt, iter::FusedIterator, marker::PhantomData};
 
 use super::{AsKey, Element, IntoElement, Message};
-use crate::engine::{Cell, Entries, EntriesIter, Handle, MapCell, View, wrap_mut};
+use crate::engine::{Entries, EntriesIter, Handle, MapCell, ValueCell, View, wrap_mut};
 
 /// A map field, borrowed from its message. Its entries are in the order of their keys.
 ///
@@ -201,7 +201,7 @@ impl<K: Element + ?Sized, V: Element + ?Sized> MapMut<K, V> {
     /// Sets the value of `key`, and says whether the key is new.
     #[inline]
     pub fn insert(&mut self, key: impl IntoElement<K>, value: impl IntoElement<V>) -> bool {
-        with_key(key, |key| self.0.insert(key, value.into_cell()))
+        with_key(key, |key| self.0.insert(key, value.into_cell().unburdened()))
     }
 
     /// Sets the value of each key.
@@ -238,7 +238,7 @@ impl<K: Element + ?Sized, M: Message> MapMut<K, M> {
     /// The builder of the value of `key`, which is set to an empty message if it has none.
     #[inline]
     pub fn get_or_insert_default(&mut self, key: impl IntoElement<K>) -> &mut M::Builder {
-        let empty = || Cell::Message(Handle::empty_draft(M::table()));
+        let empty = || ValueCell::Message(Handle::empty_draft(M::table()));
         wrap_mut(with_key(key, |key| self.0.get_or_insert_with(key, empty)).message_mut())
     }
 }

@@ -17,7 +17,8 @@ use crate::{
 /// A generated message: immutable, cheap to clone, and free to share between threads.
 ///
 /// Parsing validates the whole input and indexes it. Strings and bytes stay in the input, which the message and each
-/// clone of any part of it keep alive; [`detach`](Self::detach) gives a copy that does not.
+/// clone of any part of it keep alive; [`detach`](Self::detach) gives a copy that does not. Setters and `build` make such
+/// a copy by themselves of a message that is small beside its input.
 ///
 /// ```
 /// use wiretree::{prelude::*, well_known::Duration};

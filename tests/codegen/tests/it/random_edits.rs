@@ -98,8 +98,8 @@ fn edit(mixed: &mut MixedBuilder, model: &mut Model, rng: &mut Rng) {
     // Each arm makes the same edit on both sides, of which the builder's comes first.
     macro_rules! both {
         ($ours:expr, $theirs:expr) => {{
-            _ = $ours;
-            _ = $theirs;
+            let _ = $ours;
+            let _ = $theirs;
         }};
     }
     match rng.u8(..30) {

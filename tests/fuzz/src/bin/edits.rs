@@ -2,9 +2,19 @@
 
 #![no_main]
 
+use std::sync::{LazyLock, Mutex};
+
+use wiretree_reference::{Donors, assert_copy_agrees, assert_edit_keeps_other_bytes, assert_edits_agree};
+
+static DONORS: LazyLock<Mutex<Donors>> = LazyLock::new(Mutex::default);
+
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let [choice, a, b, c, start @ ..] = data else { return };
-    let mut rng = fastrand::Rng::with_seed(u32::from_le_bytes([*choice, *a, *b, *c]).into());
-    wiretree_reference::assert_edits_agree(fuzz::schema(*choice), start, &mut rng, 8);
-    wiretree_reference::assert_copy_agrees(fuzz::schema(*choice), start, &mut rng);
+    let [choice, kind, a, b, start @ ..] = data else { return };
+    let rng = &mut fastrand::Rng::with_seed(u32::from_le_bytes([*choice, *kind, *a, *b]).into());
+    let (ty, donors) = (fuzz::schema(*choice), &mut DONORS.lock().unwrap());
+    match kind % 8 {
+        0 => assert_copy_agrees(ty, start, donors, rng),
+        1 | 2 => _ = assert_edit_keeps_other_bytes(ty, start, rng),
+        steps => assert_edits_agree(ty, start, donors, rng, usize::from(steps) - 2),
+    }
 });

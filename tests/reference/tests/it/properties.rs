@@ -5,7 +5,7 @@ use std::{env, panic};
 use fastrand::Rng;
 use wiretree::reflect::MessageDescriptor;
 use wiretree_reference::{
-    assert_agreement, assert_copy_agrees, assert_edit_keeps_other_bytes, assert_edits_agree,
+    Donors, assert_agreement, assert_copy_agrees, assert_edit_keeps_other_bytes, assert_edits_agree,
     assert_merge_is_concatenation, random_schema, random_wire,
 };
 
@@ -45,8 +45,9 @@ fn merging_bytes_is_parsing_them_next() {
 #[test]
 fn builders_follow_random_edits_and_leave_earlier_messages_alone() {
     for_each_schema(|ty, rng| {
-        assert_edits_agree(ty, &random_wire::message(ty, rng), rng, 12);
-        assert_edits_agree(ty, &[], rng, 12);
+        let donors = &mut Donors::default();
+        assert_edits_agree(ty, &random_wire::message(ty, rng), donors, rng, 12);
+        assert_edits_agree(ty, &[], donors, rng, 12);
     });
 }
 
@@ -63,7 +64,7 @@ fn an_edit_keeps_the_bytes_of_the_other_fields() {
 fn a_message_copied_field_by_field_is_the_same() {
     for_each_schema(|ty, rng| {
         for _ in 0..4 {
-            assert_copy_agrees(ty, &random_wire::message(ty, rng), rng);
+            assert_copy_agrees(ty, &random_wire::message(ty, rng), &mut Donors::default(), rng);
         }
     });
 }

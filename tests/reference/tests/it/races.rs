@@ -64,7 +64,7 @@ fn threads_check_and_extend_one_list_whose_required_fields_are_not_yet_checked()
 
 #[test]
 fn threads_build_and_edit_one_draft_that_has_dropped_most_of_its_input() {
-    let input = UninterpretedOption::builder().set_string_value(&[7; 2000]).set_identifier_value("kept").to_vec();
+    let input = UninterpretedOption::builder().set_string_value([7; 2000]).set_identifier_value("kept").to_vec();
     let make = || {
         let mut edit = UninterpretedOption::parse(input.clone()).unwrap().to_builder();
         UninterpretedOption::clone(edit.clear_string_value())

@@ -15,7 +15,7 @@ use crate::{
 
 /// The value of a field, or of an element. Each kind is one word, and describes itself.
 #[derive(Clone)]
-pub enum Cell {
+pub enum ValueCell {
     /// A number, bool or enum: its own bits, zero-extended.
     Bits(u64),
     /// A string or bytes.
@@ -32,11 +32,11 @@ pub enum Cell {
 ///
 /// # Safety
 ///
-/// The type fits in a word, and is the one that [`Cell::from_word`] reads for each shape that it claims.
+/// The type fits in a word, and is the one that [`ValueCell::from_word`] reads for each shape that it claims.
 pub(crate) unsafe trait SlotValue: Sized {
     fn is_for(shape: Shape) -> bool;
 
-    fn into_cell(self) -> Cell;
+    fn into_cell(self) -> ValueCell;
 }
 
 macro_rules! slot_values {
@@ -52,13 +52,13 @@ macro_rules! slot_values {
                 }
 
                 #[inline(always)]
-                fn into_cell(self) -> Cell {
-                    Cell::$variant(self)
+                fn into_cell(self) -> ValueCell {
+                    ValueCell::$variant(self)
                 }
             }
         )*
 
-        impl Cell {
+        impl ValueCell {
             /// # Panics
             ///
             /// If a slot of this shape holds another kind of value.
@@ -105,7 +105,7 @@ impl Word {
     }
 }
 
-impl Cell {
+impl ValueCell {
     /// # Safety
     ///
     /// The word was made from a cell for this shape.
@@ -133,10 +133,13 @@ impl Cell {
         }
     }
 
-    /// A message that is to be put in another. One that is small beside its document is copied out of it.
-    #[inline]
-    pub(crate) fn adopting(message: Handle) -> Self {
-        Self::Message(message.unburdened())
+    /// Prepares a value for a list or map, which knows no parent to [adopt](Handle::adopt) it.
+    #[inline(always)]
+    pub(crate) fn unburdened(self) -> Self {
+        match self {
+            Self::Message(_) => Self::Message(self.into_message().unburdened()),
+            _ => self,
+        }
     }
 
     /// Makes bytes that go into a string field readable as a string.
@@ -212,7 +215,7 @@ impl Cell {
 }
 
 #[cold]
-fn refuse(_cell: Cell) -> ! {
+fn refuse(_cell: ValueCell) -> ! {
     wrong_shape()
 }
 

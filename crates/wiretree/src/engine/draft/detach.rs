@@ -3,6 +3,9 @@
 //! Any part of a parsed message keeps its whole document alive. That is the point while most of the document is in use,
 //! and a leak in effect once little is. So a message that is small beside its document is copied out of it when it is
 //! put into another message, and when it is built.
+//!
+//! A bulky part, such as a tensor of a model, is not copied just for being a part: its new parent may well take all
+//! the others too. The parent is anchored to the document instead, and is weighed against it when it is built.
 
 #![forbid(unsafe_code)]
 
@@ -10,7 +13,7 @@ use std::{ptr, sync::atomic::Ordering::Relaxed};
 
 use bytes::Bytes;
 
-use super::{Blob, Cell, Draft, ListCell, note};
+use super::{Blob, Draft, ListCell, ValueCell, note};
 use crate::{
     engine::{
         Body, Handle, ParseOptions, View,
@@ -25,6 +28,9 @@ const MIN_INPUT: usize = 512;
 
 /// A message is small if its document's input is at least this many times as long.
 const SMALL_SHARE: usize = 4;
+
+/// A message of this many bytes is bulky. It is small only if it has also dropped most of its own base.
+const BULKY: usize = 128 << 10;
 
 /// How many values a quick weighing looks at.
 const QUICK_STEPS: usize = 256;
@@ -47,7 +53,41 @@ impl Handle {
         fn weighed(message: Handle) -> Handle {
             if message.is_small_beside_document() { message.copied_out() } else { message }
         }
-        if self.document().is_some_and(|document| document.input().len() >= MIN_INPUT) { weighed(self) } else { self }
+        if self.input_len() >= MIN_INPUT { weighed(self) } else { self }
+    }
+
+    #[inline(always)]
+    fn input_len(&self) -> usize {
+        self.document().map_or(0, |document| document.input().len())
+    }
+
+    /// Prepares a message to be put into this one.
+    #[inline(always)]
+    pub(crate) fn adopt(&mut self, child: Self) -> Self {
+        #[inline(never)]
+        fn weighed(parent: &mut Handle, child: Handle) -> Handle {
+            if parent.document().map(ptr::from_ref) == child.document().map(ptr::from_ref) {
+                return child;
+            }
+            let child = child.unburdened();
+            if child.input_len() >= BULKY {
+                parent.edit().anchor_to_document_of(&child);
+            }
+            child
+        }
+        if child.input_len() >= MIN_INPUT { weighed(self, child) } else { child }
+    }
+
+    /// The same for all the messages in a value.
+    pub(crate) fn adopt_cell(&mut self, cell: ValueCell) -> ValueCell {
+        match cell {
+            ValueCell::Message(child) => ValueCell::Message(self.adopt(child)),
+            ValueCell::List(list) if !list.items::<Self>().is_empty() => {
+                ValueCell::List(ListCell::collect(list.items::<Self>().iter().map(|child| self.adopt(child.clone()))))
+            }
+            ValueCell::Map(map) => ValueCell::Map(map.map_values(|value| self.adopt_cell(value))),
+            cell => cell,
+        }
     }
 
     /// What building gives: a second handle, or a copy if edits have dropped most of the document.
@@ -57,7 +97,8 @@ impl Handle {
     }
 
     fn is_small_beside_document(&self) -> bool {
-        let limit = self.document().map_or(0, |document| document.input().len() / SMALL_SHARE);
+        let base = self.draft().map_or_else(|| self.original(), Draft::original).map_or(usize::MAX, <[u8]>::len);
+        let limit = (self.input_len() / SMALL_SHARE).min(BULKY.max(base / SMALL_SHARE));
         let mut scale = Scale { room: limit, steps: usize::MAX };
         match (self.original(), self.draft()) {
             (Some(original), _) => return original.len() < limit,
@@ -72,7 +113,11 @@ impl Handle {
     }
 
     /// A new draft with what `cell` makes of each value, and `unknown` of each piece of the unknown fields.
-    pub(super) fn rebuilt(&self, mut cell: impl FnMut(Cell) -> Cell, unknown: impl Fn(&[u8]) -> Bytes) -> Self {
+    pub(super) fn rebuilt(
+        &self,
+        mut cell: impl FnMut(ValueCell) -> ValueCell,
+        unknown: impl Fn(&[u8]) -> Bytes,
+    ) -> Self {
         let mut copy = Self::empty_draft(self.table());
         self.stored_fields().for_each(|stored| copy.set_cell(stored.field().key(), cell(stored.to_cell())));
         self.unknown_pieces().for_each(|piece| copy.add_unknown(unknown(piece)));
@@ -173,17 +218,17 @@ impl Copier<'_> {
         }
     }
 
-    fn cell(self, cell: Cell, depth: Depth) -> Cell {
+    fn cell(self, cell: ValueCell, depth: Depth) -> ValueCell {
         match cell {
-            Cell::Bits(_) => cell,
-            Cell::Blob(blob) => Cell::Blob(blob.detach()),
-            Cell::Message(message) => Cell::Message(self.message(&message, depth)),
-            Cell::List(list) => Cell::List(match list.view() {
+            ValueCell::Bits(_) => cell,
+            ValueCell::Blob(blob) => ValueCell::Blob(blob.detach()),
+            ValueCell::Message(message) => ValueCell::Message(self.message(&message, depth)),
+            ValueCell::List(list) => ValueCell::List(match list.view() {
                 View::Blobs(_) => ListCell::collect(list.items().iter().map(Blob::detach)),
                 View::Messages(messages) => ListCell::collect(messages.iter().map(|item| self.message(item, depth))),
                 _ => list,
             }),
-            Cell::Map(map) => Cell::Map(map.map_values(|value| self.cell(value, depth))),
+            ValueCell::Map(map) => ValueCell::Map(map.map_values(|value| self.cell(value, depth))),
         }
     }
 }

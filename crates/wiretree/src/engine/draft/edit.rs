@@ -6,7 +6,7 @@
 
 use bytes::Bytes;
 
-use super::{Blob, Cell, DraftMut, ListCell, MapCell, SlotValue, wrong_shape};
+use super::{Blob, DraftMut, ListCell, MapCell, SlotValue, ValueCell, wrong_shape};
 use crate::engine::{FieldKey, Handle, Label, Shape, TableField};
 
 impl Handle {
@@ -26,7 +26,7 @@ impl Handle {
     }
 
     /// Sets any field, and clears the rest of its oneof.
-    pub(crate) fn set_cell(&mut self, key: FieldKey, cell: Cell) {
+    pub(crate) fn set_cell(&mut self, key: FieldKey, cell: ValueCell) {
         let mut draft = self.edit();
         let field = draft.table().field(key);
         draft.drop_unknown_rivals(field);
@@ -34,7 +34,7 @@ impl Handle {
     }
 
     /// Appends to a list.
-    pub(crate) fn push_cell(&mut self, key: FieldKey, cell: Cell) {
+    pub(crate) fn push_cell(&mut self, key: FieldKey, cell: ValueCell) {
         let field = self.table().field(key);
         let (shape, cell) = (field.shape, cell.fit(field));
         self.list_cell_mut(key, shape, 1).push(shape, cell);
@@ -125,8 +125,8 @@ impl Handle {
 
 impl<'a> DraftMut<'a> {
     /// Sets a field, and clears the rest of its oneof.
-    fn set(&mut self, field: &'a TableField, cell: Cell) {
-        if field.index == TableField::FOREIGN || self.rare().is_some() {
+    fn set(&mut self, field: &'a TableField, cell: ValueCell) {
+        if field.index == TableField::FOREIGN || self.extras().is_some() {
             self.clear_namesake(field);
         }
         self.replace(field, Some(cell));
@@ -139,7 +139,7 @@ impl<'a> DraftMut<'a> {
         match self.table().field_by_number(field.number) {
             Some(own) if own != field => self.replace(own, None),
             Some(own) if own.slot().is_some() => {
-                self.rare_or_default().changes.retain(|change| change.field().number != field.number)
+                self.extras_or_default().changes.retain(|change| change.field().number != field.number)
             }
             _ => {}
         }

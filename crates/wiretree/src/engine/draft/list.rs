@@ -1,4 +1,4 @@
-//! The lists that a draft owns. Each is one block, a [`ListHead`] and then the items, which drafts share until one of
+//! The lists that a draft owns. Each is one block, a [`CellHead`] and then the items, which drafts share until one of
 //! them edits it.
 
 #![allow(unsafe_code)]
@@ -10,7 +10,7 @@ use std::{
     sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
 
-use super::{Blob, Cell, block, wrong_shape};
+use super::{Blob, ValueCell, block, wrong_shape};
 use crate::{
     engine::{Handle, Shape, View, handle::Count, view::Blobs},
     stack::Depth,
@@ -21,7 +21,7 @@ const FIRST_ROOM: usize = 32;
 
 /// A list. It knows for itself what its items are, whichever field it is put in.
 #[repr(transparent)]
-pub struct ListCell(NonNull<ListHead>);
+pub struct ListCell(NonNull<CellHead>);
 
 // SAFETY: what a list shares is immutable or atomic, and all its items are `Send` and `Sync`.
 unsafe impl Send for ListCell {}
@@ -29,7 +29,7 @@ unsafe impl Send for ListCell {}
 unsafe impl Sync for ListCell {}
 
 #[repr(C, align(8))]
-struct ListHead {
+struct CellHead {
     count: Count,
     len: usize,
     capacity: usize,
@@ -54,20 +54,20 @@ pub(crate) enum ItemType {
 /// # Safety
 ///
 /// No other type has the same `TYPE`, and this one is aligned to at most a word.
-pub(crate) unsafe trait Item: Clone + Send + Sync {
+pub(crate) unsafe trait ListItem: Clone + Send + Sync {
     const TYPE: ItemType;
 
-    fn from_cell(cell: Cell) -> Self;
+    fn from_cell(cell: ValueCell) -> Self;
 }
 
 macro_rules! items {
     ($($ty:ty: $variant:ident = |$cell:ident| $from_cell:expr,)*) => {$(
         // SAFETY: each variant is named once below, and no type there is wider than a word.
-        unsafe impl Item for $ty {
+        unsafe impl ListItem for $ty {
             const TYPE: ItemType = ItemType::$variant;
 
             #[inline(always)]
-            fn from_cell($cell: Cell) -> Self {
+            fn from_cell($cell: ValueCell) -> Self {
                 $from_cell
             }
         }
@@ -115,17 +115,17 @@ impl ItemType {
 
 #[inline(always)]
 fn block_size<T>(capacity: usize) -> usize {
-    size_of::<T>().saturating_mul(capacity).saturating_add(size_of::<ListHead>())
+    size_of::<T>().saturating_mul(capacity).saturating_add(size_of::<CellHead>())
 }
 
 /// The block. All that is unsafe about a list is here.
 impl ListCell {
     #[inline]
-    fn with_capacity<T: Item>(capacity: usize) -> Self {
+    fn with_capacity<T: ListItem>(capacity: usize) -> Self {
         let capacity = capacity.max(FIRST_ROOM / size_of::<T>());
         block::allocate_with(block_size::<T>(capacity), move |block| {
             let (count, complete) = (Count::one(), AtomicU32::new(0));
-            let head = ListHead { count, len: 0, capacity, complete, item_type: T::TYPE, was_cleared: false };
+            let head = CellHead { count, len: 0, capacity, complete, item_type: T::TYPE, was_cleared: false };
             // SAFETY: the block is new, and starts with room for the head.
             unsafe { block.cast().write(head) };
             Self(block.cast())
@@ -133,7 +133,7 @@ impl ListCell {
     }
 
     #[inline(always)]
-    fn head(&self) -> &ListHead {
+    fn head(&self) -> &CellHead {
         // SAFETY: the block lives while a count on it is held.
         unsafe { self.0.as_ref() }
     }
@@ -146,7 +146,7 @@ impl ListCell {
 
     /// The items, or none if they are not of this type.
     #[inline(always)]
-    pub(crate) fn items<T: Item>(&self) -> &[T] {
+    pub(crate) fn items<T: ListItem>(&self) -> &[T] {
         let len = if self.head().item_type == T::TYPE { self.len() } else { 0 };
         // SAFETY: that many items of this type are written.
         unsafe { slice::from_raw_parts(self.start().as_ptr(), len) }
@@ -154,7 +154,7 @@ impl ListCell {
 
     /// Makes this the only owner of a block of `T` with room for `additional` more, and gives its head and all its room.
     #[inline(always)]
-    fn edit<T: Item>(&mut self, additional: usize) -> (&mut ListHead, &mut [MaybeUninit<T>]) {
+    fn edit<T: ListItem>(&mut self, additional: usize) -> (&mut CellHead, &mut [MaybeUninit<T>]) {
         let head = self.head();
         if head.item_type != T::TYPE || !head.count.is_one() || additional > head.capacity - head.len {
             self.make_room::<T>(additional);
@@ -167,8 +167,8 @@ impl ListCell {
     }
 
     #[inline(never)]
-    fn make_room<T: Item>(&mut self, additional: usize) {
-        let ListHead { len, capacity, item_type, was_cleared, .. } = *self.head();
+    fn make_room<T: ListItem>(&mut self, additional: usize) {
+        let CellHead { len, capacity, item_type, was_cleared, .. } = *self.head();
         if item_type != T::TYPE {
             wrong_shape();
         }
@@ -183,7 +183,7 @@ impl ListCell {
         *self = copy;
     }
 
-    fn set_capacity<T: Item>(&mut self, capacity: usize) {
+    fn set_capacity<T: ListItem>(&mut self, capacity: usize) {
         let head = self.edit::<T>(0).0;
         let (size, capacity) = (block_size::<T>(head.capacity), capacity.max(head.len));
         // SAFETY: the block is ours alone and has that size, and the new one has room for all the items.
@@ -195,7 +195,7 @@ impl ListCell {
 
     /// The items from `first` on, to change in place.
     #[inline(always)]
-    pub(crate) fn items_mut_from<T: Item>(&mut self, first: usize) -> &mut [T] {
+    pub(crate) fn items_mut_from<T: ListItem>(&mut self, first: usize) -> &mut [T] {
         let (head, room) = self.edit::<T>(0);
         if T::TYPE == ItemType::Message && *head.complete.get_mut() as usize > first {
             *head.complete.get_mut() = first as u32;
@@ -205,7 +205,7 @@ impl ListCell {
     }
 
     #[inline(always)]
-    fn push_item<T: Item>(&mut self, item: T) {
+    fn push_item<T: ListItem>(&mut self, item: T) {
         let (head, room) = self.edit::<T>(1);
         // SAFETY: there is room for one more.
         unsafe { room.get_unchecked_mut(head.len) }.write(item);
@@ -213,7 +213,7 @@ impl ListCell {
     }
 
     #[inline(always)]
-    fn extend_with<T: Item>(&mut self, mut items: impl Iterator<Item = T>) {
+    fn extend_with<T: ListItem>(&mut self, mut items: impl Iterator<Item = T>) {
         /// Counts in a register, and tells the head even if the iterator panics.
         struct Len<'a>(usize, &'a mut usize);
 
@@ -235,7 +235,7 @@ impl ListCell {
         items.for_each(|item| self.push_item(item));
     }
 
-    fn shorten<T: Item>(&mut self, len: usize) {
+    fn shorten<T: ListItem>(&mut self, len: usize) {
         if len >= self.len() {
             return;
         }
@@ -271,7 +271,7 @@ impl ListCell {
                 }
                 _ => list.item_size(),
             };
-            block::free(list.0.cast(), size_of::<ListHead>() + item_size * list.head().capacity);
+            block::free(list.0.cast(), size_of::<CellHead>() + item_size * list.head().capacity);
         }
     }
 
@@ -303,7 +303,7 @@ impl ListCell {
     }
 
     #[inline]
-    pub(super) fn collect<T: Item>(items: impl Iterator<Item = T>) -> Self {
+    pub(super) fn collect<T: ListItem>(items: impl Iterator<Item = T>) -> Self {
         // With room for the element that is about to be added.
         let mut list = Self::with_capacity::<T>(items.size_hint().0 + 1);
         list.extend_with(items);
@@ -329,21 +329,21 @@ impl ListCell {
     /// The start and size of its block.
     #[inline(always)]
     pub(super) fn allocation(&self) -> (*const u8, usize) {
-        (self.0.as_ptr().cast(), size_of::<ListHead>() + self.item_size() * self.head().capacity)
+        (self.0.as_ptr().cast(), size_of::<CellHead>() + self.item_size() * self.head().capacity)
     }
 
     #[inline(always)]
-    pub(crate) fn push(&mut self, shape: Shape, cell: Cell) {
+    pub(crate) fn push(&mut self, shape: Shape, cell: ValueCell) {
         with_type!(ItemType::of(shape), |T| self.push_item(T::from_cell(cell)));
     }
 
     #[inline(always)]
-    pub(crate) fn extend(&mut self, shape: Shape, cells: impl Iterator<Item = Cell>) {
+    pub(crate) fn extend(&mut self, shape: Shape, cells: impl Iterator<Item = ValueCell>) {
         with_type!(ItemType::of(shape), |T| self.extend_with(cells.map(T::from_cell)));
     }
 
     #[track_caller]
-    pub(crate) fn insert(&mut self, index: usize, cell: Cell) {
+    pub(crate) fn insert(&mut self, index: usize, cell: ValueCell) {
         assert!(index <= self.len(), "insertion index (is {index}) should be <= len (is {})", self.len());
         with_type!(self.head().item_type, |T| {
             self.push_item(T::from_cell(cell));
@@ -352,7 +352,7 @@ impl ListCell {
     }
 
     #[track_caller]
-    pub(crate) fn set(&mut self, index: usize, cell: Cell) {
+    pub(crate) fn set(&mut self, index: usize, cell: ValueCell) {
         assert!(index < self.len(), "index out of bounds: the len is {} but the index is {index}", self.len());
         with_type!(self.head().item_type, |T| self.items_mut_from::<T>(index)[0] = T::from_cell(cell));
     }

@@ -21,7 +21,7 @@ use std::{
 use hashbrown::{DefaultHashBuilder, HashTable};
 use smallvec::SmallVec;
 
-use super::{Blob, Cell, blob::pack, block::Counted, wrong_shape};
+use super::{Blob, ValueCell, blob::pack, block::Counted, wrong_shape};
 use crate::{
     engine::{
         Encoding, Entries, TableField, View,
@@ -68,9 +68,9 @@ struct Contents {
 #[derive(Clone)]
 struct Entry {
     hash: u64,
-    key: Cell,
+    key: ValueCell,
     /// `None` hides the base's entry with this key.
-    value: Option<Cell>,
+    value: Option<ValueCell>,
 }
 
 /// The positions of the entries by ascending key, once somebody has asked for them.
@@ -114,7 +114,7 @@ impl<'a> Key<'a> {
 }
 
 /// The hash of a key, and the position of its entry if it has one.
-type Found = (u64, Option<usize>);
+type Probe = (u64, Option<usize>);
 
 impl Contents {
     fn new(key_kind: Encoding) -> Self {
@@ -139,7 +139,7 @@ impl Contents {
     }
 
     #[inline(always)]
-    fn find(&self, key: View<'_>) -> Found {
+    fn find(&self, key: View<'_>) -> Probe {
         let bytes = key.bytes().unwrap_or_default();
         let hash = key.bits().map_or_else(|| self.hasher.hash_one(bytes), |bits| self.hasher.hash_one(bits));
         if self.seen & 1 << (hash % 64) == 0 {
@@ -147,8 +147,8 @@ impl Contents {
         }
         let bits = key.bits();
         let has_key = move |entry: &Entry| match &entry.key {
-            Cell::Blob(blob) => blob.bytes() == bytes,
-            Cell::Bits(own) => bits == Some(*own),
+            ValueCell::Blob(blob) => blob.bytes() == bytes,
+            ValueCell::Bits(own) => bits == Some(*own),
             _ => false,
         };
         if self.positions.is_empty() {
@@ -164,7 +164,7 @@ impl Contents {
 
     /// Adds an entry for a key that has none, and gives its position.
     #[inline(always)]
-    fn add(&mut self, hash: u64, key: View<'_>, value: Option<Cell>) -> usize {
+    fn add(&mut self, hash: u64, key: View<'_>, value: Option<ValueCell>) -> usize {
         let position = self.entries.len();
         if self.order.positions.get().is_some() {
             self.update_order(key, |order, at| order.insert(at, position));
@@ -172,7 +172,7 @@ impl Contents {
         if self.entries.capacity() == 0 && self.base.is_none() {
             self.entries.reserve_exact(8);
         }
-        let key = key.bits().map_or_else(|| Cell::Blob(Blob::from_view(key)), Cell::Bits);
+        let key = key.bits().map_or_else(|| ValueCell::Blob(Blob::from_view(key)), ValueCell::Bits);
         self.entries.push(Entry { hash, key, value });
         self.seen |= 1 << (hash % 64);
         if !self.positions.is_empty() || position == MAX_SCANNED {
@@ -244,7 +244,7 @@ impl Contents {
         self.order = Order::default();
         for (key, value) in (0..parsed.len()).filter_map(|index| parsed.get(index)) {
             if let (hash, None) = self.find(key) {
-                self.add(hash, key, Some(Cell::from_parsed(value, parsed.document())));
+                self.add(hash, key, Some(ValueCell::from_parsed(value, parsed.document())));
             }
         }
         self.keep_entries(|entry| entry.value.is_some());
@@ -271,12 +271,12 @@ impl Contents {
     /// The position of the value of `key`, which is about to be edited, and so is copied out of the base if it is there.
     /// If there is no value, gives what [`Self::find`] does.
     #[inline(always)]
-    fn own_position(&mut self, key: View<'_>) -> Result<usize, Found> {
+    fn own_position(&mut self, key: View<'_>) -> Result<usize, Probe> {
         let found = self.find(key);
         let position = match (found, &self.base) {
             ((_, Some(position)), _) if self.entries[position].value.is_some() => position,
             ((hash, None), Some(base)) if let Some(value) = base.get().find(key) => {
-                self.add(hash, key, Some(Cell::from_parsed(value, base.get().document())))
+                self.add(hash, key, Some(ValueCell::from_parsed(value, base.get().document())))
             }
             _ => return Err(found),
         };
@@ -286,7 +286,7 @@ impl Contents {
 
     /// Sets the value of `key`. Gives its position, and whether the key is new.
     #[inline(always)]
-    fn insert(&mut self, key: View<'_>, found: Found, value: Cell) -> (usize, bool) {
+    fn insert(&mut self, key: View<'_>, found: Probe, value: ValueCell) -> (usize, bool) {
         self.note_edit(key);
         let (position, is_new) = match found {
             (_, Some(position)) => (position, self.entries[position].value.replace(value).is_none()),
@@ -332,19 +332,19 @@ impl MapCell {
     }
 
     /// The keys and values that are not the base's, in no order.
-    pub(in crate::engine) fn own_cells(&self) -> impl Iterator<Item = &Cell> {
+    pub(in crate::engine) fn own_cells(&self) -> impl Iterator<Item = &ValueCell> {
         self.0.entries.iter().flat_map(|entry| [Some(&entry.key), entry.value.as_ref()]).flatten()
     }
 
     #[inline]
     pub(in crate::engine) fn get(&self, key: View<'_>) -> Option<View<'_>> {
         match self.0.find(key).1 {
-            Some(position) => self.0.entries[position].value.as_ref().map(Cell::element_view),
+            Some(position) => self.0.entries[position].value.as_ref().map(ValueCell::element_view),
             None => self.0.in_base(key),
         }
     }
 
-    pub(crate) fn get_mut(&mut self, key: View<'_>) -> Option<&mut Cell> {
+    pub(crate) fn get_mut(&mut self, key: View<'_>) -> Option<&mut ValueCell> {
         let map = self.0.make_mut();
         let position = map.own_position(key).ok()?;
         map.entries[position].value.as_mut()
@@ -352,7 +352,7 @@ impl MapCell {
 
     /// The value of `key`, which is set to what `default` makes if it has none.
     #[inline]
-    pub(crate) fn get_or_insert_with(&mut self, key: View<'_>, default: impl FnOnce() -> Cell) -> &mut Cell {
+    pub(crate) fn get_or_insert_with(&mut self, key: View<'_>, default: impl FnOnce() -> ValueCell) -> &mut ValueCell {
         let map = self.0.make_mut();
         let position = map.own_position(key).unwrap_or_else(|found| map.insert(key, found, default()).0);
         map.entries[position].value.as_mut().expect("it is the position of a value")
@@ -360,7 +360,7 @@ impl MapCell {
 
     /// Says whether the key is new.
     #[inline]
-    pub(crate) fn insert(&mut self, key: View<'_>, value: Cell) -> bool {
+    pub(crate) fn insert(&mut self, key: View<'_>, value: ValueCell) -> bool {
         let map = self.0.make_mut();
         map.insert(key, map.find(key), value).1
     }
@@ -416,7 +416,7 @@ impl MapCell {
     }
 
     /// A map without a base, whose values are what `change` makes of these.
-    pub(super) fn map_values(mut self, mut change: impl FnMut(Cell) -> Cell) -> Self {
+    pub(super) fn map_values(mut self, mut change: impl FnMut(ValueCell) -> ValueCell) -> Self {
         let map = self.0.make_mut();
         map.absorb_base();
         map.entries.iter_mut().for_each(|entry| entry.value = entry.value.take().map(&mut change));

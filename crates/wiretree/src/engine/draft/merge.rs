@@ -4,7 +4,7 @@
 
 use bytes::Bytes;
 
-use super::{Cell, blob::MAX_COPIED};
+use super::{ValueCell, blob::MAX_COPIED};
 use crate::{
     engine::{Body, Handle, View, present},
     stack::Depth,
@@ -46,8 +46,8 @@ impl Handle {
                     depth.descend(|depth| target.merge_at(child, how, depth));
                 }
                 _ => match stored.to_cell() {
-                    Cell::List(list) => self.list_cell_mut(key, field.shape, list.len()).append(&list),
-                    Cell::Map(map) => self.map_cell_mut(key).append(map),
+                    ValueCell::List(list) => self.list_cell_mut(key, field.shape, list.len()).append(&list),
+                    ValueCell::Map(map) => self.map_cell_mut(key).append(map),
                     cell => self.set_cell(key, cell),
                 },
             }

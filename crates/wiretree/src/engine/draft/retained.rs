@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use super::{Blob, Cell, Change, Rare, size_for};
+use super::{Blob, Extras, Unslotted, ValueCell, size_for};
 use crate::engine::{Body, Handle, index::Document};
 
 /// The pieces of memory that have been seen. Each counts once, however often it is shared.
@@ -12,7 +12,7 @@ use crate::engine::{Body, Handle, index::Document};
 struct Tally {
     sizes: HashMap<*const u8, usize>,
     /// A work list takes any depth.
-    pending: Vec<Cell>,
+    pending: Vec<ValueCell>,
 }
 
 impl Handle {
@@ -48,8 +48,11 @@ impl Tally {
         if !self.add(draft.0.as_ptr().cast(), size_for(draft.table())) {
             return;
         }
-        if let Some(rare) = &draft.head().rare {
-            self.add((&raw const **rare).cast(), size_of::<Rare>() + rare.changes.capacity() * size_of::<Change>());
+        if let Some(extras) = &draft.head().extras {
+            self.add(
+                (&raw const **extras).cast(),
+                size_of::<Extras>() + extras.changes.capacity() * size_of::<Unslotted>(),
+            );
         }
         for piece in draft.shared_unknown() {
             if draft.document().and_then(|document| document.locate(&piece)).is_none() {
@@ -63,19 +66,19 @@ impl Tally {
         blob.for_each_allocation(|start, size| _ = self.add(start, size));
     }
 
-    fn cell(&mut self, cell: &Cell) {
+    fn cell(&mut self, cell: &ValueCell) {
         match cell {
-            Cell::Bits(_) => {}
-            Cell::Blob(blob) => self.blob(blob),
-            Cell::Message(message) => self.message(message),
-            Cell::List(list) => {
+            ValueCell::Bits(_) => {}
+            ValueCell::Blob(blob) => self.blob(blob),
+            ValueCell::Message(message) => self.message(message),
+            ValueCell::List(list) => {
                 let (start, size) = list.allocation();
                 if self.add(start, size) {
                     list.items().iter().for_each(|blob| self.blob(blob));
                     list.items().iter().for_each(|message| self.message(message));
                 }
             }
-            Cell::Map(map) => {
+            ValueCell::Map(map) => {
                 let mut is_new = false;
                 map.for_each_allocation(|start, size| is_new |= size != 0 && self.add(start, size));
                 if is_new {

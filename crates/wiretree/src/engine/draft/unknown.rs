@@ -19,7 +19,7 @@ use bytes::Bytes;
 
 use super::{Draft, DraftMut, ListCell, MapCell};
 use crate::{
-    engine::{Entries, Label, Shape, Style, Table, TableField, View, record::Stored},
+    engine::{Entries, Label, Shape, Style, Table, TableField, View, record::StoredField},
     wire::{self, Reader, Value},
 };
 
@@ -72,7 +72,7 @@ impl Unknown {
 impl<'a> Draft<'a> {
     /// The unknown fields, in pieces that each hold whole fields.
     pub(in crate::engine) fn unknown(self) -> Vec<&'a [u8]> {
-        match self.head().rare.as_ref().map(|rare| &rare.unknown) {
+        match self.head().extras.as_ref().map(|extras| &extras.unknown) {
             Some(unknown) if unknown.may_be_overridden => {
                 unknown.cut_around(|entry| self.overrides(entry)).map(|(_, kept)| kept).collect()
             }
@@ -82,7 +82,7 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn shared_unknown(self) -> Vec<Bytes> {
-        match self.head().rare.as_ref().map(|rare| &rare.unknown) {
+        match self.head().extras.as_ref().map(|extras| &extras.unknown) {
             Some(unknown) if unknown.may_be_overridden => unknown.shared_without(|entry| self.overrides(entry)),
             Some(unknown) => unknown.pieces.clone(),
             None => Vec::new(),
@@ -113,7 +113,7 @@ impl<'a> DraftMut<'a> {
 
     fn inherit_unknown(&mut self, piece: Bytes) {
         let table = self.table();
-        self.rare_or_default().unknown.add(table, piece);
+        self.extras_or_default().unknown.add(table, piece);
     }
 
     /// `piece` is whole, well-formed fields. Earlier edits do not override them.
@@ -122,7 +122,7 @@ impl<'a> DraftMut<'a> {
             return;
         }
         self.forget_original();
-        if self.rare().is_some_and(|rare| rare.unknown.may_be_overridden) {
+        if self.extras().is_some_and(|extras| extras.unknown.may_be_overridden) {
             let kept = self.as_draft().shared_unknown();
             self.clear_unknown();
             kept.into_iter().for_each(|piece| self.inherit_unknown(piece));
@@ -132,7 +132,7 @@ impl<'a> DraftMut<'a> {
     }
 
     fn forget_overrides(&mut self) {
-        let has_any = |stored: &Stored<'_>| match stored.view() {
+        let has_any = |stored: &StoredField<'_>| match stored.view() {
             View::Map(Entries::Draft(map)) => map.has_noted_edits(),
             _ => stored.owned_list().is_some_and(ListCell::was_cleared),
         };
@@ -147,7 +147,7 @@ impl<'a> DraftMut<'a> {
     }
 
     pub(super) fn clear_unknown(&mut self) {
-        if self.rare().is_some_and(|rare| !mem::take(&mut rare.unknown).pieces.is_empty()) {
+        if self.extras().is_some_and(|extras| !mem::take(&mut extras.unknown).pieces.is_empty()) {
             self.forget_original();
         }
     }
@@ -156,7 +156,7 @@ impl<'a> DraftMut<'a> {
     #[inline]
     pub(super) fn drop_unknown(&mut self, field: &TableField) {
         let table = self.table();
-        if self.rare().is_some_and(|rare| rare.unknown.remove(table, field.number)) {
+        if self.extras().is_some_and(|extras| extras.unknown.remove(table, field.number)) {
             self.forget_original();
         }
     }
@@ -166,7 +166,7 @@ impl<'a> DraftMut<'a> {
     pub(super) fn drop_unknown_rivals(&mut self, field: &TableField) {
         let table = self.table();
         match field.label {
-            _ if self.rare().is_none() => {}
+            _ if self.extras().is_none() => {}
             Label::Oneof(oneof) => {
                 table.oneof(oneof as usize).members.iter().for_each(|index| self.drop_unknown(&table.fields()[*index]))
             }
@@ -177,8 +177,8 @@ impl<'a> DraftMut<'a> {
     /// Prepares to lend out a list or map that the draft owns, in case it has unknown entries.
     #[inline]
     pub(super) fn watch_unknown(&mut self, field: &'a TableField) {
-        let Some(rare) = self.rare().filter(|rare| rare.unknown.has(field.number)) else { return };
-        rare.unknown.may_be_overridden = true;
+        let Some(extras) = self.extras().filter(|extras| extras.unknown.has(field.number)) else { return };
+        extras.unknown.may_be_overridden = true;
         self.forget_original();
         if field.shape == Shape::Map {
             self.reborrow().lend::<MapCell>(field).start_noting_edits();

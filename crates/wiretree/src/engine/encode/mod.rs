@@ -3,7 +3,7 @@
 //! Records and drafts go through the same loop over their slots, in which each field's [`WriteOp`] says what to do. Unless
 //! everything is to be written afresh, a record is its original bytes, and a draft over one is a [`patch`] of them.
 
-// What is inlined here is inlined only with optimisation. Without it, a hundred levels would not fit on the stack.
+// What is inlined here is inlined only with optimisation. Without it, each level would take tens of KiB of stack.
 
 mod patch;
 mod pen;
@@ -19,7 +19,7 @@ use crate::{
         Blob, Body, Encoding, Entries, Handle, Label, Shape, TableField, View,
         draft::Draft,
         index::ParsedBlob,
-        record::{Record, Stored},
+        record::{Record, StoredField},
         schema::WriteOp,
         view::Blobs,
     },
@@ -181,7 +181,7 @@ impl<'a> Pen<'_, 'a> {
 
     #[inline(never)]
     fn deep_message<const MODE: bool>(&mut self, at: At, message: &'a Handle, depth: Depth) -> At {
-        depth.descend(|depth| self.message::<MODE>(at, message, depth))
+        depth.descend_heavily(|depth| self.message::<MODE>(at, message, depth))
     }
 
     /// Groups, or an item of a MessageSet.
@@ -205,7 +205,7 @@ impl<'a> Pen<'_, 'a> {
 /// Fields.
 impl<'a> Pen<'_, 'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn field<const MODE: bool>(&mut self, mut at: At, stored: Stored<'a>, depth: Depth) -> At {
+    fn field<const MODE: bool>(&mut self, mut at: At, stored: StoredField<'a>, depth: Depth) -> At {
         let field = stored.field();
         match field.write_op {
             WriteOp::Unsigned => self.number_if_set(at, stored, Encoding::Uint64),
@@ -255,7 +255,7 @@ impl<'a> Pen<'_, 'a> {
 
     /// A number, unless it is a zero without presence.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn number_if_set(&mut self, at: At, stored: Stored<'_>, kind: Encoding) -> At {
+    fn number_if_set(&mut self, at: At, stored: StoredField<'_>, kind: Encoding) -> At {
         match stored.view_as(Shape::Bits) {
             View::Bits(bits) if stored.field().has_presence() || bits != 0 => {
                 self.number(at, stored.field().tag, kind, bits)

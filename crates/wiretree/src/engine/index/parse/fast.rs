@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::{Parser, numbers::NumberRun};
+use super::{Indexer, numbers::NumberRun};
 use crate::{
     engine::{
         Encoding, Table,
@@ -52,7 +52,7 @@ pub(super) fn again(input: &[u8], at: usize, tag: u32) -> Option<usize> {
     short_varint(input, at).filter(|(found, _)| *found == tag as usize).map(|(_, next)| next)
 }
 
-impl Parser<'_> {
+impl Indexer<'_> {
     /// Parses the fields in `body` into `record`.
     #[inline(always)]
     pub(super) fn message(
@@ -157,8 +157,8 @@ impl Parser<'_> {
             },
             Op::PackedVarints32 => self.packed_varints(input, at, |value| value as u32),
             Op::PackedVarints64 => self.packed_varints(input, at, |value| value),
-            // SAFETY: there is no earlier list.
             Op::Numbers => {
+                // SAFETY: there is no earlier list.
                 unsafe { self.numbers(field(), None, NumberRun { tag: step.tag, at, end: input.len() }) }.ok()
             }
             // SAFETY: there is no earlier map.

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::{
-    Parser,
+    Indexer,
     numbers::{NumberRun, read_bits},
 };
 use crate::{
@@ -34,7 +34,7 @@ pub(super) struct Arrival {
     pub(super) depth: Depth,
 }
 
-impl Parser<'_> {
+impl Indexer<'_> {
     /// Parses the field at `at`, and gives the position after it; or `None` at the end tag of a group.
     #[inline(never)]
     pub(super) fn any_field(
@@ -86,56 +86,61 @@ impl Parser<'_> {
     ) -> Result<usize, ParseError> {
         let earlier = record.get(field);
         let blame = |element| move |error: ParseError| error.within(&field.name, element);
-        // SAFETY: `earlier` is the word of this field, and each arm reads and makes words of the field's shape.
-        unsafe {
-            let (word, next) = match field.shape {
-                Shape::Bits => {
-                    let (bits, next) = read_bits(field, &self.input[..arrival.end], arrival.value_at)
-                        .map_err(|fault| blame(None)(self.fault(fault, arrival)))?;
-                    if !field.admits(bits) {
-                        record.add_unknown_range(&mut self.index, arrival.at..next);
-                        return Ok(next);
-                    }
-                    (Word::of_bits(bits), next)
-                }
-                Shape::Text | Shape::Bytes => {
-                    self.blob(field, arrival).map(|(span, next)| (span.to_word(), next)).map_err(blame(None))?
-                }
-                Shape::Message => {
-                    let earlier = earlier.map(|word| OpenRecord::reopen(word));
-                    let (child, next) = self.any_child(field, earlier, arrival).map_err(blame(None))?;
-                    if record.put(&mut self.index, field, child.to_word()) {
-                        child.mark_displacing();
-                    }
+        let (word, next) = match field.shape {
+            Shape::Bits => {
+                let (bits, next) = read_bits(field, &self.input[..arrival.end], arrival.value_at)
+                    .map_err(|fault| blame(None)(self.fault(fault, arrival)))?;
+                if !field.admits(bits) {
+                    record.add_unknown_range(&mut self.index, arrival.at..next);
                     return Ok(next);
                 }
-                Shape::Texts | Shape::Blobs => {
-                    let mut run = self.list(earlier);
-                    let (span, next) = self.blob(field, arrival).map_err(blame(Some(run.len())))?;
-                    self.index.push(&mut run, span);
-                    (run.finish(), next)
+                (Word::of_bits(bits), next)
+            }
+            Shape::Text | Shape::Bytes => {
+                self.blob(field, arrival).map(|(span, next)| (span.to_word(), next)).map_err(blame(None))?
+            }
+            Shape::Message => {
+                // SAFETY: the word of a message is a record.
+                let earlier = earlier.map(|word| unsafe { OpenRecord::reopen(word) });
+                let (child, next) = self.any_child(field, earlier, arrival).map_err(blame(None))?;
+                // SAFETY: the field is the record's, and the child is of this index.
+                if unsafe { record.put(&mut self.index, field, child.to_word()) } {
+                    child.mark_displacing();
                 }
-                Shape::Messages => {
-                    let mut run = self.list(earlier);
-                    let (child, next) = self.any_child(field, None, arrival).map_err(blame(Some(run.len())))?;
-                    self.index.push(&mut run, child);
-                    (run.finish(), next)
-                }
-                Shape::Words32 if field.is_closed_enum() => {
-                    let mut run = self.list(earlier);
-                    let next = self.closed_enums(record, field, &mut run, arrival);
-                    (run.finish(), next.map_err(|fault| blame(None)(self.fault(fault, arrival)))?)
-                }
-                Shape::Bools | Shape::Words32 | Shape::Words64 => {
-                    let tag = arrival.tag.wire_type.tag(arrival.tag.number) as u32;
-                    self.numbers(field, earlier, NumberRun { tag, at: arrival.value_at, end: arrival.end })
-                        .map_err(|fault| blame(None)(self.fault(fault, arrival)))?
-                }
-                Shape::Map => self.map(record, field, earlier, arrival.at..arrival.end, arrival.depth)?,
-            };
-            record.put(&mut self.index, field, word);
-            Ok(next)
-        }
+                return Ok(next);
+            }
+            Shape::Texts | Shape::Blobs => {
+                // SAFETY: the word of such a list is a run of spans.
+                let mut run = unsafe { self.list(earlier) };
+                let (span, next) = self.blob(field, arrival).map_err(blame(Some(run.len())))?;
+                self.index.push(&mut run, span);
+                (run.finish(), next)
+            }
+            Shape::Messages => {
+                // SAFETY: the word of such a list is a run of records.
+                let mut run = unsafe { self.list(earlier) };
+                let (child, next) = self.any_child(field, None, arrival).map_err(blame(Some(run.len())))?;
+                self.index.push(&mut run, child);
+                (run.finish(), next)
+            }
+            Shape::Words32 if field.is_closed_enum() => {
+                // SAFETY: the word of such a list is a run of `u32`.
+                let mut run = unsafe { self.list(earlier) };
+                let next = self.closed_enums(record, field, &mut run, arrival);
+                (run.finish(), next.map_err(|fault| blame(None)(self.fault(fault, arrival)))?)
+            }
+            Shape::Bools | Shape::Words32 | Shape::Words64 => {
+                let tag = arrival.tag.wire_type.tag(arrival.tag.number) as u32;
+                // SAFETY: the field is a list of numbers, and `earlier` is its word.
+                unsafe { self.numbers(field, earlier, NumberRun { tag, at: arrival.value_at, end: arrival.end }) }
+                    .map_err(|fault| blame(None)(self.fault(fault, arrival)))?
+            }
+            // SAFETY: the field is a map, and `earlier` is its word.
+            Shape::Map => unsafe { self.map(record, field, earlier, arrival.at..arrival.end, arrival.depth)? },
+        };
+        // SAFETY: the field is the record's, and each arm made the word for its shape.
+        unsafe { record.put(&mut self.index, field, word) };
+        Ok(next)
     }
 
     /// # Safety

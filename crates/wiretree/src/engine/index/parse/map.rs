@@ -3,7 +3,7 @@
 use std::{cmp::Ordering, mem::MaybeUninit, ops::Range};
 
 use super::{
-    Parser,
+    Indexer,
     fast::{again, delimited},
     general::Arrival,
 };
@@ -27,7 +27,7 @@ pub(super) struct Unsorted {
     key_kind: Encoding,
 }
 
-impl Parser<'_> {
+impl Indexer<'_> {
     /// Appends a run of entries, which starts with the tag at the start of `rest`, to the field's map.
     ///
     /// # Safety

@@ -1,6 +1,6 @@
 //! MessageSet, an old way of writing extensions: each is a group that holds its number and its bytes.
 
-use super::{Parser, general::Arrival};
+use super::{Indexer, general::Arrival};
 use crate::{
     engine::index::OpenRecord,
     error::ParseError,
@@ -14,7 +14,7 @@ pub(super) const ITEM: Tag = Tag { number: 1, wire_type: WireType::StartGroup };
 const TYPE_ID: Tag = Tag { number: 2, wire_type: WireType::Varint };
 const PAYLOAD: Tag = Tag { number: 3, wire_type: WireType::LengthDelimited };
 
-impl Parser<'_> {
+impl Indexer<'_> {
     /// The number and the payload come in either order, and the first of each counts.
     pub(super) fn set_item(&mut self, record: OpenRecord<'_>, item: Arrival) -> Result<usize, ParseError> {
         let (_, next) = self.skip(item)?;

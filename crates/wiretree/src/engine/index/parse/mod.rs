@@ -32,7 +32,7 @@ use crate::{
 /// A parse stops listing missing fields at this many bytes of paths, so that the error stays small whatever the input.
 const MAX_MISSING_PATHS: usize = 4096;
 
-struct Parser<'a> {
+struct Indexer<'a> {
     input: &'a [u8],
     options: &'a ParseOptions,
     index: OpenIndex,
@@ -88,7 +88,7 @@ impl Handle {
 
 #[inline]
 fn index(table: &Table, input: Bytes, options: &ParseOptions, is_salvaging: bool) -> Result<Handle, ParseError> {
-    let mut parser = Parser {
+    let mut parser = Indexer {
         input: &input,
         options,
         index: OpenIndex::new(table, input.len()),
@@ -108,7 +108,7 @@ fn index(table: &Table, input: Bytes, options: &ParseOptions, is_salvaging: bool
     Ok(unsafe { index.finish(root, input, is_complete, options.extensions.clone()) })
 }
 
-impl Parser<'_> {
+impl Indexer<'_> {
     /// The error for a field at `at`, in a message at `depth`.
     #[cold]
     fn error(&self, fault: WireFault, at: usize, depth: Depth) -> ParseError {

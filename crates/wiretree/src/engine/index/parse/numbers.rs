@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Parser, fast::again};
+use super::{Indexer, fast::again};
 use crate::{
     engine::{
         Shape, TableField,
@@ -35,7 +35,7 @@ pub(super) fn read_bits(field: &TableField, input: &[u8], at: usize) -> Result<(
     }
 }
 
-impl Parser<'_> {
+impl Indexer<'_> {
     /// Appends a packed list, or a run of single numbers, to the field's list.
     ///
     /// # Safety

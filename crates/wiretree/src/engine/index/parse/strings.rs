@@ -1,6 +1,6 @@
 //! Validating strings, which are mostly short and mostly ASCII.
 
-use super::Parser;
+use super::Indexer;
 use crate::wire::varint::CONTINUATIONS;
 
 const BLOCK: usize = 32;
@@ -8,7 +8,7 @@ const BLOCK: usize = 32;
 /// How far past a string a scan goes. It is bounded so that the pages of a large mapped blob stay untouched.
 const LOOK_AHEAD: usize = 1024;
 
-impl Parser<'_> {
+impl Indexer<'_> {
     /// Whether `len` bytes at `start` are UTF-8.
     #[inline(always)]
     pub(super) fn is_text(&mut self, start: usize, len: usize) -> bool {
