@@ -94,7 +94,10 @@ fn so_are_entries_and_what_is_in_an_any_or_a_struct() {
     assert_edits(
         "m.txtpb",
         &any(kids(&[(1, 'a'), (2, 'b')])),
-        &[(".any.kids |= (reverse | map(.id += 1))", &any(kids(&[(3, 'b'), (2, 'a')])))],
+        &[
+            (".any.kids |= (reverse | map(.id += 1))", &any(kids(&[(3, 'b'), (2, 'a')]))),
+            (r#".any["@type"] = "y/M" | .any.kids[].id += 1"#, &any(kids(&[(2, 'a'), (3, 'b')])).replace("x/M", "y/M")),
+        ],
     );
     assert_edits(
         "m.json",

@@ -40,7 +40,7 @@ impl Node {
         });
         let Some(payload) = self.edited_fields().next().and_then(|_| self.payload()) else { return fields };
         let part = match payload.base.is_made && !self.base.is_made {
-            // It was read again from bytes or under a URL that the filter changed.
+            // The filter has changed its bytes or its type.
             true => Provenance::default(),
             false => stack::deeper(|| payload.trace(false)),
         };

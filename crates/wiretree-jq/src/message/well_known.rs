@@ -245,7 +245,9 @@ impl Node {
                 message
             }
         };
-        let is_made = self.base.is_made || self.shape().fields.iter().any(|field| self.edit_of(field).is_some());
+        let stored_url = self.place_of(&self.shape().fields[0]).read().unwrap_or_default().to_text();
+        let is_retyped = stored_url.rsplit(|byte| *byte == b'/').next() != Some(name.as_bytes());
+        let is_made = self.base.is_made || is_retyped || self.edit_of(self.payload_field()).is_some();
         let (shape, place, context) = (Shape::of(&ty), place.clone(), context.clone());
         Ok(Self::new(Base { message, shape, place, depth: depth + 1, is_made, context }))
     }
