@@ -23,8 +23,18 @@ pub fn run(arguments: &[String]) -> Result<()> {
         let work = oracles::repository().join("target/fuzz").join(&target);
         fs::create_dir_all(work.join("corpus"))?;
         let mut command = cargo_fuzz()?;
-        command.args(["run", FOLDER, "--debug-assertions", "--codegen-units", "16", &target]).arg(work.join("corpus"));
+        command.args(["run", FOLDER, "--debug-assertions", "--codegen-units", "16", &target]);
+        // Its choices come from a seed, so finer guidance than reached branches buys nothing and costs most of the time.
+        let is_seeded = target == "edits";
+        if is_seeded {
+            command.args(["--no-trace-compares", "--target-dir"]).arg(work.join("build"));
+            command.env("ASAN_OPTIONS", "malloc_context_size=0:detect_stack_use_after_return=0:quarantine_size_mb=16");
+        }
+        command.arg(work.join("corpus"));
         command.args(seeds(&target, &work)?).args(["--", "-max_len=4096", "-timeout=10", "-print_final_stats=1"]);
+        if is_seeded {
+            command.args(["-entropic=0", "-use_counters=0"]);
+        }
         oracles::run(
             command.arg(format!("-max_total_time={seconds}")).arg(format!("-artifact_prefix={}/", work.display())),
         )?;

@@ -22,7 +22,8 @@ use crate::{
 pub struct Donors(HashMap<(MessageDescriptor, u8), DynamicMessage>);
 
 impl Donors {
-    fn choose(&mut self, ty: &MessageDescriptor, rng: &mut Rng) -> DynamicMessage {
+    /// One of the messages of this type.
+    pub fn choose(&mut self, ty: &MessageDescriptor, rng: &mut Rng) -> DynamicMessage {
         let choice = rng.u8(..);
         let make = || parsed_or_empty(ty, &random_wire::message(ty, &mut Rng::with_seed(choice.into())));
         self.0.entry((ty.clone(), choice)).or_insert_with(make).clone()
@@ -56,6 +57,8 @@ pub fn assert_edit_keeps_other_bytes(ty: &MessageDescriptor, input: &[u8], rng: 
     };
     // An unknown field with an edited number has the whole message written afresh.
     if ty.is_message_set() || message.unknown_fields().iter().any(|(number, _)| edited.contains(&number)) {
+        let cleared = message.to_builder().clear_field(&field).unwrap().build_partial();
+        assert_holds(&cleared, &Tree::of(&cleared));
         return false;
     }
     let others = Reader::new(input).flatten().filter(|other| !edited.contains(&other.number));

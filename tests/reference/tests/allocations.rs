@@ -138,7 +138,7 @@ fn a_small_part_of_a_batch_does_not_keep_the_batch() {
     let input = batch();
     let field = FileDescriptorProto::descriptor().field_by_name("message_type").unwrap();
     type Keep<'a> = &'a (dyn Fn(&mut FileDescriptorProtoBuilder, &FileDescriptorProto) + Sync);
-    let ways: [Keep<'_>; 9] = [
+    let ways: [Keep<'_>; 10] = [
         &|new, batch| _ = new.add_message_type(&batch.message_type()[7]),
         &|new, batch| _ = new.add_all_message_type(batch.message_type()[7..8].to_vec()),
         &|new, batch| new.message_type_mut().insert(0, batch.message_type()[7].to_builder().add_reserved_name("a")),
@@ -150,9 +150,10 @@ fn a_small_part_of_a_batch_does_not_keep_the_batch() {
             *new = batch.to_builder();
             new.message_type_mut().truncate(1);
         },
+        &|new, batch| _ = new.set_name("new").merge_from(batch).message_type_mut().truncate(1),
         &|new, batch| {
             *new = batch.to_builder();
-            new.build().unwrap();
+            (0..2).for_each(|_| _ = new.set_name("again").build().unwrap());
             new.message_type_mut().retain(|message| message.name().ends_with("00007"));
         },
     ];
@@ -178,6 +179,34 @@ fn a_message_that_drops_its_bulk_deep_down_lets_go_of_it() {
     // The builder follows at its next edit, so that building again need not copy again.
     set.file_mut()[0].set_package("more");
     assert!(set.retained_size() < 1000);
+}
+
+#[test]
+fn the_bytes_of_a_small_part_do_not_keep_the_batch() {
+    let mut input = FileDescriptorProto::parse(batch()).unwrap().to_builder();
+    let input = input.add_message_type(DescriptorProto::builder().set_name("x".repeat(200))).to_vec();
+    let (packed, usage) = first_usage(|| Any::pack(&FileDescriptorProto::parse(&input).unwrap().message_type()[4000]));
+    assert!(usage.bytes < 1000 && packed.retained_size().abs_diff(usage.bytes as usize) < 100, "{usage:?}");
+
+    let roomy = || {
+        let mut input = Vec::with_capacity(1 << 20);
+        input.extend(b"\x08\x01");
+        Duration::parse(input).unwrap()
+    };
+    assert!(first_usage(roomy).1.bytes < 200);
+}
+
+#[test]
+fn a_batch_is_let_go_of_whatever_was_built_before() {
+    let batch = FileDescriptorProto::parse(batch()).unwrap();
+    let mut set = FileDescriptorSet::builder();
+    set.add_file(&batch);
+    for round in 0..7 {
+        set.file_mut()[0].set_name(round.to_string());
+        let mut trimmed = set.build().unwrap().to_builder();
+        trimmed.file_mut()[0].message_type_mut().truncate(400);
+        assert!(trimmed.build().unwrap().retained_size() < batch.retained_size() / 2, "round {round}");
+    }
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn holds_complete(view: &View<'_>, depth: Depth) -> bool {
     let is_fine = |view: View<'_>| view.message().is_none_or(|child| is_complete(child, depth));
     match *view {
         View::Map(Entries::Draft(map)) if map.base().is_none_or(|base| base.document().is_complete()) => {
-            map.own_cells().all(|cell| is_fine(cell.view()))
+            map.all_complete(is_fine)
         }
         View::Map(entries) => entries.iter().all(|entry| is_fine(entry.1)),
         view => is_fine(view) && view.elements().all(is_fine),

@@ -27,7 +27,25 @@ macro_rules! moved {
     )*};
 }
 
-moved!(Bytes, BytesMut, Vec<u8>, Box<[u8]>, String);
+moved!(Bytes, BytesMut, Box<[u8]>);
+
+/// A vector that is mostly spare room gives that back, since the message would keep it for nothing.
+impl IntoBytes for Vec<u8> {
+    #[inline]
+    fn into_bytes(mut self) -> Bytes {
+        if self.capacity() - self.len() > self.len().max(512) {
+            self.shrink_to_fit();
+        }
+        self.into()
+    }
+}
+
+impl IntoBytes for String {
+    #[inline]
+    fn into_bytes(self) -> Bytes {
+        IntoBytes::into_bytes(Vec::from(self))
+    }
+}
 
 impl<T: AsRef<[u8]> + ?Sized> IntoBytes for &T {
     #[inline]

@@ -148,7 +148,7 @@ pub trait Message: Wrapper + AsRef<Self> + Clone + Debug + Default + Eq + Hash +
         handle_of(self).to_vec()
     }
 
-    /// Like [`to_vec`](Self::to_vec), but a message that was not edited shares its input.
+    /// Like [`to_vec`](Self::to_vec), but a message that was not edited shares its input, unless it is a small part of it.
     fn to_bytes(&self) -> Bytes {
         handle_of(self).to_bytes()
     }
@@ -188,8 +188,8 @@ pub trait Message: Wrapper + AsRef<Self> + Clone + Debug + Default + Eq + Hash +
 
     /// The bytes of memory that this message keeps alive: its inputs, their indexes, and what was built or edited.
     ///
-    /// What is shared within the message counts once, and what it shares with other messages counts in each of them. An
-    /// input that is a slice of a longer `Bytes` counts with its own length. This walks the parts that were built or
+    /// What is shared within the message counts once, and what it shares with other messages counts in each of them. A
+    /// `Bytes` that the caller gave counts with its own length, whatever buffer it is a slice of. This walks the parts that were built or
     /// edited.
     fn retained_size(&self) -> usize {
         handle_of(self).retained_size()

@@ -12,6 +12,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [choice, kind, a, b, start @ ..] = data else { return };
     let rng = &mut fastrand::Rng::with_seed(u32::from_le_bytes([*choice, *kind, *a, *b]).into());
     let (ty, donors) = (fuzz::schema(*choice), &mut DONORS.lock().unwrap());
+    // Few inputs are messages with much in them, so half of the runs start from a random one that the input follows.
+    let donor = if *kind < 128 { donors.choose(ty, rng).to_vec() } else { Vec::new() };
+    let start = &[&donor, start].concat();
     match kind % 8 {
         0 => assert_copy_agrees(ty, start, donors, rng),
         1 | 2 => _ = assert_edit_keeps_other_bytes(ty, start, rng),

@@ -56,6 +56,13 @@ fn an_edit_rewrites_only_its_own_path() {
 }
 
 #[test]
+fn clearing_one_member_of_a_oneof_keeps_the_unknown_values_of_the_others() {
+    // `left` is set, and `right` has a varint, which is not its type.
+    let mut edit = node(&hex!("5a00 6063")).to_builder();
+    assert_eq!(edit.clear_field(&field("left")).unwrap().to_vec(), hex!("6063"));
+}
+
+#[test]
 fn strings_compare_by_their_bytes() {
     let (a, b) = (node(&hex!("3202 61ff")), node(&hex!("3202 61fe")));
     assert_eq!(a.field(&field("lax")).as_list().unwrap().get(0), Some(Value::String("a\u{fffd}")));

@@ -54,6 +54,40 @@ fn offsets_reach_past_four_gibibytes() {
 }
 
 #[test]
+fn building_after_each_put_checks_only_that_value() {
+    let strict = message("Strict");
+    let [id, others] = ["id", "others"].map(|name| strict.field_by_name(name).unwrap());
+    let mut builder = DynamicMessage::builder(&strict);
+    let value = builder.set_field(&id, Value::I32(1)).unwrap().build().unwrap();
+    for key in (0..50_000).chain(0..50_000) {
+        builder.put_map_entry(&others, Value::I32(key), Value::Message(&value)).unwrap().build().unwrap();
+    }
+    builder.map_value_mut(&others, Value::I32(49_999)).unwrap().clear_field(&id).unwrap();
+    builder.remove_map_entry(&others, Value::I32(7)).unwrap();
+    assert_eq!(builder.build().unwrap_err().paths().len(), 1);
+}
+
+#[test]
+fn building_after_each_edit_does_not_measure_the_message_each_time() {
+    // Each number takes eleven bytes, and looks like one.
+    let input = b"\x28\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01".repeat(40_000);
+    let mut builder = DynamicMessage::parse(&message("Node"), input).unwrap().to_builder();
+    for number in 0..50_000 {
+        builder.set_field(&field("number"), Value::I32(number)).unwrap().build().unwrap();
+    }
+    assert_eq!(builder.serialized_size(), 440_004);
+}
+
+#[test]
+fn merging_unknown_elements_again_and_again_keeps_them_all() {
+    let mut builder = DynamicMessage::builder(&message("Node"));
+    for _ in 0..50_000 {
+        builder.merge_from_bytes(b"\x48\x01\x48\x63").unwrap();
+    }
+    assert_eq!(builder.unknown_fields().len(), 50_000);
+}
+
+#[test]
 fn reads_and_writes_alternate_without_copying_the_builder() {
     let mut list = ListValue::builder();
     for count in 1..=100_000 {

@@ -16,24 +16,19 @@ use bytes::Bytes;
 use super::{Blob, Draft, ListCell, ValueCell, note};
 use crate::{
     engine::{
-        Body, Handle, ParseOptions, View,
+        Body, Entries, Handle, ParseOptions, View,
         encode::{Part, patch},
         index::Document,
     },
     stack::Depth,
 };
 
-/// A shorter input is not worth letting go of.
-const MIN_INPUT: usize = 512;
+/// A parent is not anchored to a shorter input, which would cost more than it can save.
+const MIN_ANCHOR: usize = 16 << 10;
 
-/// A message is small if its document's input is at least this many times as long.
-const SMALL_SHARE: usize = 4;
-
-/// A message of this many bytes is bulky. It is small only if it has also dropped most of its own base.
-const BULKY: usize = 128 << 10;
-
-/// How many values a quick weighing looks at.
-const QUICK_STEPS: usize = 256;
+/// How many elements of a list or map an estimate looks at, and how many values in all.
+const SAMPLES: usize = 16;
+const MAX_STEPS: usize = 512;
 
 impl Handle {
     /// An equal message that writes the same bytes, and shares no input with this one.
@@ -53,7 +48,7 @@ impl Handle {
         fn weighed(message: Handle) -> Handle {
             if message.is_small_beside_document() { message.copied_out() } else { message }
         }
-        if self.input_len() >= MIN_INPUT { weighed(self) } else { self }
+        if self.input_len() >= Document::MIN_INPUT { weighed(self) } else { self }
     }
 
     #[inline(always)]
@@ -70,12 +65,12 @@ impl Handle {
                 return child;
             }
             let child = child.unburdened();
-            if child.input_len() >= BULKY {
+            if child.input_len() >= MIN_ANCHOR {
                 parent.edit().anchor_to_document_of(&child);
             }
             child
         }
-        if child.input_len() >= MIN_INPUT { weighed(self, child) } else { child }
+        if child.input_len() >= Document::MIN_INPUT { weighed(self, child) } else { child }
     }
 
     /// The same for all the messages in a value.
@@ -98,18 +93,19 @@ impl Handle {
 
     fn is_small_beside_document(&self) -> bool {
         let base = self.draft().map_or_else(|| self.original(), Draft::original).map_or(usize::MAX, <[u8]>::len);
-        let limit = (self.input_len() / SMALL_SHARE).min(BULKY.max(base / SMALL_SHARE));
-        let mut scale = Scale { room: limit, steps: usize::MAX };
+        let limit = self.document().map_or(0, |document| document.small_limit(base));
         match (self.original(), self.draft()) {
-            (Some(original), _) => return original.len() < limit,
-            (_, Some(draft)) if draft.has_note(note::SMALL) => return true,
-            (_, Some(draft)) => scale.steps = draft.steps_to_weigh(),
-            _ => {}
+            (Some(original), _) => original.len() < limit,
+            (_, Some(draft)) if draft.has_note(note::SMALL) => true,
+            (_, draft) => {
+                let mut estimate = Estimate { room: limit, steps: MAX_STEPS };
+                let looks_small = estimate.message(self, 1, Depth::ROOT).is_some() || estimate.steps == 0;
+                let is_small =
+                    looks_small && draft.is_none_or(Draft::may_be_measured) && self.serialized_size() < limit;
+                draft.filter(|_| is_small).inspect(|draft| draft.add_note(note::SMALL));
+                is_small
+            }
         }
-        // The scale stops early, but sees no overwritten values, which are written back all the same.
-        let is_small = scale.message(self, Depth::ROOT).is_some() && self.serialized_size() < limit;
-        self.draft().filter(|_| is_small).inspect(|draft| draft.add_note(note::SMALL));
-        is_small
     }
 
     /// A new draft with what `cell` makes of each value, and `unknown` of each piece of the unknown fields.
@@ -126,57 +122,71 @@ impl Handle {
 }
 
 impl Draft<'_> {
-    /// A loop may build after every edit, so only the first, second, fourth, eighth... weighing may take long.
-    fn steps_to_weigh(self) -> usize {
+    /// A loop may build after every edit. So a draft that keeps looking smaller than it is is measured only the first,
+    /// second, fourth, eighth... time.
+    fn may_be_measured(self) -> bool {
         let weighings = self.head().weighings.load(Relaxed).wrapping_add(1);
         self.head().weighings.store(weighings, Relaxed);
-        if weighings.is_power_of_two() { usize::MAX } else { QUICK_STEPS }
+        weighings.is_power_of_two()
     }
 }
 
-/// Adds up no more than the encoded size of a message. It gives `None` as soon as it runs out of room or of steps.
-struct Scale {
+/// Adds up roughly the encoded size of a message, in bounded time. It gives `None` when it runs out of room or of steps.
+///
+/// Each method takes how many values the one at hand stands for, as a sample of them.
+struct Estimate {
     room: usize,
     steps: usize,
 }
 
-impl Scale {
+impl Estimate {
     #[inline]
-    fn add(&mut self, bytes: usize) -> Option<()> {
-        (self.room, self.steps) = (self.room.checked_sub(bytes)?, self.steps.checked_sub(1)?);
+    fn add(&mut self, bytes: usize, weight: usize) -> Option<()> {
+        self.steps = self.steps.checked_sub(1)?;
+        self.room = self.room.checked_sub(bytes.checked_mul(weight)?)?;
         Some(())
     }
 
     #[inline]
-    fn message(&mut self, message: &Handle, depth: Depth) -> Option<()> {
+    fn message(&mut self, message: &Handle, weight: usize, depth: Depth) -> Option<()> {
         match message.original() {
-            Some(original) => self.add(original.len()),
-            None => depth.descend(|depth| self.fields(message, depth)),
+            Some(original) => self.add(original.len(), weight),
+            None => depth.descend(|depth| self.fields(message, weight, depth)),
         }
     }
 
-    fn fields(&mut self, message: &Handle, depth: Depth) -> Option<()> {
+    fn fields(&mut self, message: &Handle, weight: usize, depth: Depth) -> Option<()> {
         for (_, view) in message.fields() {
             // Every value takes a byte at least.
-            self.add(view.count().unwrap_or(1))?;
+            let count = view.count().unwrap_or(1);
+            self.add(count, weight)?;
+            let stride = (count / SAMPLES).max(1);
+            let (mut indices, weight) = ((0..count / stride).map(|at| at * stride), weight.checked_mul(stride)?);
+            let mut add = |value: View<'_>| self.value(value, weight, depth);
             match view {
-                View::Messages(messages) => messages.iter().try_for_each(|message| self.message(message, depth))?,
-                View::Blobs(_) => view.elements().try_for_each(|element| self.value(element, depth))?,
-                View::Map(entries) => entries.iter().try_for_each(|(key, value)| {
-                    self.value(key, depth)?;
-                    self.value(value, depth)
-                })?,
-                _ => self.value(view, depth)?,
+                View::Messages(_) | View::Blobs(_) => indices.try_for_each(|at| add(view.element(at)?))?,
+                // Iterating a draft's map would sort it.
+                View::Map(Entries::Draft(map)) => {
+                    let parsed =
+                        map.base().into_iter().flat_map(|base| (0..base.len()).filter_map(move |at| base.get(at)));
+                    let parts =
+                        parsed.flat_map(|(key, value)| [key, value]).chain(map.own_cells().map(ValueCell::view));
+                    parts.take(2 * indices.len()).try_for_each(add)?
+                }
+                View::Map(entries) => {
+                    entries.iter().take(indices.len()).try_for_each(|entry| add(entry.0).and(add(entry.1)))?
+                }
+                _ => add(view)?,
             }
         }
-        message.unknown_pieces().try_for_each(|piece| self.add(piece.len()))
+        message.unknown_pieces().try_for_each(|piece| self.add(piece.len(), weight))
     }
 
     #[inline]
-    fn value(&mut self, view: View<'_>, depth: Depth) -> Option<()> {
+    fn value(&mut self, view: View<'_>, weight: usize, depth: Depth) -> Option<()> {
         match view {
-            View::Message(message) => self.message(message, depth),
-            _ => self.add(view.bytes().map_or(0, <[u8]>::len)),
+            View::Message(message) => self.message(message, weight, depth),
+            _ => self.add(view.bytes().map_or(0, <[u8]>::len), weight),
         }
     }
 }

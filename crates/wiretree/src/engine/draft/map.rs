@@ -14,7 +14,7 @@ use std::{
     ops::Range,
     sync::{
         OnceLock,
-        atomic::{AtomicU32, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU32, Ordering::Relaxed},
     },
 };
 
@@ -54,6 +54,7 @@ struct Contents {
     /// A bit for each hash that was added, modulo 64. It spares most new keys of a small map their search.
     seen: u64,
     order: Order,
+    unchecked: Unchecked,
     base: Option<SharedEntries>,
     /// The number of keys that have a value, here or in the base.
     len: usize,
@@ -83,6 +84,35 @@ struct Order {
 impl Clone for Order {
     fn clone(&self) -> Self {
         Self { positions: self.positions.clone(), unread_edits: self.unread_edits.load(Relaxed).into() }
+    }
+}
+
+/// Which values may lack a required field. It keeps `build()` after each put cheap.
+#[derive(Default)]
+struct Unchecked {
+    /// Those that have changed since the last check that passed, or `None` for all.
+    positions: Option<Vec<usize>>,
+    /// Whether a check has passed since the last change.
+    has_passed: AtomicBool,
+}
+
+impl Unchecked {
+    #[inline(always)]
+    fn add(&mut self, position: usize, entries: usize) {
+        if mem::take(self.has_passed.get_mut()) {
+            self.positions.get_or_insert_default().clear();
+        }
+        match &mut self.positions {
+            Some(positions) if positions.len() < entries => positions.push(position),
+            Some(_) => self.positions = None,
+            None => {}
+        }
+    }
+}
+
+impl Clone for Unchecked {
+    fn clone(&self) -> Self {
+        Self { positions: self.positions.clone(), has_passed: self.has_passed.load(Relaxed).into() }
     }
 }
 
@@ -125,6 +155,7 @@ impl Contents {
             hasher: DefaultHashBuilder::default(),
             seen: 0,
             order: Order::default(),
+            unchecked: Unchecked::default(),
             base: None,
             len: 0,
             hidden: 0,
@@ -203,6 +234,7 @@ impl Contents {
                 *moved = position;
             }
         }
+        self.unchecked.add(position, self.entries.len());
         self.entries.swap_remove(position);
     }
 
@@ -255,7 +287,7 @@ impl Contents {
         self.entries.retain(keep);
         self.entries.shrink_to(2 * self.entries.len());
         (self.len, self.hidden) = (self.entries.len(), 0);
-        (self.positions, self.order) = Default::default();
+        (self.positions, self.order, self.unchecked) = Default::default();
         if self.len > MAX_SCANNED {
             self.index_from(0);
         }
@@ -281,6 +313,7 @@ impl Contents {
             _ => return Err(found),
         };
         self.note_edit(key);
+        self.unchecked.add(position, self.entries.len());
         Ok(position)
     }
 
@@ -293,6 +326,7 @@ impl Contents {
             (hash, None) => (self.add(hash, key, Some(value)), self.in_base(key).is_none()),
         };
         self.len += usize::from(is_new);
+        self.unchecked.add(position, self.entries.len());
         (position, is_new)
     }
 }
@@ -329,6 +363,20 @@ impl MapCell {
     pub(in crate::engine) fn iter(&self) -> MapCellIter<'_> {
         let in_base = 0..self.base().map_or(0, ParsedEntries::len);
         MapCellIter { map: &self.0, order: self.0.order(), in_base, len: self.len() }
+    }
+
+    /// Whether `is_complete` holds for each value that is not the base's. It is asked only about those that have changed
+    /// since it last did.
+    pub(in crate::engine) fn all_complete(&self, is_complete: impl Fn(View<'_>) -> bool) -> bool {
+        let Contents { entries, unchecked, .. } = &*self.0;
+        let is_fine = |entry: &Entry| entry.value.as_ref().is_none_or(|value| is_complete(value.element_view()));
+        let has_passed = match &unchecked.positions {
+            _ if unchecked.has_passed.load(Relaxed) => return true,
+            Some(positions) => positions.iter().filter_map(|position| entries.get(*position)).all(is_fine),
+            None => entries.iter().all(is_fine),
+        };
+        unchecked.has_passed.store(has_passed, Relaxed);
+        has_passed
     }
 
     /// The keys and values that are not the base's, in no order.
@@ -419,6 +467,7 @@ impl MapCell {
     pub(super) fn map_values(mut self, mut change: impl FnMut(ValueCell) -> ValueCell) -> Self {
         let map = self.0.make_mut();
         map.absorb_base();
+        map.unchecked = Unchecked::default();
         map.entries.iter_mut().for_each(|entry| entry.value = entry.value.take().map(&mut change));
         self
     }

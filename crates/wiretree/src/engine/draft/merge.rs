@@ -28,7 +28,8 @@ impl Handle {
     pub(crate) fn merge(&mut self, source: &Self, how: Merge) {
         let (ours, theirs) = (self.table(), source.table());
         assert!(ours == theirs, "cannot merge a {} into a {} of another type", theirs.name(), ours.name());
-        self.merge_at(&source.clone().unburdened(), how, Depth::ROOT);
+        let source = self.adopt(source.clone());
+        self.merge_at(&source, how, Depth::ROOT);
     }
 
     fn merge_at(&mut self, source: &Self, how: Merge, depth: Depth) {

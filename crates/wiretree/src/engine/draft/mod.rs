@@ -63,7 +63,7 @@ struct DraftHead {
     extras: Option<Box<Extras>>,
     /// Bits of [`note`]. A setter takes its short way only if there are none.
     notes: AtomicU32,
-    /// How often it was weighed against its document.
+    /// How often it has looked small beside its document, without being so.
     weighings: AtomicU32,
     record: RecordHead,
 }

@@ -11,17 +11,24 @@ use super::{Draft, DraftHead, DraftMut, block, note, record_of, size_for};
 use crate::engine::{
     Body, Handle, Style, Table,
     handle::{Count, Head},
-    index::Span,
+    index::{Document, Span},
     present,
     record::{self, RecordHead},
 };
 
 impl DraftMut<'_> {
-    /// Gives a draft that has no document that of `other`. It then has a base with no fields and no bytes.
+    /// Gives the draft the document of `other`, if that is longer than its own and it reads nothing from its own. It then
+    /// has a base with no fields and no bytes.
     pub(super) fn anchor_to_document_of(&mut self, other: &Handle) {
-        if let Some(document) = other.document().filter(|_| self.as_draft().document().is_none()) {
+        let input_len = |document: Option<&Document>| document.map_or(0, |document| document.input().len());
+        let is_longer = input_len(other.document()) > input_len(self.as_draft().document());
+        let DraftHead { changed, record, .. } = self.head();
+        let reads_base = record.head.present & present::FIELDS & !*changed != 0 || record.rest.is_some();
+        if let Some(document) = other.document().filter(|_| is_longer && !reads_base && record.span == Span::NONE) {
             document.count.increment();
-            self.head().record.head.document = other.head().document;
+            // SAFETY: the draft held a count on the old document, and nothing in it points there.
+            mem::replace(&mut record.head.document, other.head().document)
+                .inspect(|old| unsafe { Document::release(*old) });
         }
     }
 }

@@ -80,10 +80,11 @@ impl<'a> DraftMut<'a> {
         unsafe { word.cast().as_mut() }
     }
 
-    /// Sets or clears one field, without regard to its oneof or to unknown fields.
+    /// Sets or clears one field, and leaves its oneof and the unknown fields as they are.
     pub(super) fn replace(&mut self, field: &'a TableField, cell: Option<ValueCell>) {
         assert!(field.container() == self.table());
         let word = cell.map(|cell| cell.into_word(field.shape));
+        self.spare_unknown(field);
         let Some(index) = field.slot() else {
             self.head().record.head.present |= present::ELSEWHERE;
             *self.change_of(field) = Unslotted { field: field.into(), word };

@@ -122,21 +122,23 @@ impl<'a> DraftMut<'a> {
             return;
         }
         self.forget_original();
-        if self.extras().is_some_and(|extras| extras.unknown.may_be_overridden) {
-            let kept = self.as_draft().shared_unknown();
-            self.clear_unknown();
-            kept.into_iter().for_each(|piece| self.inherit_unknown(piece));
-        }
-        self.forget_overrides();
+        self.settle_overrides();
         self.inherit_unknown(piece);
     }
 
-    fn forget_overrides(&mut self) {
+    /// Drops the unknown entries that edits of lists and maps override, after which those edits are forgotten.
+    fn settle_overrides(&mut self) {
         let has_any = |stored: &StoredField<'_>| match stored.view() {
             View::Map(Entries::Draft(map)) => map.has_noted_edits(),
             _ => stored.owned_list().is_some_and(ListCell::was_cleared),
         };
         let keys: Vec<_> = self.as_draft().stored_fields().filter(has_any).map(|stored| stored.field().key()).collect();
+        if !keys.is_empty() && self.extras().is_some_and(|extras| extras.unknown.may_be_overridden) {
+            let kept = self.as_draft().shared_unknown();
+            self.clear_unknown();
+            kept.into_iter().for_each(|piece| self.inherit_unknown(piece));
+        }
+        self.extras_or_default().unknown.may_be_overridden = false;
         let table = self.table();
         for field in keys.into_iter().map(|key| table.field(key)) {
             match field.shape {
@@ -148,6 +150,14 @@ impl<'a> DraftMut<'a> {
 
     pub(super) fn clear_unknown(&mut self) {
         if self.extras().is_some_and(|extras| !mem::take(&mut extras.unknown).pieces.is_empty()) {
+            self.forget_original();
+        }
+    }
+
+    /// Prepares to change a field. A patch would cut out the unknown entries with its number too.
+    #[inline]
+    pub(super) fn spare_unknown(&mut self, field: &TableField) {
+        if self.extras().is_some_and(|extras| extras.unknown.has(field.number)) {
             self.forget_original();
         }
     }

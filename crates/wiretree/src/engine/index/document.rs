@@ -85,9 +85,22 @@ impl Document {
         (start <= self.input.len() && bytes.len() <= self.input.len() - start).then(|| start..start + bytes.len())
     }
 
-    /// An owner of `bytes`. They are not copied if the input holds them.
+    /// An owner of `bytes`. They are copied only if the input does not hold them, or they are small beside it.
     pub(in crate::engine) fn share(&self, bytes: &[u8]) -> Bytes {
-        self.locate(bytes).map_or_else(|| Bytes::copy_from_slice(bytes), |range| self.input.slice(range))
+        match self.locate(bytes).filter(|_| bytes.len() >= self.small_limit(bytes.len())) {
+            Some(range) => self.input.slice(range),
+            None => Bytes::copy_from_slice(bytes),
+        }
+    }
+
+    /// A shorter input is not worth letting go of.
+    pub(in crate::engine) const MIN_INPUT: usize = 512;
+
+    /// The size below which what is left of a part of `part_len` bytes is small beside this document, and so is better
+    /// copied than left to keep all of it alive. A bulky part is small only once it has lost most of its own bytes.
+    pub(in crate::engine) fn small_limit(&self, part_len: usize) -> usize {
+        const BULKY: usize = 128 << 10;
+        if self.input.len() < Self::MIN_INPUT { 0 } else { (self.input.len() / 4).min(BULKY.max(part_len / 4)) }
     }
 
     /// The bytes that it takes beside its input.
