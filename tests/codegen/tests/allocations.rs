@@ -44,6 +44,11 @@ fn a_writer_allocates_nothing() {
     assert_eq!(allocated::<Bag>(|bag| _ = bag.set_extension_with(&item::IN_BAG, |_| ())), 0);
     assert_eq!(allocated::<Wide>(|wide| _ = wide.set_f66(|needy| _ = needy.set_needed(true)).set_last(0)), 0);
 
+    let merged_and_replaced = |m: &mut MixedWriter<'_>| {
+        m.merge_from(&parsed).set_text("").set_child(|_| ()).set_child(|_| ());
+    };
+    assert_eq!(allocated::<Mixed>(merged_and_replaced), 0);
+
     // Past eight levels of long messages, lengths wait in a list, which the thread keeps.
     assert_eq!(allocated::<Mixed>(|m| nest(m, 8, &long)), 0);
     assert!(allocated::<Mixed>(|m| nest(m, 100, &long)) < 16 << 10);

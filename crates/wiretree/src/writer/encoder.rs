@@ -6,7 +6,7 @@ use std::{collections::HashMap, mem};
 use super::Fields;
 use crate::{
     Builder, ExtensionRegistry, Message, MissingFields, ParseOptions,
-    engine::{FieldKey, Handle, TableField},
+    engine::{FieldKey, Handle, TableField, View},
     wire::{Reader, Sink, Value},
 };
 
@@ -17,18 +17,16 @@ pub(super) struct Encoder {
     rare: Option<Box<Rare>>,
 }
 
-/// What a write needs only if it sets a field twice or leaves out a required one.
+/// What a write needs only if it keeps replacing fields or leaves out a required one.
 #[derive(Default)]
 struct Rare {
     /// Fields whose values are void if they start before this offset in their message. The innermost message's are
     /// last.
-    superseded: Vec<(Identity, usize)>,
+    postponed: Vec<(Identity, usize)>,
     /// Whether some message has ended without all the marks of its required fields.
     is_in_doubt: bool,
     /// The extensions from other schemas that may hold such a message.
     extensions: ExtensionRegistry,
-    /// What the first incomplete message that was copied lacks.
-    missing_in_copy: Option<MissingFields>,
 }
 
 /// What the values of one field have in common on the wire.
@@ -68,7 +66,7 @@ pub(crate) fn write<M: Message, E: From<MissingFields>>(
     let encoder = &mut loan.encoder;
     assert!(encoder.unfinished == 0, "a write went on after a panic in the middle of a field");
     encoder.sink.settle(start);
-    if let Some(rare) = &mut encoder.rare {
+    if let Some(rare) = &encoder.rare {
         rare.check_required::<M>(&encoder.sink.buffer()[start..])?;
     }
     loan.keep = usize::MAX;
@@ -79,12 +77,12 @@ impl Rare {
     /// Marks only raise a doubt, since an incomplete message may have been superseded. Reading the output back settles
     /// it, and gives the same paths as a builder would.
     #[cold]
-    fn check_required<M: Message>(&mut self, written: &[u8]) -> Result<(), MissingFields> {
+    fn check_required<M: Message>(&self, written: &[u8]) -> Result<(), MissingFields> {
         if self.is_in_doubt {
             let options = ParseOptions::new().max_depth(usize::MAX).max_size(usize::MAX).extensions(&self.extensions);
             M::salvage(written, &options).0.to_builder().try_build()?;
         }
-        self.missing_in_copy.take().map_or(Ok(()), Err)
+        Ok(())
     }
 }
 
@@ -107,38 +105,59 @@ impl Encoder {
         self.rare().is_in_doubt = true;
     }
 
-    pub(super) fn wrote_extension(&mut self, field: &'static TableField) {
-        if let (Some(rare), FieldKey::Foreign(_)) = (&mut self.rare, field.key()) {
+    /// Notes a message field, so that a check of required fields can parse it even if another schema declares it.
+    pub(super) fn wrote_message_field(&mut self, field: &TableField) {
+        if let (Some(rare), FieldKey::Foreign(field)) = (&mut self.rare, field.key()) {
             rare.extensions.add_field(field);
         }
     }
 
-    pub(super) fn copy(&mut self, message: &Handle) {
-        if let Some((missing, _)) = message.missing_fields(usize::MAX) {
-            self.doubt();
-            self.rare().missing_in_copy.get_or_insert(missing);
+    /// Notes that a message with missing fields has been copied.
+    #[cold]
+    pub(super) fn doubt_copy(&mut self, message: &Handle) {
+        self.doubt();
+        let mut pending = vec![message];
+        while let Some(message) = pending.pop() {
+            for (field, view) in message.fields() {
+                match view {
+                    View::Message(child) => pending.push(child),
+                    View::Messages(children) => pending.extend(children),
+                    View::Map(entries) => pending.extend(entries.iter().filter_map(|(_, value)| value.message())),
+                    _ => continue,
+                }
+                self.wrote_message_field(field);
+            }
         }
-        message.write_into(&mut self.sink);
     }
 
-    /// Voids the values that a field has so far in the message at `start`.
+    /// Cuts out the values that a field has so far in the message at `start`.
     #[cold]
-    pub(super) fn supersede(&mut self, start: usize, field: Identity) {
+    pub(super) fn cut_now(&mut self, start: usize, field: Identity) {
+        self.cut(start, |identity, _| identity == field);
+    }
+
+    /// Leaves that to [`Self::cut_postponed`].
+    #[cold]
+    pub(super) fn postpone_cut(&mut self, start: usize, field: Identity) {
         let offset = self.sink.len_since(start);
-        self.rare().superseded.push((field, offset));
+        self.rare().postponed.push((field, offset));
     }
 
-    /// Cuts the last `count` superseded fields out of the message at `start`, which has just ended, in one pass.
+    /// Makes the last `count` postponed cuts in the message at `start`, which has just ended.
     #[cold]
-    pub(super) fn cut_superseded(&mut self, start: usize, count: usize) {
-        let superseded = &mut self.rare().superseded;
-        let void_before: HashMap<Identity, usize> = superseded.drain(superseded.len() - count..).collect();
-        self.sink.settle(start);
+    pub(super) fn cut_postponed(&mut self, start: usize, count: usize) {
+        let postponed = &mut self.rare().postponed;
+        let void_before: HashMap<Identity, usize> = postponed.drain(postponed.len() - count..).collect();
+        self.cut(start, |identity, offset| void_before.get(&identity).is_some_and(|end| offset < *end));
+    }
 
+    /// Removes fields from the message at `start` in one pass. `is_void` is given the offset of each.
+    fn cut(&mut self, start: usize, is_void: impl Fn(Identity, usize) -> bool) {
+        self.sink.settle(start);
         let buffer = self.sink.buffer_mut();
         let (mut read, mut kept) = (start, start);
         while let Some(Ok(field)) = Reader::new(&buffer[read..]).next() {
-            let is_void = |identity| void_before.get(&identity).is_some_and(|offset| read - start < *offset);
+            let is_void = |identity| is_void(identity, read - start);
             let is_void =
                 is_void(Identity::Field(field.number)) || as_item(field.number, field.value).is_some_and(is_void);
             let len = field.range.end;

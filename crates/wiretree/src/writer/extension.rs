@@ -22,7 +22,7 @@ impl Fields<'_> {
     fn extension_view(&mut self, field: &'static TableField, view: View<'_>) {
         match view {
             View::Bits(bits) => self.number_extension(field, bits),
-            View::Message(message) => self.message_extension(field, |mut fields| fields.merge_from(message)),
+            View::Message(message) => self.message_extension(field, |mut fields| fields.merge_from(message, 0)),
             _ => self.scalar(field.number, view.bytes().expect("any other element is a string or bytes")),
         }
     }
@@ -49,6 +49,6 @@ impl Fields<'_> {
             self.replace(field.number, NO_MARK, framing);
         }
         self.child(field.number, framing, write);
-        self.encoder.wrote_extension(field);
+        self.encoder.wrote_message_field(field);
     }
 }

@@ -3,7 +3,7 @@
 //! Appending is right for most fields, since a parser keeps the last value. It is not when a message field is set
 //! again, which would merge, or when a field without presence is set back to zero, which writes nothing. Those two
 //! kinds of field, and required ones, have a *mark*: a bit that says that they have been written. A marked field that
-//! comes again *supersedes* its earlier values, which are cut out when the message ends.
+//! comes again *supersedes* its earlier values, which are cut out of the output.
 
 use std::iter;
 
@@ -20,6 +20,9 @@ use crate::{
 
 /// Marks from this one on have no bit. Their fields count as written unless they come by ascending number.
 pub(super) const NO_MARK: u32 = 63;
+
+/// A cut is a pass over the message so far. Past this many, the rest share one pass when the message ends.
+const PROMPT_CUTS: usize = 8;
 
 /// How a message is set apart from the fields around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +43,9 @@ pub struct Fields<'a> {
     marks: u64,
     /// The highest number written of a field whose mark has no bit.
     highest_unmarked: u32,
-    /// How many of the encoder's last superseded fields are this message's.
+    /// For each field that came with a copied message, the bit of its number modulo 64.
+    copied: u64,
+    /// How many times a field has been superseded.
     superseded: usize,
     last_packed: Option<PackedList>,
 }
@@ -58,7 +63,7 @@ impl<'a> Fields<'a> {
     #[inline(always)]
     pub(super) fn new(encoder: &'a mut Encoder) -> Self {
         let start = encoder.sink.position();
-        Self { encoder, start, marks: 0, highest_unmarked: 0, superseded: 0, last_packed: None }
+        Self { encoder, start, marks: 0, highest_unmarked: 0, copied: 0, superseded: 0, last_packed: None }
     }
 
     /// Lets `write` fill the message through the writer of its type, and ends it.
@@ -72,12 +77,12 @@ impl<'a> Fields<'a> {
 
     #[inline(always)]
     fn end(&mut self, required: u32) {
-        let required = if required > NO_MARK { u64::MAX } else { (1 << required) - 1 };
+        let required = first_marks(required);
         if self.marks & required != required {
             self.encoder.doubt();
         }
-        if self.superseded != 0 {
-            self.encoder.cut_superseded(self.start, self.superseded);
+        if self.superseded > PROMPT_CUTS {
+            self.encoder.cut_postponed(self.start, self.superseded - PROMPT_CUTS);
         }
     }
 
@@ -89,20 +94,26 @@ impl<'a> Fields<'a> {
     /// Notes that a field is about to be written, and tells whether it may have been before.
     #[inline(always)]
     fn mark(&mut self, number: u32, mark: u32) -> bool {
+        let was_copied = self.copied >> (number % 64) & 1 != 0;
         if mark < NO_MARK {
             let was_marked = self.marks >> mark & 1 != 0;
             self.marks |= 1 << mark;
-            was_marked
+            was_marked || was_copied
         } else {
             let is_ascending = number > self.highest_unmarked;
             self.highest_unmarked = self.highest_unmarked.max(number);
-            !is_ascending
+            !is_ascending || was_copied
         }
     }
 
     #[inline(always)]
     fn supersede(&mut self, field: Identity) {
-        self.encoder.supersede(self.start, field);
+        if self.superseded < PROMPT_CUTS {
+            self.encoder.cut_now(self.start, field);
+            self.last_packed = None;
+        } else {
+            self.encoder.postpone_cut(self.start, field);
+        }
         self.superseded += 1;
     }
 
@@ -257,11 +268,22 @@ impl<'a> Fields<'a> {
         self.sink().close(length);
     }
 
-    pub(super) fn merge_from(&mut self, message: &Handle) {
-        self.encoder.copy(message);
-        // Any field may be among those copied.
-        (self.marks, self.highest_unmarked) = (u64::MAX, u32::MAX);
+    /// Copies a message of a type that has so many required fields.
+    pub(super) fn merge_from(&mut self, message: &Handle, required: u32) {
+        message.write_into(self.sink());
+        self.copied = message.fields().fold(self.copied, |copied, (field, _)| copied | 1 << (field.number % 64));
+        if message.is_initialized() {
+            self.marks |= first_marks(required);
+        } else {
+            self.encoder.doubt_copy(message);
+        }
     }
+}
+
+/// The bits of the first `count` marks. If one of them has none, this includes a bit that no field sets.
+#[inline(always)]
+fn first_marks(count: u32) -> u64 {
+    if count > NO_MARK { u64::MAX } else { (1 << count) - 1 }
 }
 
 fn start_group(sink: &mut Sink, number: u32) -> Option<Open> {

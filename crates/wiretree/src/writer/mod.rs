@@ -53,9 +53,9 @@ pub trait Writer<'a>: Sized {
     fn as_fields(&mut self) -> &mut Fields<'a>;
 
     /// Appends all fields of a message, as its [`to_vec`](Message::to_vec) gives them. They merge with the fields
-    /// written so far, and later calls override them. If it lacks required fields, the write fails.
+    /// written so far as in [`merge_from_bytes`](crate::Builder::merge_from_bytes), and later calls override them.
     fn merge_from(&mut self, message: impl AsRef<Self::Message>) -> &mut Self {
-        self.as_fields().merge_from(handle_of(message.as_ref()));
+        self.as_fields().merge_from(handle_of(message.as_ref()), Self::REQUIRED);
         self
     }
 

@@ -35,7 +35,7 @@ impl Call {
     }
 }
 
-fn random_calls(rng: &mut Rng, order: Order, depth: u32, may_lack: bool) -> Vec<Call> {
+fn random_calls(rng: &mut Rng, order: Order, depth: u32) -> Vec<Call> {
     let count = if depth == 0 { 0 } else { rng.usize(..7) };
     let mut fields: Vec<_> = (0..count).map(|_| FIELDS[rng.usize(..FIELDS.len())]).collect();
     if order == Order::Canonical {
@@ -52,12 +52,11 @@ fn random_calls(rng: &mut Rng, order: Order, depth: u32, may_lack: bool) -> Vec<
         let number = match field {
             10 if order == Order::Canonical => at as i64 - 2,
             10 => rng.i64(-1..2),
-            NEEDY if !may_lack => 0,
             _ => [0, 1, rng.i64(..) >> rng.u8(..64)][rng.usize(..3)],
         };
         let len = [0, 1, rng.usize(..10), rng.usize(110..140), rng.usize(..700)][rng.usize(..5)];
         let calls = match field {
-            7..=10 | 12 | 20 | MERGE => random_calls(rng, order, depth - 1, may_lack && field != MERGE),
+            7..=10 | 12 | 20 | MERGE => random_calls(rng, order, depth - 1),
             _ => Vec::new(),
         };
         Call { field, number, text: (0..len).map(|_| rng.alphanumeric()).collect(), calls }
@@ -156,7 +155,7 @@ fn modelled(calls: &[Call]) -> Tree {
 fn a_writer_and_a_builder_make_what_the_reference_does() {
     let (ty, mut refused) = (Mixed::descriptor(), 0);
     for (seed, order) in (0..1500).flat_map(|seed| [(seed, Order::Canonical), (seed, Order::Any)]) {
-        let calls = random_calls(&mut Rng::with_seed(seed), order, 3, true);
+        let calls = random_calls(&mut Rng::with_seed(seed), order, 3);
         let (tree, builder) = (modelled(&calls), built(&calls));
         let expected = canonical(&ty, &tree);
         assert!(builder.to_canonical_vec() == expected, "the builder, with seed {seed}");

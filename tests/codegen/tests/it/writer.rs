@@ -179,6 +179,35 @@ fn missing_fields_have_the_paths_that_a_builder_gives() {
 }
 
 #[test]
+fn an_incomplete_copy_counts_only_if_the_output_is_incomplete() {
+    let partial = Job::builder().add_tags("t").build_partial();
+    assert_eq!(hex(written::<Job>(|job| _ = job.merge_from(&partial).set_id("j"))), "1201740a016a");
+    assert_eq!(hex(written::<Job>(|job| _ = job.set_id("j").merge_from(&partial))), "0a016a120174");
+    let replaced = written::<reuse::Order>(|m| _ = m.set_job(copy_of(&partial)).set_job(|job| _ = job.set_id("j")));
+    assert_eq!(hex(replaced), "0a030a016a");
+
+    let mut order = reuse::Order::builder();
+    order.base_mut().extension_mut(&reuse::ORDER).set_job(&partial);
+    assert_eq!(missing::<reuse::Order>(|m| _ = m.merge_from(&order)), order.build().unwrap_err().paths());
+}
+
+#[test]
+fn a_field_can_be_replaced_any_number_of_times() {
+    let bytes = written::<Mixed>(|m| {
+        for n in 1..100 {
+            m.add_numbers(1).set_child(|child| {
+                _ = child.set_implicit(n).set_explicit(1).set_text("x".repeat(600 * (n as usize % 9)))
+            });
+            m.add_numbers(2).set_implicit(n % 2).add_numbers(3);
+        }
+    });
+    let mut expected = Mixed::builder();
+    expected.set_implicit(1).add_all_numbers([1, 2, 3].repeat(99)).child_mut().set_implicit(99).set_explicit(1);
+    assert!(!bytes.contains(&b'x'));
+    assert_eq!(Mixed::parse(bytes).unwrap(), *expected);
+}
+
+#[test]
 fn required_fields_past_the_first_word_are_checked() {
     // Unknown to the writer, these are the type's own fields on the wire.
     let mut fields = UnknownFields::new();
