@@ -5,12 +5,11 @@ use std::io::{self, Read, Write};
 use bytes::Bytes;
 use flate2::read::MultiGzDecoder;
 
-use crate::input::DEFAULT_MAX_SIZE;
 use crate::source::{Damage, Frame};
 
 /// What a compressed frame may expand to unless `--max-size` says otherwise. Gzip shrinks up to a thousandfold, so the
 /// limit on frames alone would let a small file take all memory.
-const DEFAULT_MAX_INFLATED: u64 = 64 << 20;
+pub const DEFAULT_MAX_INFLATED: u64 = 64 << 20;
 
 const HEADER: usize = 5;
 const PLAIN: u8 = 0;
@@ -34,9 +33,8 @@ pub struct Reader<R> {
 }
 
 impl<R: Read> Reader<R> {
-    pub fn new(input: R, max_size: Option<u64>) -> Self {
-        let max_inflated = max_size.unwrap_or(DEFAULT_MAX_INFLATED);
-        Self { input, offset: 0, max_size: max_size.unwrap_or(DEFAULT_MAX_SIZE), max_inflated, trailers: None }
+    pub fn new(input: R, max_size: u64, max_inflated: u64) -> Self {
+        Self { input, offset: 0, max_size, max_inflated, trailers: None }
     }
 
     pub fn next_frame(&mut self) -> Result<Option<Frame>, Damage> {

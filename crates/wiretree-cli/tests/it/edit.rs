@@ -161,7 +161,7 @@ fn refuses_what_the_schema_does_not_allow() {
         error: order.bin: .items[1].count: expected int32, found 1.5
         error: order.bin: .items[0].count: expected int32, found 3000000000
         error: order.bin: .id: expected uint64, found -1
-        error: order.bin: .id: expected uint64, found 9007199254740992
+        error: order.bin: .id: 9007199254740992 is a float whose last digits may be wrong; calculate with integers
         error: order.bin: cannot use .paid_by (null) as array or object
         error: order.bin: .weights[0]: the number is too large for a float
         error: order.bin: .weights[3]: expected float, found null

@@ -73,6 +73,9 @@ fn elements_are_followed_whatever_their_values() {
         "nums: [\n  1, # batch\n  3 # channels\n]\n",
         &[
             (".nums[0] = 3 | .nums[1] = 1", "nums: [\n  3, # batch\n  1 # channels\n]\n"),
+            (".nums = [3, 8]", "nums: [\n  3, # channels\n  8\n]\n"),
+            (".nums |= map(. + 2)", "nums: [\n  3, # batch\n  5 # channels\n]\n"),
+            ("del(.nums[0]) | .nums[0] = 1", "nums: [\n  1 # channels\n]\n"),
             (".nums |= reverse", "nums: [\n  3, # channels\n  1 # batch\n]\n"),
             ("del(.nums[1]) | .nums += [4]", "nums: [\n  1, # batch\n  4\n]\n"),
         ],

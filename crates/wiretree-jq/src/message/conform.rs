@@ -12,7 +12,7 @@ use super::shape::EnumValue;
 use super::well_known::TYPE_KEY;
 use super::{List, Map, Node, scalar};
 use crate::stack;
-use crate::value::{Type, Val, ValError, ValR};
+use crate::value::{Number, Type, Val, ValError, ValR};
 
 const PLAIN_STRING: &str = "bytes; pass a string through `tobytes` if it is text, or through `frombase64` or `fromhex`";
 
@@ -64,6 +64,9 @@ impl Node {
 }
 
 fn conform_collection(place: &Place, old: &Val, new: Val) -> ValR {
+    if let Val::Message(node) = &new {
+        node.note_taken_apart();
+    }
     match new.into_plain() {
         // It is this very field with some edits, so its other elements need no check.
         Val::List(mut list) if list.place.is_same(place) => Rc::make_mut(&mut list).check().map(|()| Val::List(list)),
@@ -102,6 +105,11 @@ fn conform_scalar(place: &Place, new: Val) -> ValR {
             (Kind::Float | Kind::Double, _) if let Some(number) = plain.as_number() => {
                 let fault = if number.to_f64().abs() > 1.0 { "too large" } else { "too close to zero" };
                 place.error(format_args!("the number is {fault} for a {kind}"))
+            }
+            _ if plain.as_number().is_some_and(Number::may_be_rounded)
+                && scalar::write(kind, &Val::from(0_isize)).is_some() =>
+            {
+                place.error(format_args!("{new} is a float whose last digits may be wrong; calculate with integers"))
             }
             _ => mismatch(place, kind, &new),
         })?,

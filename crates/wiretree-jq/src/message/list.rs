@@ -17,6 +17,8 @@ pub struct List {
     pub place: Place,
     /// The elements under the edits, where they are not the holder's own.
     replacement: Option<Rc<Vec<Val>>>,
+    /// Where a replacement is the holder's list less some elements: the index that each had, unless it was appended.
+    former_indexes: Option<Rc<Vec<Option<usize>>>>,
     /// Elements that were changed or appended, and fit the field.
     checked: RedBlackTreeMap<usize, Val>,
     /// Those that came since. Until the list is assigned to its field it is an array like any other, and takes anything.
@@ -27,7 +29,14 @@ pub struct List {
 impl List {
     pub fn stored(place: Place) -> Self {
         let len = stored_len(&place);
-        Self { place, replacement: None, checked: RedBlackTreeMap::new(), unchecked: RedBlackTreeMap::new(), len }
+        Self {
+            place,
+            replacement: None,
+            former_indexes: None,
+            checked: RedBlackTreeMap::new(),
+            unchecked: RedBlackTreeMap::new(),
+            len,
+        }
     }
 
     /// `items` fit the field.
@@ -63,6 +72,23 @@ impl List {
         self.set(self.len, value);
     }
 
+    /// This list less the elements at some indexes, remembering where the others were. Nothing if that is not known, or
+    /// if they are messages, which remember it themselves.
+    pub fn without(&self, is_removed: impl Fn(usize) -> bool) -> Option<Self> {
+        let is_followed = self.replacement.is_none() || self.former_indexes.is_some();
+        if !is_followed || !self.unchecked.is_empty() || self.place.field.value_shape().is_some() {
+            return None;
+        }
+        let stored = stored_len(&self.place);
+        let former_index = |index| match &self.former_indexes {
+            Some(indexes) => indexes.get(index).copied().flatten(),
+            None => (index < stored).then_some(index),
+        };
+        let kept = (0..self.len).filter(|index| !is_removed(*index));
+        let (items, indexes) = kept.map(|index| (self.get_checked(index), former_index(index))).unzip();
+        Some(Self { former_indexes: Some(Rc::new(indexes)), ..Self::of(self.place.clone(), items) })
+    }
+
     /// Checks the elements that came since the last check.
     pub fn check(&mut self) -> ValR<()> {
         for (index, new) in &std::mem::take(&mut self.unchecked) {
@@ -85,8 +111,14 @@ impl List {
         self.checked.ptr_eq(&old.checked) && self.unchecked.ptr_eq(&old.unchecked)
     }
 
-    /// Of a checked list. Scalars do not remember where they were, so in a replacement nothing is said of them.
+    /// Of a checked list. Scalars do not remember where they were, so in other replacements nothing is said of them.
     pub fn provenance(&self) -> Provenance {
+        if let Some(indexes) = &self.former_indexes {
+            return (0..self.len).fold(Provenance::default(), |whole, index| {
+                let origin = indexes.get(index).copied().flatten().map_or(Origin::Added, Origin::Shifted);
+                whole.with(PathStep::Index(index), Provenance::new(origin))
+            });
+        }
         let (origin, before_appending) = match &self.replacement {
             Some(items) => (self.place.origin_of_replacement(), items.len()),
             None => (Origin::Kept, stored_len(&self.place)),
@@ -107,7 +139,12 @@ impl List {
     pub fn write(&self, builder: &mut DynamicBuilder) -> ValR<()> {
         let (field, place) = (self.place.field, |index| self.place.at(Element::Index(index)));
         let mut kept = stored_len(&self.place);
-        if self.replacement.is_some() {
+        if self.former_indexes.is_some() {
+            // Clearing the field would also drop the enum values that the schema lacks.
+            for last in (0..std::mem::take(&mut kept)).rev() {
+                builder.remove_repeated_field(field, last).map_err(|error| self.place.error(error))?;
+            }
+        } else if self.replacement.is_some() {
             builder.clear_field(field).map_err(|error| self.place.error(error))?;
             kept = 0;
         }

@@ -11,7 +11,7 @@ use wiretree::reflect::{DynamicBuilder, Kind, Value};
 use super::conform::conform;
 use super::place::{Element, Place};
 use super::scalar;
-use crate::value::{Type, Val, ValR, spellings};
+use crate::value::{Type, Val, ValR, keys_for};
 
 #[derive(Clone)]
 pub struct Map {
@@ -52,10 +52,9 @@ impl Map {
     pub fn key(&self, key: &Val) -> ValR<Key> {
         let kind = self.place.field.key_kind.unwrap_or(Kind::String);
         let parsed = match key.type_of() {
-            // Bytes find a key that they equal, and otherwise are text.
             _ if let (Val::Bytes(bytes), Kind::String) = (key.plain(), kind) => {
-                let found = spellings(bytes).map(Key::Text).into_iter().find(|key| self.contains(key));
-                found.or_else(|| Some(Key::Text(bytes.clone())))
+                let found = keys_for(bytes).map(Key::Text).find(|key| self.contains(key));
+                found.or_else(|| key.to_key().map(Key::Text))
             }
             _ if let Some(value) = scalar::write(kind, key).filter(|_| kind != Kind::String) => Some(Key::of(value)),
             Type::Boolean | Type::Number | Type::String => Key::parse(kind, key.to_text()),

@@ -69,10 +69,11 @@ impl Val {
         }
     }
 
-    /// Compares an enum with a number, or a time with a number or with plain text.
+    /// Compares an enum with a number or with one of its names, or a time with a number or with plain text.
     fn order_as_spelled_by(&self, other: &Self) -> Option<Ordering> {
         if let Self::Enum(value) = self {
-            return Some(Number::integer(value.number).order(other.as_number()?));
+            let named = other.as_text().and_then(|name| value.number_of(name)).map(Number::integer);
+            return Some(Number::integer(value.number).order(named.as_ref().or(other.as_number())?));
         }
         let time = self.as_time().filter(|_| other.as_time().is_none())?;
         match other.as_content() {

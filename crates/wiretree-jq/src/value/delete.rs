@@ -92,6 +92,12 @@ impl Val {
             _ if steps.is_empty() => {}
             Self::Array(_) | Self::List(_) => {
                 let doomed: HashSet<_> = steps.iter().filter_map(|step| step.position(0)).collect();
+                if let Self::List(list) = self
+                    && let Some(rest) = list.without(|at| doomed.contains(&at))
+                {
+                    *list = Rc::new(rest);
+                    return Ok(());
+                }
                 let items = std::mem::take(self).items().enumerate();
                 *self = items.filter(|(at, _)| !doomed.contains(at)).map(|(_, item)| item).collect();
             }

@@ -23,7 +23,7 @@ use jaq_core::val::Range;
 
 pub use self::number::{Number, Rounding};
 pub use self::print::{Markup, Printer, count};
-pub use self::spelling::{decode_base64, decode_hex, spellings};
+pub use self::spelling::{decode_base64, decode_hex, keys_for};
 pub use self::update::Outcome;
 use crate::message::{EnumValue, List, Map, Node, Place, WellKnown};
 use crate::stack;
@@ -83,7 +83,7 @@ impl Object {
 
     /// The key that `index` stands for. Bytes find a key that they equal.
     fn key(&self, index: &Val) -> Option<Bytes> {
-        let spelled = if let Val::Bytes(bytes) = index.plain() { Some(spellings(bytes)) } else { None };
+        let spelled = if let Val::Bytes(bytes) = index.plain() { Some(keys_for(bytes)) } else { None };
         spelled.into_iter().flatten().find(|key| self.entries.contains_key(key)).or_else(|| index.to_key())
     }
 
@@ -240,7 +240,10 @@ impl Val {
 
     /// The key of an object that this value stands for.
     pub fn to_key(&self) -> Option<Bytes> {
-        (self.type_of() == Type::String).then(|| self.to_text())
+        match self.plain() {
+            Self::Bytes(bytes) => keys_for(bytes).next(),
+            _ => (self.type_of() == Type::String).then(|| self.to_text()),
+        }
     }
 }
 

@@ -127,6 +127,11 @@ impl Number {
         }
     }
 
+    /// Whether it is a float too large for each integer near it to be one too.
+    pub fn may_be_rounded(&self) -> bool {
+        self.is_float() && self.to_f64().is_finite() && self.to_f64().abs() >= EXACT_FLOATS
+    }
+
     /// Whether it is an integer, such as an identifier, whose last digits a double would change.
     pub fn is_too_long_for_a_double(&self) -> bool {
         matches!(self, Self::Int(_) | Self::Big(_)) && self.order(&Self::Float(self.to_f64())).is_ne()

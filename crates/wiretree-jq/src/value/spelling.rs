@@ -17,9 +17,15 @@ pub fn decode_hex(text: &[u8]) -> Option<Vec<u8>> {
     hex::decode(text).ok()
 }
 
-/// The strings under which `bytes` are looked up as a key.
-pub fn spellings(bytes: &Bytes) -> [Bytes; 4] {
-    [BASE64_STANDARD.encode(bytes).into(), bytes.clone(), hex::encode(bytes).into(), hex::encode_upper(bytes).into()]
+/// The keys that `bytes` find, the first of which is the one that they make: their text, or else their base64.
+pub fn keys_for(bytes: &Bytes) -> impl Iterator<Item = Bytes> {
+    // The hex of a short text is too often another text: the label "1" must not be counted as "31".
+    const SHORTEST_TEXT_IN_HEX: usize = 8;
+    let is_text = str::from_utf8(bytes).is_ok();
+    let encoders: [fn(&Bytes) -> String; 3] =
+        [|bytes| BASE64_STANDARD.encode(bytes), |bytes| hex::encode(bytes), |bytes| hex::encode_upper(bytes)];
+    let encoders = encoders.into_iter().take(if is_text && bytes.len() < SHORTEST_TEXT_IN_HEX { 1 } else { 3 });
+    is_text.then(|| bytes.clone()).into_iter().chain(encoders.map(|encode| encode(bytes).into()))
 }
 
 /// Whether `text` is `bytes` as they are, in base64 or in hex. The lengths rule out nearly all without decoding.

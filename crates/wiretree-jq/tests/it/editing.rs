@@ -30,6 +30,7 @@ fn a_number_that_would_overflow_or_vanish_is_refused() {
         .exact = 1e300 * 1e300 => error: .exact: the number is too large for a double
         .exact = 1e-300 / 1e300 => error: .exact: the number is too close to zero for a double
         .big = 9223372036854775807 + 1 => error: .big: expected int64, found 9223372036854775808
+        .big = pow(2; 60) => error: .big: 1152921504606847000 is a float whose last digits may be wrong; calculate with integers
         .big = 0.5 => error: .big: expected int64, found 0.5
         .exact = infinite | .ratio = 0 => {"ratio":0.0,"exact":"Infinity"}
         "#,

@@ -2,7 +2,7 @@
 
 use wiretree::reflect::DynamicMessage;
 
-use crate::sample::{SAMPLE, assert_cases, edit};
+use crate::sample::{SAMPLE, assert_cases, edit, query};
 
 fn field(tag: &[u8], body: &[u8]) -> Vec<u8> {
     [tag, &[body.len() as u8], body].concat()
@@ -46,6 +46,7 @@ fn rebuilding_a_message_as_an_object_is_a_loss() {
         tojson | fromjson | del(.kids, .slots, .any) => .any
         .child.child = (.kids[1] | {name}) | del(.kids) => .kids[1]
         .slots[2] = (.slots[1] | tojson | fromjson) | del(.slots[1]) => .slots[1]
+        .json.moved = .child | del(.child) => .child
         .kids = [.kids[] as $kid | {name: $kid.name}] => .kids[1]
         .child |= reduce to_entries[] as $entry ({}; .[$entry.key] = $entry.value) => .child
         "#,
@@ -87,7 +88,7 @@ fn rebuilding_a_list_loses_the_values_that_its_closed_enum_lacks() {
     let message = DynamicMessage::parse(&SAMPLE, &b"\x82\x01\x03\x00\x07\x01"[..]).unwrap();
     let cases = r#"
         .sizes |= reverse => .sizes
-        del(.sizes[0]) => .sizes
+        del(.sizes[0]) => nothing
         .sizes = [.sizes[] | "SMALL"] => .sizes
         .sizes = ["LARGE", "LARGE"] => nothing
         del(.sizes) => nothing
@@ -95,4 +96,6 @@ fn rebuilding_a_list_loses_the_values_that_its_closed_enum_lacks() {
         .sizes |= map(.) => nothing
     "#;
     assert_cases(cases, |code| edit(&message, code).unwrap().lost_unknown_fields.unwrap_or("nothing".to_owned()));
+    let shortened = edit(&message, "del(.sizes[0])").unwrap().message;
+    assert_eq!((query(&shortened, ".sizes"), shortened.unknown_fields().len()), (r#"["LARGE"]"#.to_owned(), 1));
 }

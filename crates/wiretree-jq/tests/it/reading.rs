@@ -13,7 +13,9 @@ fn bytes_equal_their_text_base64_and_hex() {
         .data | IN("a", "hello"), @hex, @base64, @base64d, length => true "68656c6c6f" "aGVsbG8=" "hello" 5
         .data == (("68656c6c6f" | fromhex), ("aGVs\nbG8=" | frombase64), ("hello" | tobytes)) => true true true
         .data == ("aGVsbG8=" | tobytes) => false
-        .data as $key | {hello: 1}[$key], {"aGVsbG8=": 2}[$key], ({"68656c6c6f": 3} | has($key)) => 1 2 true
+        .data as $key | {hello: 1}[$key], {"aGVsbG8=": 2}[$key], ({"68656c6c6f": 3} | has($key)) => 1 2 false
+        reduce (.blobs[], ("31", "1" | tobytes)) as $key ({}; .[$key] += 1) => {"/wA=":1,"hello":1,"31":1,"1":1}
+        {(.data): 1}, {ff00: 2}[.blobs[0]] => {"hello":1} 2
         .counts[.data] = 1 | .counts => {"hello":1}
         "6g" | fromhex => error: "6g" is not hex
         "#,
@@ -46,6 +48,7 @@ fn an_enum_equals_its_name_and_its_number() {
         .color, .colors => "GREEN" ["BLUE",7]
         .color == ("GREEN", 1, "BLUE", 2) => true true false false
         .color | tonumber, . > 0, test("^GR") => 1 true true
+        .color < "BLUE", .color > "RED", .color < .colors[0] => true true true
         .colors - [2] => [7]
         .color == "GREN" => error: cannot compare .color with "GREN": Color has no value GREN; did you mean GREEN?
         "BLU" != .colors[] => error: cannot compare .colors with "BLU": Color has no value BLU; did you mean BLUE?

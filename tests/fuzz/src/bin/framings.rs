@@ -44,7 +44,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     assert_round_trip(
         data,
         |input| {
-            let mut reader = grpc::Reader::new(input, LIMIT);
+            let mut reader = grpc::Reader::new(input, LIMIT, grpc::DEFAULT_MAX_INFLATED);
             std::iter::from_fn(|| reader.next_frame().ok()?).map(|frame| frame.payload).collect()
         },
         |out, record| {

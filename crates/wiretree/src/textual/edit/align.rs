@@ -41,14 +41,8 @@ pub(super) fn align(
 
     let [open_old, open_new] = matching.unmatched();
     matching.match_in_place(&open_old, &open_new);
-    let in_place = matching.clone();
-    matching.match_by(Some);
-    // Numbers often equal their neighbours by chance, as after adding 1 to each.
-    if open_old.len() == open_new.len()
-        && open_new.iter().any(|&index| matching.is_open(index))
-        && old[0].bits().is_some()
-    {
-        matching = in_place;
+    if !is_calculated(old, new) {
+        matching.match_by(Some);
     }
     for _ in 0..IDENTIFYING_ROUNDS {
         let Some(number) = matching.identifying_field() else { break };
@@ -57,7 +51,23 @@ pub(super) fn align(
     matching.place()
 }
 
-#[derive(Clone)]
+/// Whether each number has changed by one amount or one factor. Then those that equal a neighbour do so by chance.
+fn is_calculated(old: &[Value<'_>], new: &[Value<'_>]) -> bool {
+    let number = |value: &Value<'_>| match *value {
+        Value::I32(number) => Some(number.into()),
+        Value::U32(number) => Some(number.into()),
+        Value::I64(number) => Some(number as f64),
+        Value::U64(number) => Some(number as f64),
+        Value::F32(number) => Some(number.into()),
+        Value::F64(number) => Some(number),
+        _ => None,
+    };
+    let pairs: Option<Vec<(f64, f64)>> = old.iter().zip(new).map(|(old, new)| number(old).zip(number(new))).collect();
+    let Some(pairs) = pairs.filter(|_| old.len() == new.len()) else { return false };
+    pairs.array_windows().all(|[a, b]| a.1 - a.0 == b.1 - b.0)
+        || pairs.array_windows().all(|[a, b]| a.1 * b.0 == b.1 * a.0)
+}
+
 struct Matching<'l, 'a> {
     old: &'l [Value<'a>],
     new: &'l [Value<'a>],

@@ -40,6 +40,8 @@ pub enum Origin {
     Unknown,
     /// It is the value that was in its place, with the changes that are listed. The elements of a list keep their indexes.
     Kept,
+    /// An element that was at this index of its list, before others were removed.
+    Shifted(usize),
     /// It is the message at this path, moved or copied, with the changes that are listed.
     Moved(FieldPath),
     /// It was assigned. It may get the comments of what it replaces, but none of the names that the parser skips.
@@ -108,7 +110,9 @@ impl<'p> Trace<'p> {
         match (listed, self.origin) {
             (Some(part), _) => Self::of(part),
             (None, Origin::Unknown) => Self::UNKNOWN,
-            (None, Origin::Kept | Origin::Moved(_)) => Self { origin: &Origin::Kept, listed: None },
+            (None, Origin::Kept | Origin::Shifted(_) | Origin::Moved(_)) => {
+                Self { origin: &Origin::Kept, listed: None }
+            }
             (None, _) => Self::MADE,
         }
     }
@@ -136,7 +140,7 @@ impl<'p> Trace<'p> {
 
     /// Whether nothing that the parser skipped in its place belongs to it.
     pub fn is_new(self) -> bool {
-        !matches!(self.origin, Origin::Unknown | Origin::Kept | Origin::Moved(_))
+        !matches!(self.origin, Origin::Unknown | Origin::Kept | Origin::Shifted(_) | Origin::Moved(_))
     }
 
     pub fn is_removed(self) -> bool {

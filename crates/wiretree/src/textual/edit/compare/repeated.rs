@@ -99,6 +99,7 @@ impl<'a, S: Syntax> Comparison<'a, S> {
             named.and_then(|block| old.binary_search_by_key(&block.node.ids().start, |node| node.ids().start).ok());
         match (named, origin, list.origin) {
             (Some(named), ..) => Ancestor::Known(named),
+            (_, Origin::Shifted(old), _) => Ancestor::Known(*old),
             (_, Origin::Moved(_) | Origin::Added, _) => Ancestor::None,
             (_, Origin::Kept, _) | (.., Origin::Kept) => Ancestor::Known(index),
             _ => Ancestor::Unknown,
