@@ -114,7 +114,7 @@ pub fn open(
         Framing::Grpc => {
             let name = input.name().to_owned();
             let max_inflated = args.max_size.unwrap_or(grpc::DEFAULT_MAX_INFLATED);
-            let mut reader = grpc::Reader::new(input.into_reader(), max_size, max_inflated);
+            let mut reader = grpc::Reader::new(input.into_reader(), limit, max_inflated);
             Box::new(move || {
                 let frame = reader.next_frame();
                 if let Some(offset) = reader.trailers.take() {
