@@ -79,14 +79,14 @@ async fn unary() {
 }
 
 #[tokio::test]
-async fn server_streaming_parses_in_the_received_buffer() {
+async fn server_streaming_copies_small_messages_out_of_the_received_buffer() {
     let mut client = WordsClient::new(connect().await);
     let stream = client.split(text("one two")).await.unwrap().into_inner();
     let words: Vec<Word> = stream.collect::<Result<_, _>>().await.unwrap();
     assert_eq!(words, ["one", "two"].map(word));
 
-    // Both came in one frame of HTTP/2: "one", a header of five bytes, a tag and a length, "two".
-    assert_eq!(words[1].letters().as_ptr().addr() - words[0].letters().as_ptr().addr(), 3 + 5 + 2);
+    // Both came in one frame of HTTP/2, where "one" is followed by a header of five bytes, a tag, a length and "two".
+    assert_ne!(words[1].letters().as_ptr().addr(), words[0].letters().as_ptr().addr() + 3 + 5 + 2);
 }
 
 #[tokio::test]
