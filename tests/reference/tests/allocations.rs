@@ -150,7 +150,7 @@ fn a_small_part_of_a_batch_does_not_keep_the_batch() {
             *new = batch.to_builder();
             new.message_type_mut().truncate(1);
         },
-        &|new, batch| _ = new.set_name("new").merge_from(batch).message_type_mut().truncate(1),
+        &|new, batch| new.set_name("new").merge_from(batch).message_type_mut().truncate(1),
         &|new, batch| {
             *new = batch.to_builder();
             (0..2).for_each(|_| _ = new.set_name("again").build().unwrap());
