@@ -65,10 +65,11 @@ pub fn compile(code: &str, variables: &[String]) -> Result<Program, Error> {
         let body = body.map_err(|errors| expected(code, Token::opt_as_str(errors[0].1, code), errors[0].0.as_str()))?;
 
         let mut rewriter = Rewriter::new(&arena, variables);
-        let mut definitions = builtins::definitions();
-        definitions.iter_mut().for_each(|definition| rewriter.definition(definition));
-        let known: Vec<_> = definitions.iter().map(|definition| (definition.name, definition.args.len())).collect();
-        definitions.push(Def { name: MAIN, args: Vec::new(), body: rewriter.term(body, None) });
+        let main = Def { name: MAIN, args: Vec::new(), body: rewriter.term(body, None) };
+        let library = builtins::definitions();
+        let known: Vec<_> = library.iter().map(|definition| (definition.name, definition.args.len())).collect();
+        let mut definitions = rewriter.needed_definitions(library);
+        definitions.push(main);
 
         let modules = Loader::new(definitions).load(&arena, File { code: MAIN, path: () });
         let modules = modules.map_err(|_| Error::new("the filter cannot be loaded"))?;

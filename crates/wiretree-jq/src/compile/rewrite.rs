@@ -74,8 +74,8 @@ pub struct Rewriter<'s> {
     own_names: Vec<&'s str>,
     /// The definitions that the current term is inside of. Only a call to one of them can recurse.
     enclosing: Vec<&'s str>,
-    /// Every name that has been called without arguments so far.
-    called: HashSet<&'s str>,
+    /// The name and the number of arguments of every call so far.
+    called: HashSet<(&'s str, usize)>,
     variables: usize,
 }
 
@@ -92,7 +92,21 @@ impl<'s> Rewriter<'s> {
         }
     }
 
-    pub fn definition(&mut self, definition: &mut Def<&'s str>) {
+    /// Rewrites and gives those of `library` that the terms so far lead to. Compiling all would slow every start.
+    pub fn needed_definitions(&mut self, library: Vec<Def<&'s str>>) -> Vec<Def<&'s str>> {
+        // A definition can call only those before it.
+        let mut needed = Vec::new();
+        for mut definition in library.into_iter().rev() {
+            if self.called.contains(&(definition.name, definition.args.len())) {
+                self.definition(&mut definition);
+                needed.push(definition);
+            }
+        }
+        needed.reverse();
+        needed
+    }
+
+    fn definition(&mut self, definition: &mut Def<&'s str>) {
         let outer_names = self.own_names.len();
         self.own_names.extend(definition.args.iter().map(|parameter| parameter.trim_start_matches('$')));
         self.enclosing.push(definition.name);
@@ -105,7 +119,7 @@ impl<'s> Rewriter<'s> {
     fn offer_values_as_filters(&self, definition: &mut Def<&'s str>) {
         let values =
             || definition.args.iter().rev().filter_map(|variable| Some((variable.strip_prefix('$')?, *variable)));
-        if values().any(|(name, _)| self.called.contains(name)) {
+        if values().any(|(name, _)| self.called.contains(&(name, 0))) {
             let bindings = values().map(|(name, variable)| (call(name, []), variable)).collect();
             definition.body = bind(bindings, mem::take(&mut definition.body));
             definition.args.iter_mut().for_each(|parameter| *parameter = parameter.trim_start_matches('$'));
@@ -243,7 +257,7 @@ impl<'s> Rewriter<'s> {
     }
 
     fn call(&mut self, name: &'s str, mut arguments: Vec<Term<'s>>, input: Option<&'s str>) -> Term<'s> {
-        self.called.extend(arguments.is_empty().then_some(name));
+        self.called.insert((name, arguments.len()));
         let is_built_in = |name| !self.own_names.contains(&name);
         if self.enclosing.contains(&name) {
             // Arguments can pile up as well, each calling the one before.
@@ -259,6 +273,7 @@ impl<'s> Rewriter<'s> {
             ("select", [condition]) => return select(self.term(mem::take(condition), input)),
             ("IN", [_] | [_, _]) if is_built_in("any") => {
                 let (candidates, value) = (arguments.pop().unwrap_or_default(), arguments.pop().unwrap_or_default());
+                self.called.insert(("any", 2));
                 return call("any", [self.binary(value, BinaryOp::Cmp(Cmp::Eq), candidates, input), Term::Id]);
             }
             ("map" | "any" | "all", [each]) => return call(name, [self.term(mem::take(each), input)]),
@@ -337,6 +352,7 @@ impl<'s> Rewriter<'s> {
     }
 
     fn string(&mut self, format: Option<&'s str>, parts: Vec<StrPart<&'s str, Term<'s>>>) -> Term<'s> {
+        self.called.extend(format.map(|name| (name, 0)));
         if !parts.iter().any(|part| matches!(part, StrPart::Term(_))) {
             return Term::Str(format, parts);
         }
