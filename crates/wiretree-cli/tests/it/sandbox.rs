@@ -48,8 +48,10 @@ impl Sandbox {
     #[cfg(target_os = "linux")]
     pub fn shell(&self, script: &str) -> Command {
         let folder = std::path::Path::new(env!("CARGO_BIN_EXE_wiretree")).parent().unwrap();
-        let mut shell = Command::new("bash");
-        shell.args(["-c", script]).current_dir(&self.0).stdin(Stdio::null()).env_remove("CLICOLOR_FORCE");
+        // Tests that run in the background inherit ignored signals.
+        let mut shell = Command::new("env");
+        shell.args(["--default-signal", "bash", "-c", script]);
+        shell.current_dir(&self.0).stdin(Stdio::null()).env_remove("CLICOLOR_FORCE");
         shell.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
         shell.env("ORDER", "--proto shop.proto --type shop.Order");
         shell

@@ -73,7 +73,7 @@ fn snapshots_in(sandbox: &Sandbox, name: &str) -> usize {
 fn interrupted_sampling_keeps_its_samples() {
     let sandbox = with_cgroup();
     for (signal, flags) in [(Signal::INT, "--count 9"), (Signal::TERM, ""), (Signal::HUP, "")] {
-        let mut command = sandbox.command(&format!("{USAGE} --every 1h {flags} --json -o usage.jsonl"));
+        let mut command = sandbox.shell(&format!("exec wiretree {USAGE} --every 1h {flags} --json -o usage.jsonl"));
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let first = BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
         send(&child, signal);
