@@ -79,6 +79,9 @@ pub struct Filter {
     is_traced: bool,
     /// Shared by all inputs that are only read.
     query_context: Rc<Context>,
+    /// What `input_filename` and `record_number` give.
+    file_name: RefCell<Option<Bytes>>,
+    record_number: Cell<Option<u64>>,
 }
 
 /// One output of an editing filter.
@@ -118,6 +121,8 @@ impl Filter {
             query_context: Rc::new(Context::for_query(host.clone())),
             host,
             is_traced: false,
+            file_name: RefCell::default(),
+            record_number: Cell::default(),
         })
     }
 
@@ -131,6 +136,17 @@ impl Filter {
     /// nor halts.
     pub fn is_order_free(&self) -> bool {
         self.program.is_order_free
+    }
+
+    /// Sets what `input_filename` and `record_number` give from now on; until then both are `null`.
+    ///
+    /// Call it for each record as it is read, also from the iterator behind `inputs`.
+    pub fn set_origin(&self, file_name: Option<&str>, record_number: u64) {
+        let (mut current, file_name) = (self.file_name.borrow_mut(), file_name.map(str::as_bytes));
+        if current.as_deref() != file_name {
+            *current = file_name.map(Bytes::copy_from_slice);
+        }
+        self.record_number.set(Some(record_number));
     }
 
     /// A message as an input of this filter.

@@ -2,7 +2,6 @@
 .[] as [$a] ?// $a | $a
 $__loc__
 builtins | length
-input_filename
 input_line_number
 have_decnum
 module {}; 1

@@ -35,6 +35,13 @@ pub fn functions() -> Vec<Function> {
             Some(input) => Box::new(iter::once(input)),
             None => bome(Err(ValError::str("there are no more inputs"))),
         }),
+        ("input_filename", v(0), |(context, _)| {
+            bome(Ok(context.data().filter.file_name.borrow().clone().map_or(Val::Null, Val::Str)))
+        }),
+        ("record_number", v(0), |(context, _)| {
+            let number = context.data().filter.record_number.get();
+            bome(Ok(number.map_or(Val::Null, |number| Val::Num(Number::integer(number)))))
+        }),
         // jaq's `debug`, `stderr` and `halt_error` are defined by these two.
         ("debug_empty", v(0), |(context, value)| {
             log((context, Val::array(vec![Val::constant("DEBUG:"), value])), "\n")

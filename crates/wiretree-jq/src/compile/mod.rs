@@ -26,7 +26,7 @@ const STACK_PER_BYTE: usize = 8 << 10;
 const ORDERED: [&str; 6] = ["input", "inputs", "halt", "halt_error", "debug", "stderr"];
 
 /// What jq has and these filters do not.
-const UNSUPPORTED: [&str; 14] = [
+const UNSUPPORTED: [&str; 13] = [
     "$__loc__",
     "builtins",
     "get_jq_origin",
@@ -36,7 +36,6 @@ const UNSUPPORTED: [&str; 14] = [
     "have_literal_numbers",
     "import",
     "include",
-    "input_filename",
     "input_line_number",
     "lgamma_r",
     "module",

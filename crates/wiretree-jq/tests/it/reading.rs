@@ -1,4 +1,6 @@
-use crate::sample::assert_queries;
+use wiretree_jq::{Error, Filter, Host, Value};
+
+use crate::sample::{assert_queries, sample};
 
 #[test]
 fn bytes_equal_their_text_base64_and_hex() {
@@ -83,4 +85,20 @@ fn a_quotient_of_integers_rounds_exactly() {
         .big * 10 + 1, .big % 1000 => 17672256009999999991 999
         ",
     );
+}
+
+#[test]
+fn the_origin_is_that_of_the_record_read_last() {
+    let filter = Filter::compile(r#"., inputs | "\(input_filename) \(record_number)""#, [], Host::default()).unwrap();
+    let rest = [(Some("a"), 1), (Some("a"), 2), (Some("b"), 3), (None, 4)].into_iter().map(|(file_name, number)| {
+        filter.set_origin(file_name, number);
+        Ok(filter.input(sample("")))
+    });
+    let mut origins = Vec::new();
+    let flow = filter.run(Value::default(), rest, |origin| {
+        origins.extend(origin.to_raw_string());
+        Ok::<_, Error>(())
+    });
+    assert!(flow.unwrap().is_continue());
+    assert_eq!(origins, ["null null", "a 1", "a 2", "b 3", "null 4"]);
 }
