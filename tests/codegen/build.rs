@@ -19,6 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .extern_path("names", "crate::awkward::names")
         .generate()?
         .write_to(runs.join("reuse"))?;
+    Config::new().name("reach").file("proto/reach.proto").compile()?;
 
     for case in entries("cases")?.iter().filter(|case| case.is_dir() && !case.ends_with("import-listed-twice")) {
         let name = case.file_name().ok_or("a folder has a name")?.to_string_lossy();

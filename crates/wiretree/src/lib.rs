@@ -93,8 +93,8 @@ pub mod __private {
     pub use crate::{
         __enumeration as enumeration, __message as message, __require_version as require_version,
         engine::{
-            ExtensionSpec, FieldSpec, Generated, Handle, Label, Link, MessageSpec, Shape, Style, Table, Type,
-            ValueCell, View, Wrapper,
+            ExtensionSpec, FieldSpec, GeneratedExtension, GeneratedMessage, Handle, Label, Link, MessageSpec, Run,
+            Shape, Style, Table, Type, ValueCell, View, Wrapper,
         },
         include::is_version,
         schema_sources::SCHEMA_SOURCES,

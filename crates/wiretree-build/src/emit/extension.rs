@@ -6,6 +6,7 @@ use super::code::Code;
 use super::comments::documentation;
 use super::element::{self, Element};
 use super::module::Module;
+use super::schema::Static;
 use crate::names::Item;
 
 pub(super) fn write(code: &mut Code, module: Module, extension: &FieldDescriptor) {
@@ -14,7 +15,7 @@ pub(super) fn write(code: &mut Code, module: Module, extension: &FieldDescriptor
     code.gap();
     let site = match (layout.field_index(extension), layout.extension_index(extension)) {
         (Some(index), _) => format!("Own({index})"),
-        (_, Some(index)) => format!("Foreign({index})"),
+        (_, Some(index)) => format!("Foreign(&{})", module.static_path(Static::Extension(index))),
         // protoc only warns when two files use one number.
         _ => return code.line(format!("// `{full_name}` is left out: another extension has its number.")),
     };
@@ -34,7 +35,6 @@ pub(super) fn write(code: &mut Code, module: Module, extension: &FieldDescriptor
     }
     let head = format!("pub static {name}: ::wiretree::Extension<{}, {value}>", module.message_path(&extendee));
     code.between(format!("{head} = ::wiretree::Extension::new("), ");", |code| {
-        code.line(format!("&{},", module.schema_path()));
         code.line(format!("::wiretree::__private::Site::{site},"));
         code.line(format!("{default},"));
     });

@@ -7,6 +7,7 @@ use super::code::Code;
 use super::comments::{deprecation, documentation};
 use super::element::Element;
 use super::module::Module;
+use super::schema::Static;
 use crate::names::{self, Item};
 
 pub(super) fn write(code: &mut Code, module: Module, message: &MessageDescriptor) {
@@ -30,7 +31,8 @@ pub(super) fn write(code: &mut Code, module: Module, message: &MessageDescriptor
             "Encodes a [`{name}`] without building it. [`write`](::wiretree::Message::write) lends one."
         ));
         code.line(format!("{writer},"));
-        code.line(format!("{}, {index}, {build}, {required} required", module.schema_path()));
+        let [run, generated] = [Static::Run, Static::Message(index)].map(|name| module.static_path(name));
+        code.line(format!("{run}, {generated}, {build}, {required} required"));
     });
 
     let Accessors { readers, writers } = Accessors::new(module, message);

@@ -3,6 +3,7 @@
 use wiretree::reflect::{EnumDescriptor, FieldDescriptor, FileDescriptor, MessageDescriptor};
 
 use super::code::Code;
+use super::schema::Static;
 use super::{Generator, enumeration, extension, message, schema};
 use crate::names::{self, Item};
 use crate::selection::Origin;
@@ -65,9 +66,9 @@ impl Module<'_> {
         }
     }
 
-    /// The path of the run's `Generated` static.
-    pub fn schema_path(self) -> String {
-        self.relative(&[schema::MODULE], "SCHEMA")
+    /// The path of one of the run's statics.
+    pub fn static_path(self, name: Static) -> String {
+        self.relative(&[schema::MODULE], &name.to_string())
     }
 
     pub fn path(self, item: Item, file: &FileDescriptor, full_name: &str) -> String {

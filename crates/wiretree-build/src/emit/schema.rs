@@ -1,10 +1,12 @@
-//! The run's one static: the specs from which the runtime makes its tables, and the descriptors for reflection.
+//! The run's statics: the specs from which the runtime makes its tables, and the descriptors for reflection.
 
-use std::fmt::Write;
+use std::collections::BTreeSet;
+use std::fmt::{self, Write};
 
-use wiretree::__private::{ExtensionSpec, FieldSpec, MessageSpec, Type};
+use wiretree::__private::{FieldSpec, MessageSpec, Type};
 use wiretree::descriptor::FileDescriptorSet;
 use wiretree::prelude::*;
+use wiretree::reflect::MessageDescriptor;
 
 use super::Generator;
 use super::code::{Code, WIDTH};
@@ -13,28 +15,50 @@ use super::module::Module;
 /// The name of the module, and of its file. No name from a schema starts with two underscores.
 pub(super) const MODULE: &str = "__schema";
 
+/// The name of a static in that module. The numbers are positions in the layout.
+#[derive(Clone, Copy)]
+pub(crate) enum Static {
+    Run,
+    Message(usize),
+    Extension(usize),
+}
+
+impl fmt::Display for Static {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Run => f.write_str("RUN"),
+            Self::Message(index) => write!(f, "M{index}"),
+            Self::Extension(index) => write!(f, "X{index}"),
+        }
+    }
+}
+
 pub(super) fn file(generator: &Generator) -> String {
-    let layout = &generator.layout;
     let mut code = Code::file();
     code.gap();
     code.line(format!("::wiretree::__private::require_version!({:?});", env!("CARGO_PKG_VERSION")));
     code.gap();
     code.line("#[allow(unused_imports)]");
-    code.line("use ::wiretree::__private::{ExtensionSpec, FieldSpec, Generated, MessageSpec, Style};");
-    code.line("#[allow(unused_imports)]");
-    code.line("use ::wiretree::__private::{Label::*, Link::*, Type::*};");
+    code.between("use ::wiretree::__private::{", "};", |code| {
+        code.line("ExtensionSpec, FieldSpec, GeneratedExtension, GeneratedMessage, Label::*, Link::*, MessageSpec,");
+        code.line("Run, Style, Type::*, Wrapper,");
+    });
+
+    let (messages, extensions) = (generator.layout.messages(), generator.layout.extensions());
+    let mut statics = Statics { generator, externs: BTreeSet::new() };
+    for (index, spec) in messages.iter().enumerate() {
+        statics.message(&mut code, Static::Message(index), spec);
+    }
+    for (index, (extendee, spec)) in extensions.iter().enumerate() {
+        statics.extension(&mut code, Static::Extension(index), extendee, spec);
+    }
+
     code.gap();
-    code.between("pub(super) static SCHEMA: Generated = Generated::new(", ");", |code| {
+    code.between(format!("pub(super) static {}: Run = Run::new(", Static::Run), ");", |code| {
         code.line("DESCRIPTORS,");
-        list(code, &layout.messages(), message);
-        list(code, &layout.externs(), |code, message| {
-            // An extern's path is absolute, so it reads the same from any module.
-            let path = Module { generator, name: "" }.message_path(message);
-            code.line(format!("<{path} as ::wiretree::Message>::table,"));
-        });
-        list(code, layout.extensions(), |code, ExtensionSpec(extendee, spec)| {
-            field(code, &format!("ExtensionSpec({extendee}, "), spec, "),");
-        });
+        list(code, (0..messages.len()).map(|index| format!("&{}", Static::Message(index))));
+        list(code, (0..extensions.len()).map(|index| format!("&{}", Static::Extension(index))));
+        list(code, statics.externs.iter().map(|path| format!("<{path} as Wrapper>::RUN")));
     });
     code.gap();
     code.doc("A `FileDescriptorSet`, which is read only for reflection.");
@@ -42,38 +66,77 @@ pub(super) fn file(generator: &Generator) -> String {
     code.into_text()
 }
 
-fn list<T>(code: &mut Code, items: &[T], write: impl Fn(&mut Code, &T)) {
-    if items.is_empty() {
-        return code.line("&[],");
-    }
-    code.between("&[", "],", |code| items.iter().for_each(|item| write(code, item)));
+struct Statics<'a> {
+    generator: &'a Generator<'a>,
+    /// The paths of the messages that have been referred to and are generated elsewhere.
+    externs: BTreeSet<String>,
 }
 
-fn message(code: &mut Code, MessageSpec { name, style, fields }: &MessageSpec) {
-    code.between("MessageSpec {", "},", |code| {
-        code.line(format!("name: {name:?},"));
-        code.line(format!("style: Style::{style:?},"));
-        if fields.is_empty() {
-            return code.line("fields: &[],");
+impl Statics<'_> {
+    fn message(&mut self, code: &mut Code, item: Static, MessageSpec { name, style, fields }: &MessageSpec) {
+        code.gap();
+        let head = format!("pub(super) static {item}: GeneratedMessage = GeneratedMessage::new(MessageSpec {{");
+        code.between(head, "});", |code| {
+            code.line(format!("name: {name:?},"));
+            code.line(format!("style: Style::{style:?},"));
+            if fields.is_empty() {
+                return code.line("fields: &[],");
+            }
+            code.between("fields: &[", "],", |code| fields.iter().for_each(|spec| self.field(code, spec)));
+        });
+    }
+
+    fn extension(&mut self, code: &mut Code, item: Static, extendee: &MessageDescriptor, spec: &FieldSpec) {
+        code.gap();
+        let value = format!("GeneratedExtension::new(&{}, ExtensionSpec(", Static::Run);
+        code.between(format!("pub(super) static {item}: GeneratedExtension = {value}"), "));", |code| {
+            code.line(format!("{},", self.reference_to(extendee)));
+            self.field(code, spec);
+        });
+    }
+
+    fn field(&mut self, code: &mut Code, spec @ FieldSpec(number, name, label, ty): &FieldSpec) {
+        const NUMBERS_ON_ONE_LINE: usize = 8;
+        let head = format!("FieldSpec({number}, {name:?}, {label:?}, ");
+        match (ty, self.generator.layout.message_type(spec)) {
+            (Type::Group(_), Some(group)) => code.line(format!("{head}Group(Static({}))),", self.reference_to(&group))),
+            (_, Some(message)) => code.line(format!("{head}Message(Static({}))),", self.reference_to(&message))),
+            (Type::ClosedEnum(numbers), _) if numbers.len() > NUMBERS_ON_ONE_LINE => {
+                code.between(format!("{head}ClosedEnum(&["), "])),", |code| rows(code, numbers.iter()));
+            }
+            (Type::ClosedEnum(numbers), _) => code.line(format!("{head}ClosedEnum(&{numbers:?})),")),
+            _ => code.line(format!("{head}{ty:?}),")),
         }
-        code.between("fields: &[", "],", |code| fields.iter().for_each(|spec| field(code, "", spec, ",")));
-    });
+    }
+
+    /// An expression for a reference to the message's static.
+    fn reference_to(&mut self, message: &MessageDescriptor) -> String {
+        if let Some(index) = self.generator.layout.message_index(message) {
+            return format!("&{}", Static::Message(index));
+        }
+        // An extern's path is absolute, so it reads the same from any module.
+        let path = Module { generator: self.generator, name: "" }.message_path(message);
+        let reference = format!("<{path} as ::wiretree::Message>::GENERATED");
+        self.externs.insert(path);
+        reference
+    }
 }
 
-fn field(code: &mut Code, before: &str, FieldSpec(number, name, label, ty): &FieldSpec, after: &str) {
-    const NUMBERS_PER_LINE: usize = 16;
-    let head = format!("{before}FieldSpec({number}, {name:?}, {label:?}, ");
-    match ty {
-        Type::ClosedEnum(numbers) if numbers.len() > NUMBERS_PER_LINE / 2 => {
-            code.between(format!("{head}ClosedEnum(&["), &format!("])){after}"), |code| {
-                for row in numbers.chunks(NUMBERS_PER_LINE) {
-                    code.line(row.iter().map(|number| format!("{number},")).collect::<Vec<_>>().join(" "));
-                }
-            });
+fn list(code: &mut Code, items: impl ExactSizeIterator<Item: fmt::Display>) {
+    if items.len() == 0 { code.line("&[],") } else { code.between("&[", "],", |code| rows(code, items)) }
+}
+
+/// Writes as many items on each line as fit.
+fn rows(code: &mut Code, items: impl Iterator<Item: fmt::Display>) {
+    let mut row = String::new();
+    for item in items.map(|item| format!("{item}, ")) {
+        if !row.is_empty() && row.len() + item.len() > WIDTH {
+            code.line(row.trim_end());
+            row.clear();
         }
-        Type::ClosedEnum(numbers) => code.line(format!("{head}ClosedEnum(&{numbers:?})){after}")),
-        _ => code.line(format!("{head}{ty:?}){after}")),
+        row.push_str(&item);
     }
+    code.line(row.trim_end());
 }
 
 fn descriptors(generator: &Generator) -> Vec<u8> {

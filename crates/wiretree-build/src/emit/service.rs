@@ -7,6 +7,7 @@ use wiretree::reflect::{MessageDescriptor, MethodDescriptor, ServiceDescriptor};
 use super::code::Code;
 use super::comments::documentation;
 use super::module::Module;
+use super::schema::Static;
 use crate::names::{Scope, camel, snake};
 
 /// What tonic's client has of its own, or needs from `Clone`.
@@ -63,7 +64,10 @@ pub(super) fn write_all(code: &mut Code, module: Module, services: impl Iterator
         code.doc(&format!("The descriptor of the service `{full_name}`."));
         code.line("#[allow(non_snake_case)]");
         code.block(format!("pub fn {}() -> ::wiretree::reflect::ServiceDescriptor", claim("descriptor")), |code| {
-            code.line(format!("let pool = ::wiretree::__private::generated_pool(&{});", module.schema_path()));
+            code.line(format!(
+                "let pool = ::wiretree::__private::generated_pool(&{});",
+                module.static_path(Static::Run)
+            ));
             code.line(format!("pool.service({full_name:?}).expect(\"the schema declares it\")"));
         });
     }

@@ -87,7 +87,7 @@ fn generate_writes_a_module() {
             OrderBuilder,
             /// Encodes a [`Order`] without building it. [`write`](::wiretree::Message::write) lends one.
             OrderWriter,
-            super::__schema::SCHEMA, 1, plain, 0 required
+            super::__schema::RUN, super::__schema::M1, plain, 0 required
         }
 
         impl Order {

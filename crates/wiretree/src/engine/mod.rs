@@ -8,9 +8,10 @@
 //! | Term | Meaning |
 //! |---|---|
 //! | table | What the engine knows of one message type. A schema owns tables that link to each other |
-//! | immortal | Said of the schema of generated code, which is never freed and so never counted |
+//! | immortal | Said of a schema of generated code, which is never freed and so never counted |
+//! | introduced | Said of generated types that know their [`Run`] of the generator, which has the descriptors |
 //! | home | What ties a table to its schema, and holds its default instance |
-//! | foreign | Said of an extension that is declared outside the schema of the message that it extends |
+//! | foreign | Said of an extension that is generated apart from the message that it extends |
 //! | shape | How a field's value is held in memory. Its encoding is how it is written |
 //! | handle | One pointer to a message: a record, a draft or a default instance |
 //! | document | A parsed input together with its index |
@@ -68,10 +69,10 @@ pub use index::ParseOptions;
 pub(crate) use record::Lookup;
 pub(crate) use schema::{Encoding, FieldKey};
 pub use schema::{
-    ExtensionRegistry, ExtensionSpec, FieldSpec, Generated, Label, Link, MessageSpec, Shape, Style, Table, TableField,
-    Type,
+    ExtensionRegistry, ExtensionSpec, FieldSpec, GeneratedExtension, GeneratedMessage, Label, Link, MessageSpec, Run,
+    Shape, Style, Table, TableField, Type,
 };
 #[cfg(feature = "reflect")]
-pub(crate) use schema::{Schema, TableLink};
+pub(crate) use schema::{Schema, Source, TableLink};
 pub use view::View;
 pub(crate) use view::{Entries, EntriesIter};

@@ -9,7 +9,7 @@
     VersionBuilder,
     /// Encodes a [`Version`] without building it. [`write`](::wiretree::Message::write) lends one.
     VersionWriter,
-    super::super::super::__schema::SCHEMA, 45, plain, 0 required
+    super::super::super::__schema::RUN, super::super::super::__schema::M45, plain, 0 required
 }
 
 impl Version {
@@ -220,7 +220,7 @@ impl VersionWriter<'_> {
     CodeGeneratorRequestBuilder,
     /// Encodes a [`CodeGeneratorRequest`] without building it. [`write`](::wiretree::Message::write) lends one.
     CodeGeneratorRequestWriter,
-    super::super::super::__schema::SCHEMA, 46, checked, 0 required
+    super::super::super::__schema::RUN, super::super::super::__schema::M46, checked, 0 required
 }
 
 impl CodeGeneratorRequest {
@@ -514,7 +514,7 @@ impl CodeGeneratorRequestWriter<'_> {
     CodeGeneratorResponseBuilder,
     /// Encodes a [`CodeGeneratorResponse`] without building it. [`write`](::wiretree::Message::write) lends one.
     CodeGeneratorResponseWriter,
-    super::super::super::__schema::SCHEMA, 47, plain, 0 required
+    super::super::super::__schema::RUN, super::super::super::__schema::M47, plain, 0 required
 }
 
 impl CodeGeneratorResponse {
@@ -773,7 +773,7 @@ pub mod code_generator_response {
         FileBuilder,
         /// Encodes a [`File`] without building it. [`write`](::wiretree::Message::write) lends one.
         FileWriter,
-        super::super::super::super::__schema::SCHEMA, 48, plain, 0 required
+        super::super::super::super::__schema::RUN, super::super::super::super::__schema::M48, plain, 0 required
     }
 
     impl File {

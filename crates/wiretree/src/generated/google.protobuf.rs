@@ -9,7 +9,7 @@
     AnyBuilder,
     /// Encodes a [`Any`] without building it. [`write`](::wiretree::Message::write) lends one.
     AnyWriter,
-    super::super::__schema::SCHEMA, 0, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M0, plain, 0 required
 }
 
 impl Any {
@@ -102,7 +102,7 @@ impl AnyWriter<'_> {
     ApiBuilder,
     /// Encodes a [`Api`] without building it. [`write`](::wiretree::Message::write) lends one.
     ApiWriter,
-    super::super::__schema::SCHEMA, 7, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M7, plain, 0 required
 }
 
 impl Api {
@@ -430,7 +430,7 @@ impl ApiWriter<'_> {
     MethodBuilder,
     /// Encodes a [`Method`] without building it. [`write`](::wiretree::Message::write) lends one.
     MethodWriter,
-    super::super::__schema::SCHEMA, 8, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M8, plain, 0 required
 }
 
 impl Method {
@@ -727,7 +727,7 @@ impl MethodWriter<'_> {
     MixinBuilder,
     /// Encodes a [`Mixin`] without building it. [`write`](::wiretree::Message::write) lends one.
     MixinWriter,
-    super::super::__schema::SCHEMA, 9, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M9, plain, 0 required
 }
 
 impl Mixin {
@@ -818,7 +818,7 @@ impl MixinWriter<'_> {
     FileDescriptorSetBuilder,
     /// Encodes a [`FileDescriptorSet`] without building it. [`write`](::wiretree::Message::write) lends one.
     FileDescriptorSetWriter,
-    super::super::__schema::SCHEMA, 10, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M10, checked, 0 required
 }
 
 impl FileDescriptorSet {
@@ -879,7 +879,7 @@ impl FileDescriptorSetWriter<'_> {
     FileDescriptorProtoBuilder,
     /// Encodes a [`FileDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
     FileDescriptorProtoWriter,
-    super::super::__schema::SCHEMA, 11, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M11, checked, 0 required
 }
 
 impl FileDescriptorProto {
@@ -1654,7 +1654,7 @@ impl FileDescriptorProtoWriter<'_> {
     DescriptorProtoBuilder,
     /// Encodes a [`DescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
     DescriptorProtoWriter,
-    super::super::__schema::SCHEMA, 12, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M12, checked, 0 required
 }
 
 impl DescriptorProto {
@@ -2199,7 +2199,7 @@ pub mod descriptor_proto {
         ExtensionRangeBuilder,
         /// Encodes a [`ExtensionRange`] without building it. [`write`](::wiretree::Message::write) lends one.
         ExtensionRangeWriter,
-        super::super::super::__schema::SCHEMA, 33, checked, 0 required
+        super::super::super::__schema::RUN, super::super::super::__schema::M33, checked, 0 required
     }
 
     impl ExtensionRange {
@@ -2347,7 +2347,7 @@ pub mod descriptor_proto {
         ReservedRangeBuilder,
         /// Encodes a [`ReservedRange`] without building it. [`write`](::wiretree::Message::write) lends one.
         ReservedRangeWriter,
-        super::super::super::__schema::SCHEMA, 34, plain, 0 required
+        super::super::super::__schema::RUN, super::super::super::__schema::M34, plain, 0 required
     }
 
     impl ReservedRange {
@@ -2449,7 +2449,7 @@ pub mod descriptor_proto {
     ExtensionRangeOptionsBuilder,
     /// Encodes a [`ExtensionRangeOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
     ExtensionRangeOptionsWriter,
-    super::super::__schema::SCHEMA, 13, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M13, checked, 0 required
 }
 
 impl ExtensionRangeOptions {
@@ -2642,7 +2642,7 @@ pub mod extension_range_options {
         DeclarationBuilder,
         /// Encodes a [`Declaration`] without building it. [`write`](::wiretree::Message::write) lends one.
         DeclarationWriter,
-        super::super::super::__schema::SCHEMA, 35, plain, 0 required
+        super::super::super::__schema::RUN, super::super::super::__schema::M35, plain, 0 required
     }
 
     impl Declaration {
@@ -2938,7 +2938,7 @@ pub mod extension_range_options {
     FieldDescriptorProtoBuilder,
     /// Encodes a [`FieldDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
     FieldDescriptorProtoWriter,
-    super::super::__schema::SCHEMA, 14, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M14, checked, 0 required
 }
 
 impl FieldDescriptorProto {
@@ -3619,7 +3619,7 @@ pub mod field_descriptor_proto {
     OneofDescriptorProtoBuilder,
     /// Encodes a [`OneofDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
     OneofDescriptorProtoWriter,
-    super::super::__schema::SCHEMA, 15, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M15, checked, 0 required
 }
 
 impl OneofDescriptorProto {
@@ -3752,7 +3752,7 @@ impl OneofDescriptorProtoWriter<'_> {
     EnumDescriptorProtoBuilder,
     /// Encodes a [`EnumDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
     EnumDescriptorProtoWriter,
-    super::super::__schema::SCHEMA, 16, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M16, checked, 0 required
 }
 
 impl EnumDescriptorProto {
@@ -4081,7 +4081,7 @@ pub mod enum_descriptor_proto {
         EnumReservedRangeBuilder,
         /// Encodes a [`EnumReservedRange`] without building it. [`write`](::wiretree::Message::write) lends one.
         EnumReservedRangeWriter,
-        super::super::super::__schema::SCHEMA, 36, plain, 0 required
+        super::super::super::__schema::RUN, super::super::super::__schema::M36, plain, 0 required
     }
 
     impl EnumReservedRange {
@@ -4183,7 +4183,7 @@ pub mod enum_descriptor_proto {
     EnumValueDescriptorProtoBuilder,
     /// Encodes a [`EnumValueDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
     EnumValueDescriptorProtoWriter,
-    super::super::__schema::SCHEMA, 17, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M17, checked, 0 required
 }
 
 impl EnumValueDescriptorProto {
@@ -4357,7 +4357,7 @@ impl EnumValueDescriptorProtoWriter<'_> {
     ServiceDescriptorProtoBuilder,
     /// Encodes a [`ServiceDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
     ServiceDescriptorProtoWriter,
-    super::super::__schema::SCHEMA, 18, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M18, checked, 0 required
 }
 
 impl ServiceDescriptorProto {
@@ -4532,7 +4532,7 @@ impl ServiceDescriptorProtoWriter<'_> {
     MethodDescriptorProtoBuilder,
     /// Encodes a [`MethodDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
     MethodDescriptorProtoWriter,
-    super::super::__schema::SCHEMA, 19, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M19, checked, 0 required
 }
 
 impl MethodDescriptorProto {
@@ -4883,7 +4883,7 @@ impl MethodDescriptorProtoWriter<'_> {
     FileOptionsBuilder,
     /// Encodes a [`FileOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
     FileOptionsWriter,
-    super::super::__schema::SCHEMA, 20, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M20, checked, 0 required
 }
 
 impl FileOptions {
@@ -6054,7 +6054,7 @@ pub mod file_options {
     MessageOptionsBuilder,
     /// Encodes a [`MessageOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
     MessageOptionsWriter,
-    super::super::__schema::SCHEMA, 21, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M21, checked, 0 required
 }
 
 impl MessageOptions {
@@ -6377,7 +6377,7 @@ impl MessageOptionsWriter<'_> {
     FieldOptionsBuilder,
     /// Encodes a [`FieldOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
     FieldOptionsWriter,
-    super::super::__schema::SCHEMA, 22, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M22, checked, 0 required
 }
 
 impl FieldOptions {
@@ -7012,7 +7012,7 @@ pub mod field_options {
         EditionDefaultBuilder,
         /// Encodes a [`EditionDefault`] without building it. [`write`](::wiretree::Message::write) lends one.
         EditionDefaultWriter,
-        super::super::super::__schema::SCHEMA, 37, plain, 0 required
+        super::super::super::__schema::RUN, super::super::super::__schema::M37, plain, 0 required
     }
 
     impl EditionDefault {
@@ -7139,7 +7139,7 @@ pub mod field_options {
         FeatureSupportBuilder,
         /// Encodes a [`FeatureSupport`] without building it. [`write`](::wiretree::Message::write) lends one.
         FeatureSupportWriter,
-        super::super::super::__schema::SCHEMA, 38, plain, 0 required
+        super::super::super::__schema::RUN, super::super::super::__schema::M38, plain, 0 required
     }
 
     impl FeatureSupport {
@@ -7490,7 +7490,7 @@ pub mod field_options {
     OneofOptionsBuilder,
     /// Encodes a [`OneofOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
     OneofOptionsWriter,
-    super::super::__schema::SCHEMA, 23, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M23, checked, 0 required
 }
 
 impl OneofOptions {
@@ -7598,7 +7598,7 @@ impl OneofOptionsWriter<'_> {
     EnumOptionsBuilder,
     /// Encodes a [`EnumOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
     EnumOptionsWriter,
-    super::super::__schema::SCHEMA, 24, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M24, checked, 0 required
 }
 
 impl EnumOptions {
@@ -7837,7 +7837,7 @@ impl EnumOptionsWriter<'_> {
     EnumValueOptionsBuilder,
     /// Encodes a [`EnumValueOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
     EnumValueOptionsWriter,
-    super::super::__schema::SCHEMA, 25, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M25, checked, 0 required
 }
 
 impl EnumValueOptions {
@@ -8074,7 +8074,7 @@ impl EnumValueOptionsWriter<'_> {
     ServiceOptionsBuilder,
     /// Encodes a [`ServiceOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
     ServiceOptionsWriter,
-    super::super::__schema::SCHEMA, 26, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M26, checked, 0 required
 }
 
 impl ServiceOptions {
@@ -8223,7 +8223,7 @@ impl ServiceOptionsWriter<'_> {
     MethodOptionsBuilder,
     /// Encodes a [`MethodOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
     MethodOptionsWriter,
-    super::super::__schema::SCHEMA, 27, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M27, checked, 0 required
 }
 
 impl MethodOptions {
@@ -8431,7 +8431,7 @@ pub mod method_options {
     UninterpretedOptionBuilder,
     /// Encodes a [`UninterpretedOption`] without building it. [`write`](::wiretree::Message::write) lends one.
     UninterpretedOptionWriter,
-    super::super::__schema::SCHEMA, 28, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M28, checked, 0 required
 }
 
 impl UninterpretedOption {
@@ -8800,7 +8800,7 @@ pub mod uninterpreted_option {
         NamePartBuilder,
         /// Encodes a [`NamePart`] without building it. [`write`](::wiretree::Message::write) lends one.
         NamePartWriter,
-        super::super::super::__schema::SCHEMA, 39, checked, 2 required
+        super::super::super::__schema::RUN, super::super::super::__schema::M39, checked, 2 required
     }
 
     impl NamePart {
@@ -8928,7 +8928,7 @@ pub mod uninterpreted_option {
     FeatureSetBuilder,
     /// Encodes a [`FeatureSet`] without building it. [`write`](::wiretree::Message::write) lends one.
     FeatureSetWriter,
-    super::super::__schema::SCHEMA, 29, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M29, checked, 0 required
 }
 
 impl FeatureSet {
@@ -9277,7 +9277,7 @@ pub mod feature_set {
         VisibilityFeatureBuilder,
         /// Encodes a [`VisibilityFeature`] without building it. [`write`](::wiretree::Message::write) lends one.
         VisibilityFeatureWriter,
-        super::super::super::__schema::SCHEMA, 40, plain, 0 required
+        super::super::super::__schema::RUN, super::super::super::__schema::M40, plain, 0 required
     }
 
     /// What `google.protobuf.FeatureSet.VisibilityFeature` declares.
@@ -9421,7 +9421,7 @@ pub mod feature_set {
     FeatureSetDefaultsBuilder,
     /// Encodes a [`FeatureSetDefaults`] without building it. [`write`](::wiretree::Message::write) lends one.
     FeatureSetDefaultsWriter,
-    super::super::__schema::SCHEMA, 30, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M30, checked, 0 required
 }
 
 impl FeatureSetDefaults {
@@ -9568,7 +9568,7 @@ pub mod feature_set_defaults {
         FeatureSetEditionDefaultBuilder,
         /// Encodes a [`FeatureSetEditionDefault`] without building it. [`write`](::wiretree::Message::write) lends one.
         FeatureSetEditionDefaultWriter,
-        super::super::super::__schema::SCHEMA, 41, checked, 0 required
+        super::super::super::__schema::RUN, super::super::super::__schema::M41, checked, 0 required
     }
 
     impl FeatureSetEditionDefault {
@@ -9723,7 +9723,7 @@ pub mod feature_set_defaults {
     SourceCodeInfoBuilder,
     /// Encodes a [`SourceCodeInfo`] without building it. [`write`](::wiretree::Message::write) lends one.
     SourceCodeInfoWriter,
-    super::super::__schema::SCHEMA, 31, checked, 0 required
+    super::super::__schema::RUN, super::super::__schema::M31, checked, 0 required
 }
 
 impl SourceCodeInfo {
@@ -9786,7 +9786,7 @@ pub mod source_code_info {
         LocationBuilder,
         /// Encodes a [`Location`] without building it. [`write`](::wiretree::Message::write) lends one.
         LocationWriter,
-        super::super::super::__schema::SCHEMA, 42, plain, 0 required
+        super::super::super::__schema::RUN, super::super::super::__schema::M42, plain, 0 required
     }
 
     impl Location {
@@ -10117,7 +10117,7 @@ pub mod source_code_info {
     GeneratedCodeInfoBuilder,
     /// Encodes a [`GeneratedCodeInfo`] without building it. [`write`](::wiretree::Message::write) lends one.
     GeneratedCodeInfoWriter,
-    super::super::__schema::SCHEMA, 32, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M32, plain, 0 required
 }
 
 impl GeneratedCodeInfo {
@@ -10180,7 +10180,7 @@ pub mod generated_code_info {
         AnnotationBuilder,
         /// Encodes a [`Annotation`] without building it. [`write`](::wiretree::Message::write) lends one.
         AnnotationWriter,
-        super::super::super::__schema::SCHEMA, 43, plain, 0 required
+        super::super::super::__schema::RUN, super::super::super::__schema::M43, plain, 0 required
     }
 
     impl Annotation {
@@ -10513,7 +10513,7 @@ pub mod generated_code_info {
     DurationBuilder,
     /// Encodes a [`Duration`] without building it. [`write`](::wiretree::Message::write) lends one.
     DurationWriter,
-    super::super::__schema::SCHEMA, 50, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M50, plain, 0 required
 }
 
 impl Duration {
@@ -10594,7 +10594,7 @@ impl DurationWriter<'_> {
     EmptyBuilder,
     /// Encodes a [`Empty`] without building it. [`write`](::wiretree::Message::write) lends one.
     EmptyWriter,
-    super::super::__schema::SCHEMA, 51, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M51, plain, 0 required
 }
 
 ::wiretree::__private::message! {
@@ -10606,7 +10606,7 @@ impl DurationWriter<'_> {
     FieldMaskBuilder,
     /// Encodes a [`FieldMask`] without building it. [`write`](::wiretree::Message::write) lends one.
     FieldMaskWriter,
-    super::super::__schema::SCHEMA, 52, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M52, plain, 0 required
 }
 
 impl FieldMask {
@@ -10676,7 +10676,7 @@ impl FieldMaskWriter<'_> {
     SourceContextBuilder,
     /// Encodes a [`SourceContext`] without building it. [`write`](::wiretree::Message::write) lends one.
     SourceContextWriter,
-    super::super::__schema::SCHEMA, 1, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M1, plain, 0 required
 }
 
 impl SourceContext {
@@ -10732,7 +10732,7 @@ impl SourceContextWriter<'_> {
     StructBuilder,
     /// Encodes a [`Struct`] without building it. [`write`](::wiretree::Message::write) lends one.
     StructWriter,
-    super::super::__schema::SCHEMA, 57, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M57, plain, 0 required
 }
 
 impl Struct {
@@ -10786,7 +10786,7 @@ impl StructWriter<'_> {
     ValueBuilder,
     /// Encodes a [`Value`] without building it. [`write`](::wiretree::Message::write) lends one.
     ValueWriter,
-    super::super::__schema::SCHEMA, 58, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M58, plain, 0 required
 }
 
 impl Value {
@@ -11111,7 +11111,7 @@ pub mod value {
     ListValueBuilder,
     /// Encodes a [`ListValue`] without building it. [`write`](::wiretree::Message::write) lends one.
     ListValueWriter,
-    super::super::__schema::SCHEMA, 59, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M59, plain, 0 required
 }
 
 impl ListValue {
@@ -11183,7 +11183,7 @@ impl ListValueWriter<'_> {
     TimestampBuilder,
     /// Encodes a [`Timestamp`] without building it. [`write`](::wiretree::Message::write) lends one.
     TimestampWriter,
-    super::super::__schema::SCHEMA, 61, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M61, plain, 0 required
 }
 
 impl Timestamp {
@@ -11264,7 +11264,7 @@ impl TimestampWriter<'_> {
     TypeBuilder,
     /// Encodes a [`Type`] without building it. [`write`](::wiretree::Message::write) lends one.
     TypeWriter,
-    super::super::__schema::SCHEMA, 2, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M2, plain, 0 required
 }
 
 impl Type {
@@ -11564,7 +11564,7 @@ impl TypeWriter<'_> {
     FieldBuilder,
     /// Encodes a [`Field`] without building it. [`write`](::wiretree::Message::write) lends one.
     FieldWriter,
-    super::super::__schema::SCHEMA, 3, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M3, plain, 0 required
 }
 
 impl Field {
@@ -11981,7 +11981,7 @@ pub mod field {
     EnumBuilder,
     /// Encodes a [`Enum`] without building it. [`write`](::wiretree::Message::write) lends one.
     EnumWriter,
-    super::super::__schema::SCHEMA, 4, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M4, plain, 0 required
 }
 
 impl Enum {
@@ -12230,7 +12230,7 @@ impl EnumWriter<'_> {
     EnumValueBuilder,
     /// Encodes a [`EnumValue`] without building it. [`write`](::wiretree::Message::write) lends one.
     EnumValueWriter,
-    super::super::__schema::SCHEMA, 5, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M5, plain, 0 required
 }
 
 impl EnumValue {
@@ -12355,7 +12355,7 @@ impl EnumValueWriter<'_> {
     OptionBuilder,
     /// Encodes a [`Option`] without building it. [`write`](::wiretree::Message::write) lends one.
     OptionWriter,
-    super::super::__schema::SCHEMA, 6, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M6, plain, 0 required
 }
 
 impl Option {
@@ -12473,7 +12473,7 @@ impl OptionWriter<'_> {
     DoubleValueBuilder,
     /// Encodes a [`DoubleValue`] without building it. [`write`](::wiretree::Message::write) lends one.
     DoubleValueWriter,
-    super::super::__schema::SCHEMA, 62, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M62, plain, 0 required
 }
 
 impl DoubleValue {
@@ -12521,7 +12521,7 @@ impl DoubleValueWriter<'_> {
     FloatValueBuilder,
     /// Encodes a [`FloatValue`] without building it. [`write`](::wiretree::Message::write) lends one.
     FloatValueWriter,
-    super::super::__schema::SCHEMA, 63, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M63, plain, 0 required
 }
 
 impl FloatValue {
@@ -12569,7 +12569,7 @@ impl FloatValueWriter<'_> {
     Int64ValueBuilder,
     /// Encodes a [`Int64Value`] without building it. [`write`](::wiretree::Message::write) lends one.
     Int64ValueWriter,
-    super::super::__schema::SCHEMA, 64, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M64, plain, 0 required
 }
 
 impl Int64Value {
@@ -12617,7 +12617,7 @@ impl Int64ValueWriter<'_> {
     UInt64ValueBuilder,
     /// Encodes a [`UInt64Value`] without building it. [`write`](::wiretree::Message::write) lends one.
     UInt64ValueWriter,
-    super::super::__schema::SCHEMA, 65, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M65, plain, 0 required
 }
 
 impl UInt64Value {
@@ -12665,7 +12665,7 @@ impl UInt64ValueWriter<'_> {
     Int32ValueBuilder,
     /// Encodes a [`Int32Value`] without building it. [`write`](::wiretree::Message::write) lends one.
     Int32ValueWriter,
-    super::super::__schema::SCHEMA, 66, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M66, plain, 0 required
 }
 
 impl Int32Value {
@@ -12713,7 +12713,7 @@ impl Int32ValueWriter<'_> {
     UInt32ValueBuilder,
     /// Encodes a [`UInt32Value`] without building it. [`write`](::wiretree::Message::write) lends one.
     UInt32ValueWriter,
-    super::super::__schema::SCHEMA, 67, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M67, plain, 0 required
 }
 
 impl UInt32Value {
@@ -12761,7 +12761,7 @@ impl UInt32ValueWriter<'_> {
     BoolValueBuilder,
     /// Encodes a [`BoolValue`] without building it. [`write`](::wiretree::Message::write) lends one.
     BoolValueWriter,
-    super::super::__schema::SCHEMA, 68, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M68, plain, 0 required
 }
 
 impl BoolValue {
@@ -12809,7 +12809,7 @@ impl BoolValueWriter<'_> {
     StringValueBuilder,
     /// Encodes a [`StringValue`] without building it. [`write`](::wiretree::Message::write) lends one.
     StringValueWriter,
-    super::super::__schema::SCHEMA, 69, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M69, plain, 0 required
 }
 
 impl StringValue {
@@ -12863,7 +12863,7 @@ impl StringValueWriter<'_> {
     BytesValueBuilder,
     /// Encodes a [`BytesValue`] without building it. [`write`](::wiretree::Message::write) lends one.
     BytesValueWriter,
-    super::super::__schema::SCHEMA, 70, plain, 0 required
+    super::super::__schema::RUN, super::super::__schema::M70, plain, 0 required
 }
 
 impl BytesValue {

@@ -9,12 +9,11 @@
     CSharpFeaturesBuilder,
     /// Encodes a [`CSharpFeatures`] without building it. [`write`](::wiretree::Message::write) lends one.
     CSharpFeaturesWriter,
-    super::__schema::SCHEMA, 44, plain, 0 required
+    super::__schema::RUN, super::__schema::M44, plain, 0 required
 }
 
 /// The extension `pb.csharp`: field 1004 of `google.protobuf.FeatureSet`.
 pub static CSHARP: ::wiretree::Extension<super::google::protobuf::FeatureSet, CSharpFeatures> = ::wiretree::Extension::new(
-    &super::__schema::SCHEMA,
     ::wiretree::__private::Site::Own(11),
     (),
 );
@@ -28,7 +27,7 @@ pub static CSHARP: ::wiretree::Extension<super::google::protobuf::FeatureSet, CS
     CppFeaturesBuilder,
     /// Encodes a [`CppFeatures`] without building it. [`write`](::wiretree::Message::write) lends one.
     CppFeaturesWriter,
-    super::__schema::SCHEMA, 49, plain, 0 required
+    super::__schema::RUN, super::__schema::M49, plain, 0 required
 }
 
 impl CppFeatures {
@@ -235,7 +234,6 @@ pub mod cpp_features {
 
 /// The extension `pb.cpp`: field 1000 of `google.protobuf.FeatureSet`.
 pub static CPP: ::wiretree::Extension<super::google::protobuf::FeatureSet, CppFeatures> = ::wiretree::Extension::new(
-    &super::__schema::SCHEMA,
     ::wiretree::__private::Site::Own(8),
     (),
 );
@@ -249,7 +247,7 @@ pub static CPP: ::wiretree::Extension<super::google::protobuf::FeatureSet, CppFe
     GoFeaturesBuilder,
     /// Encodes a [`GoFeatures`] without building it. [`write`](::wiretree::Message::write) lends one.
     GoFeaturesWriter,
-    super::__schema::SCHEMA, 53, plain, 0 required
+    super::__schema::RUN, super::__schema::M53, plain, 0 required
 }
 
 impl GoFeatures {
@@ -432,7 +430,7 @@ pub mod go_features {
         OptimizeModeFeatureBuilder,
         /// Encodes a [`OptimizeModeFeature`] without building it. [`write`](::wiretree::Message::write) lends one.
         OptimizeModeFeatureWriter,
-        super::super::__schema::SCHEMA, 54, plain, 0 required
+        super::super::__schema::RUN, super::super::__schema::M54, plain, 0 required
     }
 
     /// What `pb.GoFeatures.OptimizeModeFeature` declares.
@@ -484,7 +482,6 @@ pub mod go_features {
 
 /// The extension `pb.go`: field 1002 of `google.protobuf.FeatureSet`.
 pub static GO: ::wiretree::Extension<super::google::protobuf::FeatureSet, GoFeatures> = ::wiretree::Extension::new(
-    &super::__schema::SCHEMA,
     ::wiretree::__private::Site::Own(10),
     (),
 );
@@ -498,7 +495,7 @@ pub static GO: ::wiretree::Extension<super::google::protobuf::FeatureSet, GoFeat
     JavaFeaturesBuilder,
     /// Encodes a [`JavaFeatures`] without building it. [`write`](::wiretree::Message::write) lends one.
     JavaFeaturesWriter,
-    super::__schema::SCHEMA, 55, plain, 0 required
+    super::__schema::RUN, super::__schema::M55, plain, 0 required
 }
 
 impl JavaFeatures {
@@ -722,7 +719,7 @@ pub mod java_features {
         NestInFileClassFeatureBuilder,
         /// Encodes a [`NestInFileClassFeature`] without building it. [`write`](::wiretree::Message::write) lends one.
         NestInFileClassFeatureWriter,
-        super::super::__schema::SCHEMA, 56, plain, 0 required
+        super::super::__schema::RUN, super::super::__schema::M56, plain, 0 required
     }
 
     /// What `pb.JavaFeatures.NestInFileClassFeature` declares.
@@ -759,7 +756,6 @@ pub mod java_features {
 
 /// The extension `pb.java`: field 1001 of `google.protobuf.FeatureSet`.
 pub static JAVA: ::wiretree::Extension<super::google::protobuf::FeatureSet, JavaFeatures> = ::wiretree::Extension::new(
-    &super::__schema::SCHEMA,
     ::wiretree::__private::Site::Own(9),
     (),
 );

@@ -1,12 +1,12 @@
 //! The pool of generated code, built on first use from the descriptor set that the code embeds.
 //!
-//! Its messages are bound to the tables that already exist, so a dynamic message of a generated type is the generated
+//! Its messages are bound to the tables of the generated types, so a dynamic message of a generated type is the generated
 //! message. Declarations that were imported and never used get tables of their own.
 
 use std::collections::HashMap;
 
 use super::{
-    DescriptorPool, FieldRef, PoolRef,
+    DescriptorPool, FieldRef, MessageRef, PoolRef,
     defs::{Defs, Id, Symbol},
     layout::Specs,
     load,
@@ -14,114 +14,112 @@ use super::{
 use crate::{
     Bytes, ExtensionRegistry, Message, ParseOptions,
     descriptor::FileDescriptorSet,
-    engine::{Generated, Schema, Table, TableField, TableLink},
+    engine::{Run, Schema, Source, Table, TableField, TableLink, Wrapper},
 };
 
 const CONSISTENT: &str = "generated code embeds the descriptors that its tables were made from";
+const INTRODUCED: &str = "a generated type is introduced before reflection sees it";
 
-/// The pool of one run of the generator.
-pub fn generated_pool(generated: &'static Generated) -> DescriptorPool {
-    Binding::of(generated.schema()).pool.clone()
+/// Comes before every step from a generated type to reflection. Only this makes a program hold the type's descriptors.
+#[inline]
+pub(crate) fn introduce<W: Wrapper>() {
+    if let Some(run) = W::RUN {
+        run.introduce();
+    }
 }
 
-/// Which declarations of a pool the tables and foreign extensions of an immortal schema stand for.
+/// The pool of one run of the generator.
+pub fn generated_pool(run: &'static Run) -> DescriptorPool {
+    pool_of(run).clone()
+}
+
+fn pool_of(run: &'static Run) -> &'static DescriptorPool {
+    run.attachment.get_or_init::<&DescriptorPool>(|| load_pool(run))
+}
+
+/// Which declarations an immortal table and its fields stand for.
 pub(super) struct Binding {
-    pub pool: DescriptorPool,
-    /// For each table, its message and its fields.
-    pub messages: Vec<(Id, Vec<Id>)>,
-    extensions: Vec<Id>,
+    pub message: MessageRef<'static>,
+    pub fields: Box<[Id]>,
 }
 
 impl Binding {
     #[inline]
-    pub fn of_table(table: &Table) -> &Self {
-        let make_static = || table.home().immortal_schema().expect("a pool is attached to its schema from the start");
-        Self::attached_to(table.schema(), make_static)
+    pub fn of(table: &Table) -> &Self {
+        table.home().binding().get().unwrap_or_else(|| Self::of_generated(table))
     }
 
-    fn of(schema: &'static Schema) -> &'static Self {
-        Self::attached_to(schema, || schema)
+    #[cold]
+    fn of_generated(table: &Table) -> &Self {
+        Self::attach(table, pool_of(table.schema().source().run(table.index()).expect(INTRODUCED)))
     }
 
-    #[inline]
-    fn attached_to(schema: &Schema, make_static: impl FnOnce() -> &'static Schema) -> &Self {
-        schema.attachment().get_or_init(|| {
-            let schema = make_static();
-            Self::new(schema, pool_for(schema))
+    fn attach<'a>(table: &'a Table, pool: &'static DescriptorPool) -> &'a Self {
+        table.home().binding().get_or_init(|| {
+            let message = pool.borrowed().message(table.name()).expect(CONSISTENT);
+            let fields = table.fields().iter().map(|field| message.holder_of(field.number).expect(CONSISTENT).id);
+            Self { message, fields: fields.collect() }
         })
     }
+}
 
-    pub fn foreign_extension(field: &TableField) -> FieldRef<'static> {
-        let (schema, index) = field.origin().expect("a field outside its table is a foreign extension");
-        let binding = Self::of(schema);
-        binding.pool.borrowed().field_at(binding.extensions[index])
-    }
+/// The declaration of a field that stands outside its table.
+pub(super) fn foreign_extension(field: &TableField) -> FieldRef<'static> {
+    let (schema, index) = field.origin().expect("a field outside its table is a foreign extension");
+    extensions_of(schema, || pool_of(schema.source().run(index).expect(INTRODUCED)))[index]
+}
 
-    fn new(schema: &Schema, pool: DescriptorPool) -> Self {
-        let borrowed = pool.borrowed();
-        let messages = schema.tables().iter().map(|table| {
-            let message = borrowed.message(table.name()).expect(CONSISTENT);
-            let fields = table.fields().iter().map(|field| message.holder_of(field.number).expect(CONSISTENT).id);
-            (message.id, fields.collect())
-        });
-        let extensions = schema.extensions().iter().map(|field| declaration_of(borrowed, field).expect(CONSISTENT));
-        Self { messages: messages.collect(), extensions: extensions.collect(), pool }
-    }
+fn extensions_of(
+    schema: &'static Schema,
+    pool: impl FnOnce() -> &'static DescriptorPool,
+) -> &'static [FieldRef<'static>] {
+    schema.attachment().get_or_init::<Vec<_>>(|| {
+        let pool = pool().borrowed();
+        schema.extensions().iter().map(|field| pool.field_at(declaration_of(pool, field).expect(CONSISTENT))).collect()
+    })
 }
 
 #[cold]
-fn pool_for(schema: &'static Schema) -> DescriptorPool {
-    let schemas = reachable_from(schema);
-    let mut foreign: Vec<_> = schemas.iter().flat_map(|schema| schema.extensions()).copied().collect();
+fn load_pool(run: &'static Run) -> &'static DescriptorPool {
+    run.introduce();
+    let runs = run.reached();
+    let mut foreign: Vec<_> = runs.iter().flat_map(|run| run.extensions).map(|extension| extension.field()).collect();
     let options = ParseOptions::new().allow_partial(true).extensions(&ExtensionRegistry::of_fields(&foreign));
-    let set = FileDescriptorSet::parse_with(Bytes::from_static(schema.descriptors()), &options).expect(CONSISTENT);
+    let set = FileDescriptorSet::parse_with(Bytes::from_static(run.descriptors), &options).expect(CONSISTENT);
     let mut defs = load::load(set.file().to_vec()).expect(CONSISTENT);
 
-    let mut tables = HashMap::new();
-    bind(&mut defs, &schemas, &mut tables);
+    let mut generated = HashMap::new();
+    for &message in runs.iter().flat_map(|run| run.messages) {
+        if let Some(id) = bind_table(&mut defs, message.name(), || message.table()) {
+            generated.insert(id, message);
+        }
+    }
+    // After the tables, because an extension binds only if the message that it extends is bound.
+    foreign.iter().for_each(|field| bind_field(&mut defs, field));
+
     let leftovers = {
-        let specs = Specs::new(&defs, |id| !tables.contains_key(&id), |id| defs.fields[id].key.is_none());
-        let externs: Vec<_> = specs.externs.iter().map(|id| tables[id]).collect();
-        Schema::leak(&specs.messages(), &externs, &specs.extensions, &[])
+        let specs = Specs::new(&defs, &generated, |id| defs.fields[id].key.is_none());
+        Schema::leak(&specs.messages(), &specs.extensions, Source::None)
     };
-    bind(&mut defs, &[leftovers], &mut tables);
+    leftovers.tables().iter().for_each(|table| _ = bind_table(&mut defs, table.name(), || table));
+    leftovers.extensions().iter().for_each(|field| bind_field(&mut defs, field));
     foreign.extend(leftovers.extensions());
     defs.foreign_extensions = (!foreign.is_empty()).then(|| ExtensionRegistry::of_fields(&foreign));
 
-    let pool = DescriptorPool::attach(defs, Schema::new(&[]));
-    let binding = leftovers.attachment().get_or_init(|| Binding::new(leftovers, pool));
-    let pool: &'static DescriptorPool = &binding.pool;
+    let pool: &'static DescriptorPool = Box::leak(Box::new(DescriptorPool::attach(defs, Schema::new(&[]))));
     pool.defs().immortal.get_or_init(|| pool.defs());
-    pool.clone()
+    leftovers.tables().iter().for_each(|table| _ = Binding::attach(table, pool));
+    extensions_of(leftovers, || pool);
+    pool
 }
 
-/// `schema`, then the schemas of its externs and of theirs, nearest first.
-fn reachable_from(schema: &'static Schema) -> Vec<&'static Schema> {
-    let mut schemas = vec![schema];
-    for next in 0.. {
-        let Some(&schema) = schemas.get(next) else { break };
-        for other in schema.externs().iter().map(|&table| table.schema()) {
-            if !schemas.iter().any(|&known| std::ptr::eq(known, other)) {
-                schemas.push(other);
-            }
-        }
-    }
-    schemas
-}
-
-/// Gives the schemas' tables and foreign extensions to the declarations of their names that have none yet.
-fn bind(defs: &mut Defs, schemas: &[&'static Schema], tables: &mut HashMap<Id, &'static Table>) {
-    for table in schemas.iter().flat_map(|&schema| schema.tables()) {
-        if let Some(Symbol::Message(id)) = defs.symbol(table.name())
-            && !tables.contains_key(&id)
-        {
-            tables.insert(id, table);
-            defs.messages[id].table = Some(TableLink::to_immortal(table));
-            table.fields().iter().for_each(|field| bind_field(defs, field));
-        }
-    }
-    // Last, because an extension binds only if the message that it extends is bound.
-    schemas.iter().flat_map(|schema| schema.extensions()).for_each(|field| bind_field(defs, field));
+/// Gives a table to the message of this name, if there is one and it has none yet.
+fn bind_table(defs: &mut Defs, name: &str, table: impl FnOnce() -> &'static Table) -> Option<Id> {
+    let Symbol::Message(id) = defs.symbol(name)? else { return None };
+    let table = defs.messages[id].table.is_none().then(table)?;
+    defs.messages[id].table = Some(TableLink::to_immortal(table));
+    table.fields().iter().for_each(|field| bind_field(defs, field));
+    Some(id)
 }
 
 fn bind_field(defs: &mut Defs, field: &TableField) {

@@ -6,48 +6,47 @@ use super::{
     DescriptorPool, FieldDescriptor, Kind, MessageDescriptor,
     defs::{Defs, FieldDef, Id},
 };
-use crate::engine::{ExtensionSpec, FieldSpec, Link, MessageSpec, Style, Type};
+use crate::engine::{ExtensionSpec, FieldSpec, GeneratedMessage, Link, MessageSpec, Style, Type};
 
 /// The specs of one schema, made of some of a pool's declarations.
 pub(super) struct Specs<'a> {
     defs: &'a Defs,
     /// The messages that get a table.
-    pub locals: Vec<Id>,
-    /// The messages that are referred to and have their table elsewhere.
-    pub externs: Vec<Id>,
-    /// The extensions of externs.
+    locals: Vec<Id>,
+    /// The extensions of the other messages.
     pub extensions: Vec<ExtensionSpec<'a>>,
-    /// Which field of the pool each of `extensions` is.
-    pub extension_ids: Vec<Id>,
     /// The fields of each of `locals`.
     fields: Vec<Vec<FieldSpec<'a>>>,
-    links: Vec<Option<Link>>,
+    /// Where the table of each message is.
+    links: Vec<Link>,
 }
 
 impl<'a> Specs<'a> {
-    pub fn new(defs: &'a Defs, has_message: impl Fn(Id) -> bool, has_extension: impl Fn(Id) -> bool) -> Self {
-        let locals: Vec<Id> = (0..defs.messages.len()).filter(|&id| has_message(id)).collect();
-        let mut links = vec![None; defs.messages.len()];
-        for (index, &id) in (0..).zip(&locals) {
-            links[id] = Some(Link::Local(index));
-        }
-        let (externs, extensions, extension_ids, fields) = Default::default();
-        let mut specs = Self { defs, locals, externs, extensions, extension_ids, fields, links };
-        for (id, message) in defs.messages.iter().enumerate() {
-            let is_local = matches!(specs.links[id], Some(Link::Local(_)));
-            let is_included =
-                |&field: &Id| if defs.fields[field].is_extension { has_extension(field) } else { is_local };
-            let included = message.by_number.iter().copied().filter(is_included);
-            if is_local {
-                let fields = included.map(|field| specs.field_spec(field)).collect();
-                specs.fields.push(fields);
-                continue;
+    /// The messages in `generated` have a table already, and all others get one.
+    pub fn new(
+        defs: &'a Defs,
+        generated: &HashMap<Id, &'static GeneratedMessage>,
+        has_extension: impl Fn(Id) -> bool,
+    ) -> Self {
+        let mut locals = Vec::new();
+        let links = (0..defs.messages.len()).map(|id| match generated.get(&id) {
+            Some(message) => Link::Static(message),
+            None => {
+                locals.push(id);
+                Link::Local(locals.len() as u32 - 1)
             }
-            for extension in included {
-                let (Link::Extern(extendee) | Link::Local(extendee)) = specs.link(id);
-                let field = specs.field_spec(extension);
-                specs.extensions.push(ExtensionSpec(extendee, field));
-                specs.extension_ids.push(extension);
+        });
+        let links = links.collect();
+        let mut specs = Self { defs, locals, extensions: Vec::new(), fields: Vec::new(), links };
+        for (id, message) in defs.messages.iter().enumerate() {
+            let extendee = generated.get(&id);
+            let is_included =
+                |&field: &Id| if defs.fields[field].is_extension { has_extension(field) } else { extendee.is_none() };
+            let included = message.by_number.iter().copied().filter(is_included);
+            let fields: Vec<_> = included.map(|field| specs.field_spec(field)).collect();
+            match extendee {
+                Some(extendee) => specs.extensions.extend(fields.into_iter().map(|spec| ExtensionSpec(extendee, spec))),
+                None => specs.fields.push(fields),
             }
         }
         specs
@@ -70,19 +69,12 @@ impl<'a> Specs<'a> {
         specs.collect()
     }
 
-    fn link(&mut self, message: Id) -> Link {
-        *self.links[message].get_or_insert_with(|| {
-            self.externs.push(message);
-            Link::Extern(self.externs.len() as u32 - 1)
-        })
-    }
-
-    fn field_spec(&mut self, id: Id) -> FieldSpec<'a> {
+    fn field_spec(&self, id: Id) -> FieldSpec<'a> {
         let field = &self.defs.fields[id];
         FieldSpec(field.number, field.path_name(), field.label, self.type_of(field))
     }
 
-    fn type_of(&mut self, field: &FieldDef) -> Type<'a> {
+    fn type_of(&self, field: &FieldDef) -> Type<'a> {
         let defs = self.defs;
         match field.kind {
             Kind::Double => Type::Double,
@@ -105,17 +97,21 @@ impl<'a> Specs<'a> {
                 Type::ClosedEnum(&defs.enums[field.named_type].numbers)
             }
             Kind::Enum => Type::OpenEnum,
-            Kind::Message if field.is_group => Type::Group(self.link(field.named_type)),
-            Kind::Message => Type::Message(self.link(field.named_type)),
+            Kind::Message if field.is_group => Type::Group(self.links[field.named_type]),
+            Kind::Message => Type::Message(self.links[field.named_type]),
         }
     }
 }
 
-/// The tables of one run of the generator.
+/// The specs that one run of the generator writes.
 pub struct Layout<'a> {
     pool: &'a DescriptorPool,
+    /// Has every message of the pool, so a [`Link::Local`] is an id, but only the run's own extensions.
     specs: Specs<'a>,
-    extension_indexes: HashMap<Id, usize>,
+    /// The messages that the run generates.
+    locals: Vec<Id>,
+    /// Its extensions of other messages.
+    foreign: Vec<Id>,
 }
 
 impl<'a> Layout<'a> {
@@ -123,45 +119,50 @@ impl<'a> Layout<'a> {
     pub fn new(pool: &'a DescriptorPool, is_local: impl Fn(&str, &str) -> bool) -> Self {
         let defs = pool.defs();
         let is_local = |file: Id, full_name| is_local(defs.files[file].proto.name(), full_name);
-        let specs = Specs::new(
-            defs,
-            |id| is_local(defs.messages[id].scope.file, &defs.messages[id].full_name),
-            |id| is_local(defs.fields[id].scope.file, &defs.fields[id].full_name),
-        );
-        let extension_indexes = specs.extension_ids.iter().copied().zip(0..).collect();
-        Self { pool, specs, extension_indexes }
+        let has_extension = |id: Id| is_local(defs.fields[id].scope.file, &defs.fields[id].full_name);
+        let (locals, externs): (Vec<Id>, Vec<Id>) = (0..defs.messages.len())
+            .partition(|&id| is_local(defs.messages[id].scope.file, &defs.messages[id].full_name));
+        let extern_fields = externs.iter().flat_map(|&id| defs.messages[id].by_number.iter().copied());
+        let mut foreign: Vec<_> =
+            extern_fields.filter(|&id| defs.fields[id].is_extension && has_extension(id)).collect();
+        foreign.sort_unstable();
+        Self { pool, specs: Specs::new(defs, &HashMap::new(), has_extension), locals, foreign }
     }
 
     /// The specs of the local messages.
     pub fn messages(&self) -> Vec<MessageSpec<'_>> {
-        self.specs.messages()
+        let all = self.specs.messages();
+        self.locals.iter().map(|&id| all[id]).collect()
     }
 
-    /// The messages that [`Link::Extern`] counts.
-    pub fn externs(&self) -> Vec<MessageDescriptor> {
-        self.specs.externs.iter().map(|&id| self.pool.describe(id)).collect()
+    /// The local extensions of other messages, each after the message that it extends.
+    pub fn extensions(&self) -> Vec<(MessageDescriptor, FieldSpec<'a>)> {
+        let extendee = |id: Id| self.pool.describe(self.specs.defs.fields[id].containing_type);
+        self.foreign.iter().map(|&id| (extendee(id), self.specs.field_spec(id))).collect()
     }
 
-    /// The local extensions of externs.
-    pub fn extensions(&self) -> &[ExtensionSpec<'a>] {
-        &self.specs.extensions
+    /// The message type of a field in these specs.
+    pub fn message_type(&self, field: &FieldSpec<'_>) -> Option<MessageDescriptor> {
+        let Link::Local(id) = field.3.link()? else { return None };
+        Some(self.pool.describe(id as Id))
     }
 
     /// The position of a local message in [`messages`](Self::messages).
     pub fn message_index(&self, message: &MessageDescriptor) -> Option<usize> {
-        self.specs.locals.binary_search(&message.id).ok()
+        self.locals.binary_search(&message.id).ok()
     }
 
     /// The position of a field or extension in the spec of a local message.
     pub fn field_index(&self, field: &FieldDescriptor) -> Option<usize> {
         let field = field.def();
-        let fields = &self.specs.fields[self.specs.locals.binary_search(&field.containing_type).ok()?];
+        self.locals.binary_search(&field.containing_type).ok()?;
+        let fields = &self.specs.fields[field.containing_type];
         let index = fields.binary_search_by_key(&field.number, |spec| spec.0).ok()?;
         (fields[index].1 == field.path_name()).then_some(index)
     }
 
     /// The position of an extension in [`extensions`](Self::extensions).
     pub fn extension_index(&self, extension: &FieldDescriptor) -> Option<usize> {
-        self.extension_indexes.get(&extension.id).copied()
+        self.foreign.binary_search(&extension.id).ok()
     }
 }

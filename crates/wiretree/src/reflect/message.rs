@@ -33,6 +33,7 @@ pub trait Reflect {
 impl<T: Wrapper> Reflect for T {
     #[inline]
     fn as_dynamic(&self) -> &DynamicMessage {
+        super::introduce::<T>();
         wrap_ref(handle_of(self))
     }
 }
@@ -386,6 +387,6 @@ impl AsRef<Self> for DynamicMessage {
 
 impl fmt::Debug for DynamicMessage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        crate::__private::debug(&self.0, f)
+        crate::__private::debug(self, f)
     }
 }

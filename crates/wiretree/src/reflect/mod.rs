@@ -36,6 +36,7 @@ mod redaction;
 mod refs;
 mod value;
 
+pub(crate) use self::generated::introduce;
 pub(crate) use self::refs::{Described, EnumRef, FieldRef, MessageRef, PoolRef};
 pub use self::{
     builder::DynamicBuilder,

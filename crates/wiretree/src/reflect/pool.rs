@@ -1,4 +1,5 @@
 use std::{
+    collections::HashMap,
     fmt,
     hash::{Hash, Hasher},
     sync::Arc,
@@ -56,7 +57,7 @@ impl DescriptorPool {
     /// If an import or type is missing or a declaration contradicts another. The error names the file and declaration.
     pub fn from_files(files: impl IntoIterator<Item = impl AsRef<FileDescriptorProto>>) -> Result<Self, ReflectError> {
         let mut defs = load::load(files.into_iter().map(|file| file.as_ref().clone()).collect())?;
-        let schema = Schema::new(&Specs::new(&defs, |_| true, |_| true).messages());
+        let schema = Schema::new(&Specs::new(&defs, &HashMap::new(), |_| true).messages());
         for (message, table) in defs.messages.iter_mut().zip(schema.tables()) {
             #[allow(unsafe_code)]
             // SAFETY: the schema becomes the owner of `defs` below, and so outlives every borrow of them.

@@ -7,10 +7,10 @@ use super::{
     ValueMap,
     defs::{DefaultValue, Defs, EnumDef, FieldDef, Id, MessageDef, Symbol},
     descriptors::Describe,
-    generated::Binding,
+    generated::{self, Binding},
 };
 use crate::{
-    ExtensionRegistry,
+    ExtensionRegistry, Message,
     engine::{FieldKey, Table, TableField},
 };
 
@@ -96,12 +96,16 @@ pub(crate) struct Described<'a> {
 }
 
 impl<'a> Described<'a> {
+    pub(crate) fn of_type<M: Message>() -> Self {
+        generated::introduce::<M>();
+        Self::of(M::table())
+    }
+
     #[inline]
     pub(crate) fn of(table: &'a Table) -> Self {
         if table.home().is_immortal() {
-            let binding = Binding::of_table(table);
-            let (id, fields) = &binding.messages[table.index()];
-            Self { message: binding.pool.borrowed().message_at(*id), fields }
+            let Binding { message, fields } = Binding::of(table);
+            Self { message: *message, fields }
         } else {
             let message = PoolRef(Defs::attached_to(table.schema())).message_at(table.index());
             Self { message, fields: &message.def.by_number }
@@ -113,7 +117,7 @@ impl<'a> Described<'a> {
     pub(crate) fn field(self, field: &TableField) -> FieldRef<'a> {
         match self.fields.get(field.index as usize) {
             Some(&id) => self.message.pool.field_at(id),
-            None => Binding::foreign_extension(field),
+            None => generated::foreign_extension(field),
         }
     }
 }

@@ -170,6 +170,7 @@ pub trait Builder:
     /// Assigning a builder of another type through it is a logic error: later calls may panic or give wrong answers.
     #[cfg(feature = "reflect")]
     fn as_dynamic_mut(&mut self) -> &mut DynamicBuilder {
+        crate::reflect::introduce::<Self>();
         wrap_mut(handle_mut(self))
     }
 

@@ -3,37 +3,36 @@
 use std::{fmt, marker::PhantomData};
 
 use super::{Element, IntoElement, List, Message};
-use crate::engine::{ExtensionRegistry, FieldKey, Generated, ListCell, TableField, ValueCell, View};
+use crate::engine::{ExtensionRegistry, FieldKey, GeneratedExtension, ListCell, TableField, ValueCell, View};
 
 /// An extension of the message `M` that holds a `T`. Generated code declares one for each in the schema.
 ///
 /// Read it with [`Message::extension`], and write it with [`Builder::set_extension`](super::Builder::set_extension).
 pub struct Extension<M, T: ExtensionType + ?Sized> {
-    schema: &'static Generated,
     site: Site,
     pub(super) fallback: T::Fallback,
     extendee: PhantomData<fn() -> M>,
 }
 
 /// Where a generated schema has an extension.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Site {
     /// At this index among the fields of the message that it extends.
     Own(usize),
-    /// At this position among the extensions of extern messages.
-    Foreign(usize),
+    /// In a static of its own, because another run generated that message.
+    Foreign(&'static GeneratedExtension),
 }
 
 impl<M, T: ExtensionType + ?Sized> Extension<M, T> {
     #[doc(hidden)]
-    pub const fn new(schema: &'static Generated, site: Site, fallback: T::Fallback) -> Self {
-        Self { schema, site, fallback, extendee: PhantomData }
+    pub const fn new(site: Site, fallback: T::Fallback) -> Self {
+        Self { site, fallback, extendee: PhantomData }
     }
 
     pub(crate) fn key(&self) -> FieldKey {
         match self.site {
             Site::Own(index) => FieldKey::Own(index),
-            Site::Foreign(index) => FieldKey::Foreign(self.schema.schema().extensions()[index]),
+            Site::Foreign(extension) => FieldKey::Foreign(extension.field()),
         }
     }
 }
@@ -51,7 +50,7 @@ impl<M: Message, T: ExtensionType + ?Sized> Extension<M, T> {
     /// The extension's descriptor.
     #[cfg(feature = "reflect")]
     pub fn descriptor(&self) -> crate::reflect::FieldDescriptor {
-        crate::reflect::Described::of(M::table()).field(M::table().field(self.key())).to_descriptor()
+        crate::reflect::Described::of_type::<M>().field(M::table().field(self.key())).to_descriptor()
     }
 }
 

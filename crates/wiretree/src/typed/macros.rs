@@ -9,7 +9,7 @@ pub mod support {
 
     use crate::{
         Builder, ParseEnumError,
-        engine::{Handle, handle_of, wrap_ref},
+        engine::{Wrapper, handle_of, wrap_ref},
     };
 
     /// A builder as its message.
@@ -29,10 +29,10 @@ pub mod support {
     }
 
     /// `Debug` of a message or builder.
-    pub fn debug(message: &Handle, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub fn debug(message: &impl Wrapper, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         std::cfg_select! {
-            feature = "text" => { crate::text::debug(wrap_ref(message), f) }
-            _ => { write!(f, "{}({} bytes)", message.table().name(), message.serialized_size()) }
+            feature = "text" => { crate::text::debug(crate::Reflect::as_dynamic(message), f) }
+            _ => { write!(f, "{}({} bytes)", handle_of(message).table().name(), handle_of(message).serialized_size()) }
         }
     }
 }
@@ -45,21 +45,17 @@ macro_rules! __message {
         $(#[doc = $message_doc:literal])* $message:ident,
         $(#[doc = $builder_doc:literal])* $builder:ident,
         $(#[doc = $writer_doc:literal])* $writer:ident,
-        $schema:expr, $index:literal, $build:ident, $required:literal required $(,)?
+        $run:expr, $generated:expr, $build:ident, $required:literal required $(,)?
     ) => {
-        $crate::__message!(@wrapper $(#[doc = $message_doc])* $message of $message);
-        $crate::__message!(@wrapper $(#[doc = $builder_doc])* $builder of $message);
+        $crate::__message!(@wrapper $(#[doc = $message_doc])* $message of $message, $run);
+        $crate::__message!(@wrapper $(#[doc = $builder_doc])* $builder of $message, $run);
         $crate::__message!(@$build $builder of $message);
         $crate::__serde!($message);
 
         impl $crate::Message for $message {
             type Builder = $builder;
             type Writer<'a> = $writer<'a>;
-
-            #[inline]
-            fn table() -> &'static $crate::__private::Table {
-                $schema.table($index)
-            }
+            const GENERATED: &'static $crate::__private::GeneratedMessage = &$generated;
         }
 
         impl ::core::default::Default for $message {
@@ -107,13 +103,15 @@ macro_rules! __message {
             }
         }
     };
-    (@wrapper $(#[doc = $doc:literal])* $name:ident of $message:ident) => {
+    (@wrapper $(#[doc = $doc:literal])* $name:ident of $message:ident, $run:expr) => {
         $(#[doc = $doc])*
         #[repr(transparent)]
         pub struct $name($crate::__private::Handle);
 
         // SAFETY: the struct is defined just above, as a transparent wrapper of a handle.
-        unsafe impl $crate::__private::Wrapper for $name {}
+        unsafe impl $crate::__private::Wrapper for $name {
+            const RUN: ::core::option::Option<&'static $crate::__private::Run> = ::core::option::Option::Some(&$run);
+        }
 
         impl ::core::clone::Clone for $name {
             #[inline]
@@ -141,7 +139,7 @@ macro_rules! __message {
         impl ::core::fmt::Debug for $name {
             #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                $crate::__private::debug(&self.0, f)
+                $crate::__private::debug(self, f)
             }
         }
 

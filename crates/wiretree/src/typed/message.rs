@@ -11,7 +11,7 @@ use bytes::Bytes;
 use super::{Builder, Extension, ExtensionType, IntoBytes};
 use crate::{
     MissingFields, ParseError, ParseOptions, UnknownFields, Writer,
-    engine::{Handle, Table, Wrapper, handle_of, wrap, wrap_ref},
+    engine::{GeneratedMessage, Handle, Table, Wrapper, handle_of, wrap, wrap_ref},
 };
 
 /// A generated message: immutable, cheap to clone, and free to share between threads.
@@ -38,12 +38,18 @@ pub trait Message: Wrapper + AsRef<Self> + Clone + Debug + Default + Eq + Hash +
     type Writer<'a>: Writer<'a, Message = Self>;
 
     #[doc(hidden)]
-    fn table() -> &'static Table;
+    const GENERATED: &'static GeneratedMessage;
+
+    #[doc(hidden)]
+    #[inline]
+    fn table() -> &'static Table {
+        Self::GENERATED.table()
+    }
 
     /// The type's descriptor. The first call in a program decodes the schema that the generated code embeds.
     #[cfg(feature = "reflect")]
     fn descriptor() -> crate::reflect::MessageDescriptor {
-        crate::reflect::Described::of(Self::table()).message.to_descriptor()
+        crate::reflect::Described::of_type::<Self>().message.to_descriptor()
     }
 
     /// The message with no field set.

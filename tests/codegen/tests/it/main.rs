@@ -8,6 +8,7 @@ mod proto2;
 mod proto3;
 mod random_calls;
 mod random_edits;
+mod reach;
 mod reflection;
 mod reuse;
 mod wrappers;

@@ -7,20 +7,16 @@ mod shadowed {
     #[allow(unused_imports, reason = "that the macro does not use it is the point")]
     use core::prelude::v1::test as derive;
 
-    use wiretree::__private::{FieldSpec, Generated, Label, MessageSpec, Style, Type, message};
+    use wiretree::__private::{FieldSpec, GeneratedMessage, Label, MessageSpec, Run, Style, Type, message};
 
-    static SCHEMA: Generated = Generated::new(
-        &[],
-        &[MessageSpec {
-            name: "Count",
-            style: Style::Plain,
-            fields: &[FieldSpec(1, "n", Label::Optional, Type::Int32)],
-        }],
-        &[],
-        &[],
-    );
+    static RUN: Run = Run::new(&[], &[&COUNT], &[], &[]);
+    static COUNT: GeneratedMessage = GeneratedMessage::new(MessageSpec {
+        name: "Count",
+        style: Style::Plain,
+        fields: &[FieldSpec(1, "n", Label::Optional, Type::Int32)],
+    });
 
-    message!(Count, CountBuilder, CountWriter, SCHEMA, 0, plain, 0 required);
+    message!(Count, CountBuilder, CountWriter, RUN, COUNT, plain, 0 required);
 }
 
 #[test]

@@ -10,33 +10,29 @@ use std::{
 };
 
 use wiretree::{
-    __private::{FieldSpec, Generated, Label, Link, MessageSpec, Style, Type, message},
+    __private::{FieldSpec, GeneratedMessage, Label, Link, MessageSpec, Run, Style, Type, message},
     prelude::*,
     reflect::DynamicMessage,
     well_known::{Any, AnyBuilder, FieldMask},
 };
 use wiretree_reference::sample;
 
-static SCHEMA: Generated = Generated::new(
-    b"",
-    &[MessageSpec {
-        name: "Mixed",
-        style: Style::Plain,
-        fields: &[
-            FieldSpec(1, "number", Label::Optional, Type::Uint64),
-            FieldSpec(2, "data", Label::Optional, Type::Bytes),
-            FieldSpec(3, "child", Label::Optional, Type::Message(Link::Local(0))),
-            FieldSpec(4, "numbers", Label::Packed, Type::Int32),
-            FieldSpec(5, "lax", Label::Repeated, Type::LaxString),
-            FieldSpec(6, "blobs", Label::Repeated, Type::Bytes),
-            FieldSpec(7, "children", Label::Repeated, Type::Message(Link::Local(0))),
-        ],
-    }],
-    &[],
-    &[],
-);
+static RUN: Run = Run::new(b"", &[&MIXED], &[], &[]);
+static MIXED: GeneratedMessage = GeneratedMessage::new(MessageSpec {
+    name: "Mixed",
+    style: Style::Plain,
+    fields: &[
+        FieldSpec(1, "number", Label::Optional, Type::Uint64),
+        FieldSpec(2, "data", Label::Optional, Type::Bytes),
+        FieldSpec(3, "child", Label::Optional, Type::Message(Link::Static(&MIXED))),
+        FieldSpec(4, "numbers", Label::Packed, Type::Int32),
+        FieldSpec(5, "lax", Label::Repeated, Type::LaxString),
+        FieldSpec(6, "blobs", Label::Repeated, Type::Bytes),
+        FieldSpec(7, "children", Label::Repeated, Type::Message(Link::Static(&MIXED))),
+    ],
+});
 
-message!(Mixed, MixedBuilder, MixedWriter, SCHEMA, 0, plain, 0 required);
+message!(Mixed, MixedBuilder, MixedWriter, RUN, MIXED, plain, 0 required);
 
 fn mixed() -> Mixed {
     Mixed::parse(b"\x08\xff\xff\xff\x7f\x12\x01\xff\x1a\x02\x08\x01\x22\x02\x02\x03\x2a\x01\xff\x32\x01\xfe\x3a\x00")
@@ -103,8 +99,8 @@ fn a_builder_swapped_for_one_of_another_type_is_read_by_its_own_table() {
 #[test]
 #[should_panic(expected = "is not a map")]
 fn a_table_whose_map_has_no_entry_is_refused() {
-    const FIELDS: &[FieldSpec<'_>] = &[FieldSpec(1, "map", Label::Map, Type::Message(Link::Local(0)))];
-    static BROKEN: Generated =
-        Generated::new(b"", &[MessageSpec { name: "Broken", style: Style::Plain, fields: FIELDS }], &[], &[]);
-    BROKEN.table(0);
+    static FIELDS: &[FieldSpec<'_>] = &[FieldSpec(1, "map", Label::Map, Type::Message(Link::Static(&BROKEN)))];
+    static BROKEN: GeneratedMessage =
+        GeneratedMessage::new(MessageSpec { name: "Broken", style: Style::Plain, fields: FIELDS });
+    BROKEN.table();
 }

@@ -3,6 +3,7 @@
 use std::{any::TypeId, mem::ManuallyDrop, ptr, slice};
 
 use super::Handle;
+use crate::engine::Run;
 
 /// A message or builder type.
 ///
@@ -10,7 +11,10 @@ use super::Handle;
 ///
 /// The type is a `repr(transparent)` struct around a [`Handle`], with no invariant of its own. The
 /// runtime's macro implements this for structs that it defines itself.
-pub unsafe trait Wrapper: Sized {}
+pub unsafe trait Wrapper: Sized {
+    /// The run that generated the type.
+    const RUN: Option<&'static Run> = None;
+}
 
 /// Fails to compile unless `W` is laid out as a handle is.
 #[inline(always)]

@@ -6,13 +6,14 @@ mod generated;
 mod owner;
 mod reach;
 mod registry;
+mod run;
 mod spec;
 mod step;
 mod table;
 
 pub(crate) use field::{Encoding, FieldKey};
 pub use field::{Shape, TableField};
-pub use generated::Generated;
+pub use generated::{GeneratedExtension, GeneratedMessage};
 use owner::Home;
 #[cfg(feature = "reflect")]
 pub(crate) use owner::TableLink;
@@ -20,6 +21,8 @@ pub(super) use owner::TableRef;
 pub(crate) use owner::{Attachment, Schema};
 use reach::reaches_required;
 pub use registry::ExtensionRegistry;
+pub use run::Run;
+pub(crate) use run::Source;
 pub use spec::{ExtensionSpec, FieldSpec, Label, Link, MessageSpec, Style, Type};
 pub(super) use step::{Op, Step, WriteOp};
 use table::Oneof;

@@ -11,18 +11,16 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError, Weak},
 };
 
-use super::reaches_required;
+use super::{Source, reaches_required};
 use crate::engine::{ExtensionSpec, Handle, Link, MessageSpec, Shape, Table, TableField, handle::Head};
 
-/// The tables of one generator run, which are immortal, or of one pool, which live as long as they are used.
+/// Generated tables that were built together, which are immortal, or those of one pool, which live while they are used.
 pub(crate) struct Schema {
     tables: NonNull<[Table]>,
     heads: NonNull<[Head]>,
-    #[cfg_attr(not(feature = "reflect"), expect(dead_code))]
-    externs: Box<[&'static Table]>,
     extensions: Box<[&'static TableField]>,
     #[cfg_attr(not(feature = "reflect"), expect(dead_code))]
-    descriptors: &'static [u8],
+    source: Source,
     attachment: Attachment,
 }
 
@@ -62,6 +60,12 @@ impl Deref for TableLink {
 #[derive(Default)]
 pub(crate) struct Attachment(OnceLock<(TypeId, Box<dyn Any + Send + Sync>)>);
 
+impl Attachment {
+    pub(super) const fn new() -> Self {
+        Self(OnceLock::new())
+    }
+}
+
 #[cfg(feature = "reflect")]
 impl Attachment {
     /// The value, if there is one and it is a `T`.
@@ -89,6 +93,8 @@ pub(crate) struct Home {
     is_immortal: bool,
     schema: Weak<Schema>,
     index: usize,
+    #[cfg_attr(not(feature = "reflect"), expect(dead_code))]
+    binding: Attachment,
 }
 
 // SAFETY: a schema owns its tables and heads as a `Box` would, and they are immutable once it is built.
@@ -111,20 +117,18 @@ impl Schema {
     /// If the specs are inconsistent.
     #[cfg(feature = "reflect")]
     pub(crate) fn new(messages: &[MessageSpec<'_>]) -> Arc<Self> {
-        Self::build(messages, &[], None)
+        Self::build(messages, None, Source::None)
     }
 
-    /// An immortal schema, which may use and extend the messages of others.
+    /// An immortal schema, which may use and extend generated messages.
     pub(crate) fn leak(
         messages: &[MessageSpec<'_>],
-        externs: &[&'static Table],
         extensions: &[ExtensionSpec<'_>],
-        descriptors: &'static [u8],
+        source: Source,
     ) -> &'static Self {
-        assert!(externs.iter().all(|table| table.home().is_immortal), "an extern message comes from a run-time pool");
         // They are listed and not just forgotten, so that leak checkers find nothing to report.
         static IMMORTALS: Mutex<Vec<Arc<Schema>>> = Mutex::new(Vec::new());
-        let owner = Self::build(messages, externs, Some((extensions, descriptors)));
+        let owner = Self::build(messages, Some(extensions), source);
         // SAFETY: the list holds the owner from here on, and nothing is ever taken out of it.
         let schema: &'static Self = unsafe { &*Arc::as_ptr(&owner) };
         IMMORTALS.lock().unwrap_or_else(PoisonError::into_inner).push(owner);
@@ -132,46 +136,43 @@ impl Schema {
         schema
     }
 
-    fn build(
-        messages: &[MessageSpec<'_>],
-        externs: &[&'static Table],
-        immortal: Option<(&[ExtensionSpec<'_>], &'static [u8])>,
-    ) -> Arc<Self> {
+    /// The schema is immortal if `extensions` is given.
+    fn build(messages: &[MessageSpec<'_>], extensions: Option<&[ExtensionSpec<'_>]>, source: Source) -> Arc<Self> {
+        let is_immortal = extensions.is_some();
         // The addresses come first, so that tables can link to those that are not written yet.
         let tables = uninit_slice::<Table>(messages.len());
         let heads = uninit_slice::<Head>(messages.len());
         let resolve = |link| match link {
             Link::Local(index) => TableRef(element(tables, index as usize)),
-            Link::Extern(index) => externs[index as usize].home().table,
+            Link::Static(message) => message.table().home().table,
         };
-        let (extensions, descriptors) = immortal.unwrap_or_default();
-        let reach = reaches_required(messages, externs);
+        let reach = reaches_required(messages);
         let reaches_required = |link| match link {
             Link::Local(index) => reach[index as usize],
-            Link::Extern(index) => externs[index as usize].reaches_required(),
+            Link::Static(message) => message.table().reaches_required(),
         };
 
         let schema = Arc::new_cyclic(|schema| {
             for (index, spec) in messages.iter().enumerate() {
                 let (table, head) = (TableRef(element(tables, index)), element(heads, index));
                 let default_instance = ManuallyDrop::new(Handle(head));
-                let home =
-                    Home { default_instance, table, is_immortal: immortal.is_some(), schema: schema.clone(), index };
+                let (schema, binding) = (schema.clone(), Attachment::new());
+                let home = Home { default_instance, table, is_immortal, schema, index, binding };
                 // SAFETY: both places are allocated and not yet read: `Table::new` and `TableField::new` follow no link.
                 unsafe {
                     head.write(Head { present: 0, table, document: None });
                     table.0.write(Table::new(spec, &reaches_required, home, &resolve));
                 }
             }
-            let extensions = extensions.iter().map(|&ExtensionSpec(extendee, spec)| {
-                let extendee = externs[extendee as usize];
+            let extensions = extensions.unwrap_or_default().iter().map(|&ExtensionSpec(extendee, spec)| {
+                let extendee = extendee.table();
                 let field =
                     TableField::new(spec, TableField::FOREIGN, (extendee.home().table, extendee.style()), &resolve);
                 assert!(field.shape != Shape::Map, "the extension {} is a map", field.name);
                 &*Box::leak(Box::new(field))
             });
             let extensions = extensions.collect();
-            Self { tables, heads, externs: externs.into(), extensions, descriptors, attachment: Attachment::default() }
+            Self { tables, heads, extensions, source, attachment: Attachment::new() }
         });
         schema.tables().iter().for_each(Table::assert_linked);
         schema
@@ -183,20 +184,14 @@ impl Schema {
         unsafe { self.tables.as_ref() }
     }
 
-    #[cfg(feature = "reflect")]
-    pub(crate) fn externs(&self) -> &[&'static Table] {
-        &self.externs
-    }
-
-    /// The extensions of extern messages.
+    /// The foreign extensions that it declares.
     pub(crate) fn extensions(&self) -> &[&'static TableField] {
         &self.extensions
     }
 
-    /// The encoded `FileDescriptorSet` of generated code.
     #[cfg(feature = "reflect")]
-    pub(crate) fn descriptors(&self) -> &'static [u8] {
-        self.descriptors
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
     }
 
     /// Where reflection keeps the descriptors, of which tables know nothing.
@@ -262,10 +257,11 @@ impl Home {
         unsafe { &*self.schema.as_ptr() }
     }
 
+    /// Where reflection keeps the descriptors of an immortal table.
     #[cfg(feature = "reflect")]
-    pub(crate) fn immortal_schema(&self) -> Option<&'static Schema> {
-        // SAFETY: an immortal schema is never freed.
-        self.is_immortal.then(|| unsafe { &*self.schema.as_ptr() })
+    #[inline]
+    pub(crate) fn binding(&self) -> &Attachment {
+        &self.binding
     }
 
     /// An owner of the schema.

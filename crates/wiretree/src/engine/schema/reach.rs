@@ -1,9 +1,9 @@
 //! Which message types can lack a required field.
 
-use super::{Label, Link, MessageSpec, Style, Table};
+use super::{Label, Link, MessageSpec, Style};
 
 /// For each message, whether a required field or an extension range can be reached from it.
-pub(crate) fn reaches_required(messages: &[MessageSpec<'_>], externs: &[&Table]) -> Vec<bool> {
+pub(crate) fn reaches_required(messages: &[MessageSpec<'_>]) -> Vec<bool> {
     let mut parents = vec![Vec::new(); messages.len()];
     let mut pending = Vec::new();
     for (index, message) in messages.iter().enumerate() {
@@ -14,7 +14,7 @@ pub(crate) fn reaches_required(messages: &[MessageSpec<'_>], externs: &[&Table])
             match field.3.link() {
                 _ if field.2 == Label::Required => pending.push(index),
                 Some(Link::Local(child)) => parents[child as usize].push(index),
-                Some(Link::Extern(child)) if externs[child as usize].reaches_required() => pending.push(index),
+                Some(Link::Static(child)) if child.table().reaches_required() => pending.push(index),
                 _ => {}
             }
         }

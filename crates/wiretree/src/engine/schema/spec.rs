@@ -1,5 +1,7 @@
 //! What tables are built from. Generated code holds these as constants, and a pool derives them from descriptors.
 
+use super::GeneratedMessage;
+
 /// One message type.
 #[derive(Clone, Copy, Debug)]
 pub struct MessageSpec<'a> {
@@ -28,9 +30,18 @@ pub enum Style {
 #[derive(Clone, Copy, Debug)]
 pub struct FieldSpec<'a>(pub u32, pub &'a str, pub Label, pub Type<'a>);
 
-/// An extension of a message from another schema, given by its position among the externs.
+impl FieldSpec<'_> {
+    pub(super) fn map_link(mut self, change: impl FnOnce(Link) -> Link) -> Self {
+        if let Type::Message(link) | Type::Group(link) = &mut self.3 {
+            *link = change(*link);
+        }
+        self
+    }
+}
+
+/// An extension of a message whose table has no place for it.
 #[derive(Clone, Copy, Debug)]
-pub struct ExtensionSpec<'a>(pub u32, pub FieldSpec<'a>);
+pub struct ExtensionSpec<'a>(pub &'static GeneratedMessage, pub FieldSpec<'a>);
 
 /// How many values a field holds, and whether an unset one can be told from zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,8 +95,8 @@ pub enum Type<'a> {
 pub enum Link {
     /// At this position among the schema's messages.
     Local(u32),
-    /// At this position among its externs.
-    Extern(u32),
+    /// In generated code.
+    Static(&'static GeneratedMessage),
 }
 
 impl Type<'_> {
