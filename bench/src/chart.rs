@@ -2,8 +2,11 @@
 
 use harness::Row;
 
-use crate::report::ROWS;
-use crate::results::{Measurement, Results, geometric_mean};
+use crate::figure::Figure;
+use crate::manual::COLUMNS;
+use crate::report;
+use crate::results::Results;
+use crate::workloads::Set;
 
 /// Writing a parsed message is left out: wiretree mostly copies there, which dwarfs the other bars.
 const PANELS: [Row; 6] = [Row::Parse, Row::Read, Row::Encode, Row::Build, Row::ToJson, Row::FromJson];
@@ -33,28 +36,27 @@ pub fn svg(results: &Results) -> String {
     format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' viewBox='0 0 {width} {height}'>\n\
          <style>{STYLE}</style>\n{body}\
-         <text y='{top}' dy='14'>MB/s, geometric mean of the workloads. Longer is faster.</text>\n</svg>\n"
+         <text y='{top}' dy='14'>MB/s, geometric mean of the workloads of real schemas. Longer is faster.</text>\n</svg>\n"
     )
 }
 
 /// Each implementation's mean speed, fastest first.
-fn speeds<'a>(results: &'a Results, row: &str) -> Vec<(&'a str, f64)> {
-    let mean = |name| Some((name, geometric_mean(results.line(row, name).into_iter().map(Measurement::speed))?));
-    let mut speeds: Vec<_> = results.implementations(row).into_iter().filter_map(mean).collect();
-    speeds.sort_by(|a, b| b.1.total_cmp(&a.1));
+fn speeds(results: &Results, row: &str) -> Vec<(&'static str, Figure)> {
+    let table = results.table(row, Some(Set::Schemas));
+    let mut speeds: Vec<_> = COLUMNS.iter().filter_map(|&name| Some((name, table.as_ref()?.mean(name)?))).collect();
+    speeds.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
     speeds
 }
 
-fn panel(row: &str, speeds: &[(&str, f64)]) -> String {
-    let (_, heading) = ROWS.iter().find(|(name, _)| *name == row).expect("every row has a heading");
-    let mut panel = format!("<text class='heading' y='14'>{heading}</text>\n");
+fn panel(row: &str, speeds: &[(&str, Figure)]) -> String {
+    let mut panel = format!("<text class='heading' y='14'>{}</text>\n", report::heading(row));
     for (index, (name, speed)) in speeds.iter().enumerate() {
         let class = if name.starts_with("wiretree") { "ours" } else { "peer" };
-        let (top, width) = ((index + 1) * LINE_HEIGHT + 4, LONGEST_BAR * speed / speeds[0].1);
+        let (top, width) = ((index + 1) * LINE_HEIGHT + 4, LONGEST_BAR * speed.value / speeds[0].1.value);
         panel += &format!(
             "<g class='{class}' transform='translate({LABEL_WIDTH} {top})'>\
              <text x='-6' y='12' text-anchor='end'>{name}</text><rect width='{width:.0}' height='15' rx='2'/>\
-             <text x='{width:.0}' dx='6' y='12'>{speed:.0}</text></g>\n"
+             <text x='{width:.0}' dx='6' y='12'>{speed}</text></g>\n"
         );
     }
     panel

@@ -4,28 +4,42 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::Command;
+use std::rc::Rc;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use harness::Row::{self, Build, Canonical, Edit, Encode, FromJson, Parse, Read, ToJson, Write};
-use harness::Workload;
+use harness::Row::{self, Build, Canonical, Edit, Encode, FromJson, Memory, Parse, Read, ToJson, Write};
 
 use crate::cell::Cell;
+use crate::reference::Reference;
 use crate::results::Measurement;
 use crate::selection::Selection;
+use crate::upb;
+use crate::workloads::Set;
 
-/// Each implementation, the worker that holds it, and the rows it has an API for.
+/// Each implementation, the worker that holds it, and its rows. The Rust peers have one way to write, so `write` would
+/// only repeat their `canonical`.
 const IMPLEMENTATIONS: &[(&str, &str, &[Row])] = &[
     ("wiretree", "subject", Row::ALL),
     ("wiretree-top-down", "subject", &[Build]),
     ("wiretree-reversed", "subject", &[Build]),
-    ("wiretree-dynamic", "subject", &[Parse, Read, Write, Canonical, Edit, ToJson, FromJson]),
-    ("upb", "upb", &[Parse, Write, Canonical]),
-    ("buffa-views", "peers", &[Parse, Read, Write, Canonical, Build, Encode, ToJson]),
-    ("buffa", "peers", &[Parse, Read, Write, Canonical, Edit, Build, ToJson, FromJson]),
-    ("prost", "peers", &[Parse, Read, Write, Canonical, Edit, Build, Encode]),
-    ("prost-reflect", "peers", &[Parse, Read, Write, Canonical, Edit, ToJson, FromJson]),
+    ("wiretree-dynamic", "subject", &[Parse, Read, Write, Canonical, Edit, ToJson, FromJson, Memory]),
+    (upb::PACKAGED, upb::PACKAGED, &[Parse, Write, Canonical, Memory]),
+    (upb::FAST_TABLE, upb::FAST_TABLE, &[Parse, Write, Canonical, Memory]),
+    ("buffa-views", "peers", &[Parse, Read, Canonical, Build, Encode, ToJson, Memory]),
+    ("buffa", "peers", &[Parse, Read, Canonical, Edit, Build, ToJson, FromJson, Memory]),
+    ("prost", "peers", &[Parse, Read, Canonical, Edit, Build, Encode, Memory]),
+    ("prost-reflect", "peers", &[Parse, Read, Canonical, Edit, ToJson, FromJson, Memory]),
 ];
+
+/// Those that load a schema at run time, and so can take any workload.
+const DYNAMIC: [&str; 4] = ["wiretree-dynamic", upb::PACKAGED, upb::FAST_TABLE, "prost-reflect"];
+
+/// Those whose parsed messages do not need the input any more.
+const COPYING: [&str; 3] = ["buffa", "prost", "prost-reflect"];
+
+/// Otherwise the blocks that glibc keeps for reuse would count as held.
+const NO_CACHE: (&str, &str) = ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
 
 /// Otherwise glibc gives memory back after each large message, and page faults are timed rather than the library.
 pub const KEEP_THE_HEAP: (&str, &str) =
@@ -36,26 +50,49 @@ pub struct Worker {
     program: PathBuf,
     implementation: &'static str,
     row: Row,
-    workload: Workload,
+    workload: Rc<Reference>,
 }
 
 /// Builds the workers that the selection needs. The cells that are compared with each other come side by side.
 pub fn workers(selection: &Selection, built_peers: Option<PathBuf>) -> Result<Vec<Worker>> {
     let mut programs = BTreeMap::from_iter(built_peers.map(|program| ("peers", program)));
     let mut workers = Vec::new();
+    let workloads = workloads(selection)?;
     for &row in Row::ALL {
-        for &workload in Workload::ALL {
+        for workload in &workloads {
             for &(implementation, worker, rows) in IMPLEMENTATIONS {
-                if rows.contains(&row) && selection.includes(row.name(), implementation, workload.name()) {
+                let can_run = workload.set == Set::Schemas || (DYNAMIC.contains(&implementation) && row != Edit);
+                if can_run && rows.contains(&row) && selection.includes_library(row, implementation) {
                     if !programs.contains_key(worker) {
-                        programs.insert(worker, if worker == "upb" { build_upb()? } else { build_crate(worker)? });
+                        programs.insert(worker, build(worker)?);
                     }
-                    workers.push(Worker { program: programs[worker].clone(), implementation, row, workload });
+                    let (program, workload) = (programs[worker].clone(), workload.clone());
+                    workers.push(Worker { program, implementation, row, workload });
                 }
             }
         }
     }
     Ok(workers)
+}
+
+fn workloads(selection: &Selection) -> Result<Vec<Rc<Reference>>> {
+    let mut workloads = Vec::new();
+    for set in selection.sets() {
+        for stem in set.stems(selection.data.as_deref())? {
+            if selection.includes_workload(&stem.file_name().unwrap_or_default().to_string_lossy()) {
+                workloads.push(Rc::new(Reference::new(set, &stem)?));
+            }
+        }
+    }
+    Ok(workloads)
+}
+
+fn build(worker: &str) -> Result<PathBuf> {
+    match worker {
+        upb::PACKAGED => upb::build_packaged(),
+        upb::FAST_TABLE => upb::build_fast_table(),
+        name => build_crate(name),
+    }
 }
 
 /// Builds a worker with the profile of this program, so that it lands beside it.
@@ -66,32 +103,34 @@ pub fn build_crate(name: &str) -> Result<PathBuf> {
     Ok(env::current_exe()?.with_file_name(name))
 }
 
-fn build_upb() -> Result<PathBuf> {
-    let (prefix, program) = (oracles::protobuf::prefix()?, crate::work_folder("upb")?.join("worker"));
-    let mut compiler = Command::new("g++");
-    compiler.args(["-std=c++17", "-O3", "-DNDEBUG", &format!("-DWORKLOADS={:?}", harness::folder())]);
-    compiler.arg("-I").arg(prefix.join("include")).arg(concat!(env!("CARGO_MANIFEST_DIR"), "/upb/worker.cc"));
-    compiler.args([prefix.join("lib/libupb.a"), prefix.join("lib/libutf8_range.so")]);
-    compiler.args(["-Xlinker", "-rpath", "-Xlinker"]).arg(prefix.join("lib"));
-    oracles::run(compiler.arg("-o").arg(&program))?;
-    Ok(program)
-}
-
 impl Worker {
     /// A cell whose cost is the seconds of a pass.
     pub fn timed(self) -> Result<Cell> {
-        Ok(Cell::new(self.verified()?, move || {
-            Ok(String::from_utf8(oracles::output(&mut self.command(&[""; 0], "time"))?)?.trim().parse()?)
+        if self.row == Memory {
+            return self.weighed();
+        }
+        Ok(Cell::sliced(self.verified()?, move || numbers(&mut self.command(&[""; 0], "measure"))))
+    }
+
+    /// A cell whose cost is the bytes that the parsed messages keep alive.
+    fn weighed(self) -> Result<Cell> {
+        let input = if COPYING.contains(&self.implementation) { 0 } else { self.workload.bytes };
+        Ok(Cell::exact(self.verified()?, move || {
+            let heap = numbers(self.command(&[""; 0], "measure").envs([NO_CACHE]))?;
+            Ok(heap.first().context("no number")? + input as f64)
         }))
     }
 
     /// A cell whose cost is the instructions of a pass.
     pub fn counted(self) -> Result<Cell> {
         const PASSES: u8 = 3;
-        let name = [self.row.name(), self.implementation, self.workload.name()].join(".");
+        if self.row == Memory {
+            return self.weighed();
+        }
+        let name = [self.row.name(), self.implementation, &self.workload.name].join(".");
         let profile = crate::work_folder("callgrind")?.join(name);
         let output = format!("--callgrind-out-file={}", profile.display());
-        Ok(Cell::new(self.verified()?, move || {
+        Ok(Cell::exact(self.verified()?, move || {
             let callgrind = ["valgrind", "--tool=callgrind", "--toggle-collect=*timed_pass*", &output];
             oracles::output(&mut self.command(&callgrind, &PASSES.to_string()))?;
             let profile = fs::read_to_string(&profile)?;
@@ -108,19 +147,23 @@ impl Worker {
 
     /// Checks what the worker produces, and returns the cell's labels.
     fn verified(&self) -> Result<Measurement> {
-        let mut labels = Measurement::new(self.row.name(), self.implementation, self.workload.name());
-        labels.bytes = Some(self.workload.records("bin").iter().map(|message| message.len() as u64).sum());
-        let shown = oracles::output(&mut self.command(&[""; 0], "show"))?;
-        crate::verify::outputs(self.row, self.workload, &harness::records(&shown))
-            .with_context(|| labels.to_string())?;
+        let Reference { set, ref name, bytes, .. } = *self.workload;
+        let labels = Measurement::new(self.row.name(), self.implementation, name);
+        let labels = Measurement { set: Some(set), bytes: Some(bytes), ..labels };
+        let checked = self.workload.check(self.row, &mut self.command(&[""; 0], "show"));
+        checked.with_context(|| format!("{labels} fails its check; -r, -i and -w choose other cells"))?;
         Ok(labels)
     }
 
     fn command(&self, wrapper: &[impl AsRef<OsStr>], mode: &str) -> Command {
         let mut words = wrapper.iter().map(AsRef::as_ref).chain([self.program.as_os_str()]);
         let mut command = Command::new(words.next().expect("at least the worker"));
-        command.args(words).args([self.implementation, self.row.name(), self.workload.name(), mode]);
+        command.args(words).args([self.implementation, self.row.name()]).arg(&self.workload.stem).arg(mode);
         command.envs([KEEP_THE_HEAP]);
         command
     }
+}
+
+fn numbers(worker: &mut Command) -> Result<Vec<f64>> {
+    Ok(String::from_utf8(oracles::output(worker)?)?.lines().map(str::parse).collect::<Result<_, _>>()?)
 }

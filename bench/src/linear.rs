@@ -6,9 +6,11 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use crate::cell::Cell;
+use crate::figure::Figure;
 use crate::library;
-use crate::results::{Measurement, Results};
+use crate::results::Measurement;
 use crate::selection::Selection;
+use crate::table::Table;
 
 pub const ROW: &str = "linear";
 
@@ -40,7 +42,7 @@ fn run(program: &Path, shape: &str, repetitions: &str) -> Result<(u64, f64)> {
 }
 
 /// How many times as long a byte takes at ten times the size: 1 if time is linear, and 10 if it is quadratic.
-pub fn growth(results: &Results, shape: &str) -> Option<f64> {
-    let [small, large] = results.line(ROW, shape)[..] else { return None };
-    Some(small.speed() / large.speed())
+pub fn growth(table: &Table<'_>, shape: &str) -> Option<Figure> {
+    let [small, large] = REPETITIONS.map(|size| table.figure(shape, size));
+    Some(small? / large?)
 }

@@ -2,21 +2,26 @@
 
 mod cell;
 mod chart;
+mod figure;
 mod generated_code;
 mod library;
 mod linear;
+mod manual;
 mod processes;
+mod reference;
 mod report;
 mod results;
 mod selection;
+mod table;
 mod targets;
+mod upb;
 mod updates;
-mod verify;
 mod workloads;
 
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -41,6 +46,9 @@ struct Arguments {
     /// Put the results of the chosen rows into bench/results.json, docs/performance.md and its chart
     #[arg(long, conflicts_with_all = ["workload", "implementation", "mode"])]
     write: bool,
+    /// With --write, the end of the sentence "The set `data` is", which tells readers where --data comes from
+    #[arg(long, value_name = "TEXT", requires = "data")]
+    origin: Option<String>,
     /// Count each library cell's instructions with callgrind, and keep the profiles in target/bench/callgrind
     #[arg(long, group = "mode")]
     instructions: bool,
@@ -60,7 +68,12 @@ struct Arguments {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    workloads::install()?;
+    let names_its_data = arguments.selection.data.is_none() || arguments.origin.is_some();
+    ensure!(
+        !arguments.write || names_its_data,
+        "to --write the results of --data, say where it comes from with --origin"
+    );
+    workloads::schemas()?;
     if arguments.prepare {
         return Ok(());
     }
@@ -72,20 +85,20 @@ fn main() -> Result<()> {
 
     let results = if arguments.instructions {
         let cells = workers.into_iter().map(library::Worker::counted).collect::<Result<_>>()?;
-        Results::new(Unit::Instructions, measure(cells, 1, 0)?)?
+        Results::new(Unit::Instructions, arguments.origin, measure(cells, 1, 0)?)?
     } else {
         let mut cells = workers.into_iter().map(library::Worker::timed).collect::<Result<Vec<_>>>()?;
         for row in [updates::cells, generated_code::cells, processes::cells, linear::cells] {
             cells.extend(row(&arguments.selection)?);
         }
-        Results::new(Unit::Seconds, measure(cells, arguments.rounds, 2 * arguments.rounds)?)?
+        Results::new(Unit::Seconds, arguments.origin, measure(cells, arguments.rounds, 2 * arguments.rounds)?)?
     };
-    print!("{}{}", report::tables(&results, |_| true), report::verdicts(&results));
+    print!("{}{}", report::tables(&results), report::verdicts(&results));
     if let Some(path) = &arguments.json {
         fs::write(path, results.to_json()?).with_context(|| path.display().to_string())?;
     }
     if arguments.write {
-        report::publish(results)?;
+        manual::publish(results)?;
     }
     Ok(())
 }
@@ -93,16 +106,17 @@ fn main() -> Result<()> {
 /// Goes through all cells once a round, so that a slow spell of the machine falls on every implementation alike.
 /// The extra rounds are for the cells that are not yet steady.
 fn measure(mut cells: Vec<Cell>, rounds: u32, extra_rounds: u32) -> Result<Vec<Measurement>> {
-    ensure!(!cells.is_empty(), "no cell matches; the tables of docs/performance.md show those that exist");
+    ensure!(!cells.is_empty(), "no cell matches; bench/results.json shows those that exist");
     eprintln!("{} cells give the right results", cells.len());
+    let start = Instant::now();
     for round in 0..rounds {
-        eprintln!("round {} of {rounds}", round + 1);
+        eprintln!("{:4} s: round {} of {rounds}", start.elapsed().as_secs(), round + 1);
         cells.iter_mut().try_for_each(Cell::sample)?;
     }
     for _ in 0..extra_rounds {
-        let unsteady: Vec<_> = cells.iter_mut().filter(|cell| !cell.is_steady()).collect();
+        let unsteady: Vec<_> = cells.iter_mut().filter(|cell| cell.wants_more()).collect();
         if !unsteady.is_empty() {
-            eprintln!("another round for {} cells", unsteady.len());
+            eprintln!("{:4} s: another round for {} cells", start.elapsed().as_secs(), unsteady.len());
         }
         unsteady.into_iter().try_for_each(Cell::sample)?;
     }

@@ -1,11 +1,12 @@
-//! Results as Markdown, on the terminal and in the manual.
+//! Every cell of a run as Markdown, for the terminal.
 
-use std::{fs, iter};
+use std::iter;
 
-use anyhow::{Context, Result, ensure};
-
-use crate::results::{Measurement, Results, Unit, geometric_mean};
-use crate::{linear, targets, updates};
+use crate::figure::Figure;
+use crate::results::{Results, Unit};
+use crate::table::Table;
+use crate::workloads::Set;
+use crate::{linear, targets, upb};
 
 /// Every row's name and heading.
 pub const ROWS: &[(&str, &str)] = &[
@@ -16,13 +17,15 @@ pub const ROWS: &[(&str, &str)] = &[
     ("edit", "Edit one deep field and write"),
     ("build", "Build from plain values and write"),
     ("encode", "Encode plain values into a reused buffer"),
-    ("update", "Update a builder"),
     ("to-json", "Binary to JSON"),
     ("from-json", "JSON to binary"),
+    ("memory", "Memory held by parsed messages, with the input if they need it"),
+    ("update", "Update a builder"),
     ("generated-code", "Compile the code generated for Mesos and ONNX"),
     ("compiler", "Compile .proto files"),
     ("count-operators", "Count a model's operators"),
     ("edit-model", "Change a model's doc_string"),
+    ("tensor-stats", "Statistics of a model's weights"),
     ("query-records", "Query a 1 GB TFRecord file"),
     ("linear", "Awkward shapes, by number of repetitions"),
 ];
@@ -32,16 +35,20 @@ pub fn position(row: &str) -> Option<usize> {
     ROWS.iter().position(|(name, _)| *name == row)
 }
 
-/// The tables of the rows that `is_shown` accepts.
-pub fn tables(results: &Results, is_shown: impl Fn(&str) -> bool) -> String {
+pub fn heading(row: &str) -> &'static str {
+    ROWS[position(row).expect("every row is listed")].1
+}
+
+pub fn tables(results: &Results) -> String {
     if results.measurements.is_empty() {
         return String::new();
     }
     let counted = if results.unit == Unit::Instructions { "; counted by callgrind" } else { "" };
     let mut text = format!("{}{counted}.\n", results.machine);
-    for (row, heading) in ROWS.iter().filter(|(row, _)| is_shown(row)) {
-        if let Some(table) = row_table(results, row) {
-            text += &format!("\n### {heading} (`{row}`)\n\n{table}");
+    for set in Set::ALL.map(Some).into_iter().chain([None]) {
+        for table in results.tables(set) {
+            let (row, set) = (table.row, set.map_or(String::new(), |set| format!(" on `{}`", set.name())));
+            text += &format!("\n### {} (`{row}`{set})\n\n{}", heading(row), every_cell(&table));
         }
     }
     text
@@ -54,51 +61,50 @@ pub fn verdicts(results: &Results) -> String {
         return String::new();
     }
     let lines = verdicts.into_iter().map(|verdict| {
-        let result = if verdict.met { "met" } else { "**missed**" };
-        vec![verdict.row.into(), verdict.target, verdict.reached, result.into()]
+        let result = if verdict.is_met { "met" } else { "**missed**" }.to_owned();
+        let result = result + if verdict.is_close { ", within the spread" } else { "" };
+        vec![verdict.row.into(), verdict.set.map_or("", Set::name).into(), verdict.target, verdict.reached, result]
     });
-    let header = ["Row", "Target", "Reached", "Result"].map(String::from).to_vec();
-    format!("\n### Targets\n\n{}", table(2, iter::once(header).chain(lines).collect()))
+    let header = ["Row", "Set", "Target", "Reached", "Result"].map(String::from).to_vec();
+    format!("\n### Targets\n\n{}", markdown(5, iter::once(header).chain(lines).collect()))
 }
 
 /// A line for each implementation and a column for each workload.
-fn row_table(results: &Results, row: &str) -> Option<String> {
-    let first = results.in_row(row).next()?;
-    let (unit, figure): (_, fn(&Measurement) -> f64) = match (first.bytes, results.unit) {
-        (Some(_), Unit::Seconds) => ("MB/s", Measurement::speed),
-        (Some(_), Unit::Instructions) => ("instructions/byte", |cell| cell.cost / cell.bytes.unwrap_or(0) as f64),
-        (None, _) if row == updates::ROW => ("ns", |cell| cell.cost * 1e9),
-        (None, _) => ("ms", |cell| cell.cost * 1e3),
-    };
-    let columns = results.line(row, &first.implementation);
-    let mut header = vec![unit.to_owned()];
-    header.extend(columns.iter().map(|cell| cell.workload.clone()));
-    let summary = if row == linear::ROW { "growth of time per byte" } else { "geometric mean" };
-    header.extend((columns.len() > 1).then(|| summary.into()));
-    header.extend(first.peak_mib.map(|_| "peak MiB".into()));
-    header.extend(first.spread.map(|_| "spread".into()));
+fn every_cell(table: &Table<'_>) -> String {
+    let (workloads, mut names) = (table.workloads(), table.implementations());
+    if let Some(fast) = names.iter().position(|name| *name == upb::FAST_TABLE && names.contains(&upb::PACKAGED)) {
+        names.insert(fast + 1, upb::BEST);
+    }
+    let summary = if table.row == linear::ROW { "growth of time per byte" } else { "geometric mean" };
+    let header = [&[table.unit()], &workloads[..], &[summary, "peak MiB", "spread"]].concat();
 
-    let lines = results.implementations(row).into_iter().map(|implementation| {
-        let cells = results.line(row, implementation);
-        let figures = cells.iter().map(|cell| figure(cell));
-        let mean = geometric_mean(figures.clone()).filter(|_| cells.len() > 1);
-        let summary = if row == linear::ROW { linear::growth(results, implementation) } else { mean };
-        let peak = cells.iter().filter_map(|cell| cell.peak_mib).reduce(f64::max);
-        let spread = cells.iter().filter_map(|cell| cell.spread).reduce(f64::max);
-        let figures = figures.chain(summary).chain(peak).map(three_digits);
-        let spread = spread.map(|spread| format!("{:.0}%", 100.0 * spread));
-        iter::once(implementation.to_owned()).chain(figures).chain(spread).collect()
+    let lines = names.into_iter().map(|name| {
+        let mean = table.mean(name).filter(|_| workloads.len() > 1);
+        let summary = if table.row == linear::ROW { linear::growth(table, name) } else { mean };
+        let peak = workloads.iter().filter_map(|workload| table.cell(name, workload)?.peak_mib).reduce(f64::max);
+        let figures = workloads.iter().map(|workload| table.figure(name, workload));
+        let figures = figures.chain([summary, peak.map(Figure::exact)]).map(or_blank);
+        iter::once(name.to_owned()).chain(figures).chain([percent(table.spread(name))]).collect()
     });
-    Some(table(1, iter::once(header).chain(lines).collect()))
+    markdown(1, iter::once(header.into_iter().map(String::from).collect()).chain(lines).collect())
 }
 
-fn three_digits(value: f64) -> String {
-    let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
-    format!("{value:.decimals$}")
+pub fn or_blank(figure: Option<Figure>) -> String {
+    figure.map(|figure| figure.to_string()).unwrap_or_default()
+}
+
+pub fn percent(fraction: Option<f64>) -> String {
+    fraction.map(|fraction| format!("{:.0}%", 100.0 * fraction)).unwrap_or_default()
 }
 
 /// Pads the cells, so that the table reads well unrendered. After the `text_columns` they align to the right.
-fn table(text_columns: usize, lines: Vec<Vec<String>>) -> String {
+/// A column that has only a heading is left out.
+pub fn markdown(text_columns: usize, mut lines: Vec<Vec<String>>) -> String {
+    for column in (text_columns..lines[0].len()).rev() {
+        if lines[1..].iter().all(|line| line[column].is_empty()) {
+            lines.iter_mut().for_each(|line| drop(line.remove(column)));
+        }
+    }
     let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).fold(3, usize::max);
     let widths: Vec<_> = (0..lines[0].len()).map(width).collect();
     let rule = |(column, width)| "-".repeat(width - 1) + if column < text_columns { "-" } else { ":" };
@@ -112,32 +118,4 @@ fn table(text_columns: usize, lines: Vec<Vec<String>>) -> String {
         text += "|\n";
     }
     text
-}
-
-/// Replaces the published rows that were measured again. Ratios stay within a row, so the others may stand. The long
-/// table of awkward shapes goes only into the JSON.
-pub fn publish(mut results: Results) -> Result<()> {
-    const START: &str = "<!-- From here to the next heading of level 2, `cargo xtask bench --write` writes. -->\n";
-    ensure!(!results.measurements.is_empty(), "nothing was measured");
-
-    let json = oracles::repository().join("bench/results.json");
-    if json.exists() {
-        let mut earlier: Results = serde_json::from_slice(&fs::read(&json)?).context("bench/results.json")?;
-        earlier.measurements.retain(|cell| results.in_row(&cell.row).next().is_none());
-        ensure!(
-            earlier.measurements.is_empty() || earlier.machine == results.machine,
-            "the other published rows are from {}; run every row",
-            earlier.machine
-        );
-        results.measurements.append(&mut earlier.measurements);
-        results.measurements.sort_by_key(|cell| position(&cell.row));
-    }
-
-    let page = oracles::repository().join("docs/performance.md");
-    let text = fs::read_to_string(&page)?;
-    let (before, rest) = text.split_once(START).context("docs/performance.md has lost its marker")?;
-    let after = rest.find("\n## ").map_or("", |start| &rest[start..]);
-    fs::write(page.with_extension("svg"), crate::chart::svg(&results))?;
-    fs::write(page, format!("{before}{START}\n{}{after}", tables(&results, |row| row != linear::ROW)))?;
-    Ok(fs::write(json, results.to_json()?)?)
 }

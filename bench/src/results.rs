@@ -6,10 +6,15 @@ use std::{fmt, fs, thread};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use crate::table::Table;
+use crate::workloads::Set;
+
 #[derive(Serialize, Deserialize)]
 pub struct Results {
     pub machine: String,
     pub unit: Unit,
+    /// Where the set `data` comes from.
+    pub origin: Option<String>,
     pub measurements: Vec<Measurement>,
 }
 
@@ -24,9 +29,12 @@ pub enum Unit {
 #[derive(Serialize, Deserialize)]
 pub struct Measurement {
     pub row: String,
+    /// Only library rows have one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub set: Option<Set>,
     pub implementation: String,
     pub workload: String,
-    /// Of the best trial.
+    /// Of the best trial. In the row `memory` it is in bytes.
     pub cost: f64,
     /// By what fraction the third best trial cost more.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,12 +51,16 @@ impl Measurement {
     /// Labels, with no trial yet.
     pub fn new(row: &str, implementation: &str, workload: &str) -> Self {
         let (row, implementation, workload) = (row.into(), implementation.into(), workload.into());
-        Self { row, implementation, workload, cost: f64::INFINITY, spread: None, bytes: None, peak_mib: None }
-    }
-
-    /// Of a timed library cell, in MB/s.
-    pub fn speed(&self) -> f64 {
-        self.bytes.unwrap_or(0) as f64 / 1e6 / self.cost
+        Self {
+            row,
+            set: None,
+            implementation,
+            workload,
+            cost: f64::INFINITY,
+            spread: None,
+            bytes: None,
+            peak_mib: None,
+        }
     }
 }
 
@@ -59,33 +71,23 @@ impl fmt::Display for Measurement {
 }
 
 impl Results {
-    pub fn new(unit: Unit, measurements: Vec<Measurement>) -> Result<Self> {
-        Ok(Self { machine: describe_machine()?, unit, measurements })
+    pub fn new(unit: Unit, origin: Option<String>, measurements: Vec<Measurement>) -> Result<Self> {
+        Ok(Self { machine: describe_machine()?, unit, origin, measurements })
     }
 
+    /// With a line for each measurement.
     pub fn to_json(&self) -> Result<String> {
-        Ok(serde_json::to_string_pretty(self)? + "\n")
+        Ok(serde_json::to_string(self)?.replace(r#"{"row":"#, "\n{\"row\":") + "\n")
     }
 
-    pub fn in_row(&self, row: &str) -> impl Iterator<Item = &Measurement> {
-        self.measurements.iter().filter(move |measurement| measurement.row == row)
+    pub fn table(&self, row: &str, set: Option<Set>) -> Option<Table<'_>> {
+        Table::new(self.unit, self.measurements.iter().filter(|cell| cell.row == row && cell.set == set).collect())
     }
 
-    /// The implementations in a row, in the order they ran.
-    pub fn implementations(&self, row: &str) -> Vec<&str> {
-        let workload = self.in_row(row).next().map(|first| &first.workload);
-        self.in_row(row).filter(|cell| Some(&cell.workload) == workload).map(|cell| &*cell.implementation).collect()
+    /// The tables that there are of a set, or with `None` of the rows that belong to none.
+    pub fn tables(&self, set: Option<Set>) -> Vec<Table<'_>> {
+        crate::report::ROWS.iter().filter_map(|(row, _)| self.table(row, set)).collect()
     }
-
-    /// One implementation's cells in a row.
-    pub fn line(&self, row: &str, implementation: &str) -> Vec<&Measurement> {
-        self.in_row(row).filter(|measurement| measurement.implementation == implementation).collect()
-    }
-}
-
-pub fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> Option<f64> {
-    let count = values.len() as f64;
-    (count > 0.0).then(|| (values.map(f64::ln).sum::<f64>() / count).exp())
 }
 
 fn describe_machine() -> Result<String> {

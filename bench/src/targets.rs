@@ -1,7 +1,11 @@
 //! What wiretree aims for, and whether a run reached it.
 
+use harness::Row;
+
+use crate::figure::Figure;
 use crate::linear;
-use crate::results::{Results, Unit, geometric_mean};
+use crate::results::{Results, Unit};
+use crate::workloads::Set;
 
 /// Which workloads a target is about.
 #[derive(Clone, Copy)]
@@ -10,26 +14,36 @@ enum Scope {
     Mean,
     /// Each by itself, so the worst counts.
     Each,
-    Only(&'static str),
+    /// These, as a geometric mean.
+    Only(&'static [&'static str]),
 }
 
 use Scope::{Each, Mean, Only};
 
+const DYNAMIC: &str = "wiretree-dynamic";
 const WRITERS: &[&str] = &["upb", "buffa-views", "buffa", "prost"];
+
+/// Of the data in the benchmarks of Google, buffa and hyperpb, the half that suits upb best.
+const HARDER_HALF: &[&str] =
+    &["api_response", "column_batch", "google_message1", "google_message2", "packed_signed", "rsb_log"];
 
 /// In a row, an implementation is to be this many times as fast as the fastest of some others.
 type Speed = (&'static str, &'static str, f64, &'static [&'static str], Scope);
 
-const SPEEDS: &[Speed] = &[
+const SPEEDS: [(Option<Set>, &[Speed]); 4] =
+    [(Some(Set::Schemas), ON_SCHEMAS), (Some(Set::Shapes), ON_SHAPES), (Some(Set::Data), ON_DATA), (None, ELSEWHERE)];
+
+const ON_SCHEMAS: &[Speed] = &[
     ("parse", "wiretree", 4.0, &["prost"], Mean),
     ("parse", "wiretree", 2.5, &["buffa-views"], Mean),
-    ("parse", "wiretree", 1.6, &["upb"], Mean),
+    ("parse", "wiretree", 2.0, &["upb"], Mean),
     ("parse", "wiretree", 1.0, &["upb"], Each),
-    ("parse", "wiretree-dynamic", 0.95, &["wiretree"], Mean),
+    ("parse", DYNAMIC, 0.95, &["wiretree"], Mean),
     ("read", "wiretree", 2.0, &["buffa-views", "buffa", "prost", "prost-reflect"], Mean),
+    ("read", DYNAMIC, 0.7, &["wiretree"], Mean),
     ("canonical", "wiretree", 1.1, WRITERS, Mean),
     ("canonical", "wiretree", 0.9, WRITERS, Each),
-    ("edit", "wiretree", 1.0, &["prost"], Only("mesos_limit")),
+    ("edit", "wiretree", 1.0, &["prost"], Only(&["mesos_limit"])),
     ("build", "wiretree", 1.4, &["prost"], Mean),
     ("build", "wiretree", 1.0, &["prost"], Each),
     ("build", "wiretree-top-down", 1.4, &["prost"], Mean),
@@ -39,26 +53,62 @@ const SPEEDS: &[Speed] = &[
     ("encode", "wiretree", 2.5, &["buffa-views"], Mean),
     ("encode", "wiretree", 2.0, &["prost"], Mean),
     ("encode", "wiretree", 1.0, &["buffa-views", "prost"], Each),
-    ("update", "wiretree", 0.1, &["prost"], Only("count")),
-    ("update", "wiretree", 0.5, &["prost"], Only("map_counter")),
-    ("to-json", "wiretree", 1.5, &["buffa-views"], Mean),
-    ("from-json", "wiretree", 1.2, &["buffa"], Mean),
+    ("to-json", "wiretree", 2.2, &["buffa-views"], Mean),
+    ("from-json", "wiretree", 1.8, &["buffa"], Mean),
+];
+
+const ON_SHAPES: &[Speed] = &[("parse", DYNAMIC, 1.3, &["upb"], Mean), ("parse", DYNAMIC, 0.9, &["upb"], Each)];
+
+const ON_DATA: &[Speed] = &[
+    ("parse", DYNAMIC, 1.3, &["upb"], Mean),
+    ("parse", DYNAMIC, 1.2, &["upb"], Only(HARDER_HALF)),
+    ("parse", DYNAMIC, 0.9, &["upb"], Each),
+    ("canonical", DYNAMIC, 1.2, &["upb"], Mean),
+];
+
+const ELSEWHERE: &[Speed] = &[
+    ("update", "wiretree", 0.1, &["prost"], Only(&["count"])),
+    ("update", "wiretree", 0.5, &["prost"], Only(&["map_counter"])),
     ("generated-code", "wiretree", 1.0, &["prost"], Mean),
     ("generated-code", "wiretree", 1.0, &["prost"], Each),
     ("compiler", "wiretree", 1.0, &["protoc"], Mean),
     ("count-operators", "wiretree", 30.0, &["python", "protoc"], Mean),
     ("edit-model", "wiretree", 0.5, &["cp"], Mean),
-    ("query-records", "wiretree", 10.0, &["tensorflow"], Mean),
+    ("tensor-stats", "wiretree", 10.0, &["python"], Mean),
+    ("query-records", "wiretree", 7.0, &["tensorflow"], Mean),
 ];
 
 /// In a row, wiretree's process is to stay under this many MiB.
-const MEMORY: &[(&str, f64)] = &[("count-operators", 40.0), ("query-records", 64.0)];
+const PEAKS: &[(&str, f64)] = &[("count-operators", 40.0), ("tensor-stats", 64.0), ("query-records", 64.0)];
+
+/// The workloads of small messages, and the bytes of index for each byte of input that they took at commit 8336ece.
+const EARLIER_INDEXES: [(Set, &[(&str, f64)]); 2] = [
+    (Set::Schemas, &[("onnx_graph", 6.13), ("mesos_usage", 4.89), ("mesos_limit", 21.12), ("tf_example", 8.41)]),
+    (Set::Shapes, &[("tiny_children", 13.04), ("tiny_requests", 3.88)]),
+];
 
 pub struct Verdict {
     pub row: &'static str,
+    pub set: Option<Set>,
     pub target: String,
     pub reached: String,
-    pub met: bool,
+    pub is_met: bool,
+    /// Another run might say otherwise.
+    pub is_close: bool,
+}
+
+impl Verdict {
+    /// `margin` is 1 where the target is just met, and more where it is exceeded.
+    fn new(row: &'static str, set: Option<Set>, target: String, reached: String, margin: Figure) -> Self {
+        Self {
+            row,
+            set,
+            target,
+            reached,
+            is_met: margin.value >= 1.0,
+            is_close: (margin.value - 1.0).abs() < margin.spread,
+        }
+    }
 }
 
 /// Judges each target for which the run has the figures.
@@ -66,82 +116,126 @@ pub fn verdicts(results: &Results) -> Vec<Verdict> {
     if results.unit != Unit::Seconds {
         return Vec::new();
     }
-    let speeds = SPEEDS.iter().filter_map(|target| judge_speed(results, target));
-    let memory = MEMORY.iter().filter_map(|&(row, limit)| {
-        let peak = results.line(row, "wiretree").first()?.peak_mib?;
-        let (target, reached) = (format!("wiretree under {limit} MiB"), format!("{peak:.1} MiB"));
-        Some(Verdict { row, target, reached, met: peak < limit })
-    });
-    let mut verdicts: Vec<_> = speeds.chain(memory).chain(stays_linear(results)).collect();
+    let speeds =
+        SPEEDS.iter().flat_map(|&(set, targets)| targets.iter().filter_map(move |it| judge_speed(results, set, it)));
+    let peaks = PEAKS.iter().filter_map(|&(row, limit)| judge_peak(results, row, limit));
+    let indexes = EARLIER_INDEXES.iter().filter_map(|&(set, earlier)| judge_index(results, set, earlier));
+    let mut verdicts: Vec<_> = speeds.chain(peaks).chain(indexes).chain(stays_linear(results)).collect();
     verdicts.sort_by_key(|verdict| crate::report::position(verdict.row));
     verdicts
 }
 
-fn judge_speed(results: &Results, &(row, subject, factor, rivals, scope): &Speed) -> Option<Verdict> {
+fn judge_speed(results: &Results, set: Option<Set>, &(row, subject, factor, rivals, scope): &Speed) -> Option<Verdict> {
+    let table = results.table(row, set)?;
+    let workloads = if let Only(names) = scope { names.to_vec() } else { table.workloads() };
     let speedup_over = |rival| {
-        let pairs = results.line(row, subject).into_iter().zip(results.line(row, rival));
-        let mut speedups = pairs.map(|(ours, theirs)| (theirs.cost / ours.cost, Some(&*ours.workload)));
-        let (speedup, workload) = match scope {
-            Mean => (geometric_mean(speedups.map(|(speedup, _)| speedup))?, None),
-            Each => speedups.min_by(|a, b| a.0.total_cmp(&b.0))?,
-            Only(name) => (speedups.find(|(_, workload)| *workload == Some(name))?.0, None),
+        let speedups = workloads.iter().map(|workload| table.speedup(subject, rival, workload));
+        let speedups = speedups.collect::<Option<Vec<_>>>()?;
+        let (speedup, worst) = match scope {
+            Each => speedups
+                .into_iter()
+                .zip(&workloads)
+                .min_by(|a, b| a.0.value.total_cmp(&b.0.value))
+                .map(|(speedup, name)| (speedup, format!(" on {name}")))?,
+            Mean | Only(_) => (Figure::geometric_mean(&speedups)?, String::new()),
         };
-        Some((speedup, rival, workload))
+        Some((speedup, rival, worst))
     };
     let speedups = rivals.iter().copied().map(speedup_over).collect::<Option<Vec<_>>>()?;
-    let (speedup, rival, workload) = speedups.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let (speedup, rival, worst) = speedups.into_iter().min_by(|a, b| a.0.value.total_cmp(&b.0.value))?;
 
     let (whom, which) =
         if rivals.len() > 1 { ("the fastest peer", format!(" {rival}")) } else { (rival, String::new()) };
-    let scope = match scope {
-        Mean => String::new(),
-        Each => " on each workload".into(),
-        Only(name) => format!(" on {name}"),
+    let scope = match (scope, &workloads[..]) {
+        (_, [only]) => format!("on {only}"),
+        (Mean, all) => format!("over all {} workloads", all.len()),
+        (Each, _) => "on each workload".into(),
+        (Only(_), named) => format!("over {} and {} more", named[0], named.len() - 1),
     };
-    let worst = workload.map_or(String::new(), |workload| format!(" on {workload}"));
-    let target = format!("{subject} at {factor}× the speed of {whom}{scope}");
-    Some(Verdict { row, target, reached: format!("{speedup:.2}×{which}{worst}"), met: speedup >= factor })
+    let target = format!("{subject} at {factor}× the speed of {whom} {scope}");
+    Some(Verdict::new(row, set, target, format!("{speedup}×{which}{worst}"), speedup / Figure::exact(factor)))
+}
+
+fn judge_peak(results: &Results, row: &'static str, limit: f64) -> Option<Verdict> {
+    let table = results.table(row, None)?;
+    let peak = Figure::exact(table.cell("wiretree", table.workloads()[0])?.peak_mib?);
+    Some(Verdict::new(
+        row,
+        None,
+        format!("wiretree under {limit} MiB"),
+        format!("{peak} MiB"),
+        Figure::exact(limit) / peak,
+    ))
+}
+
+fn judge_index(results: &Results, set: Set, earlier: &[(&str, f64)]) -> Option<Verdict> {
+    let (row, set) = (Row::Memory.name(), Some(set));
+    let table = results.table(row, set)?;
+    // All but the input is index.
+    let share =
+        |&(workload, earlier): &(&str, f64)| Some(table.figure(DYNAMIC, workload)?.map(|held| (held - 1.0) / earlier));
+    let share = Figure::geometric_mean(&earlier.iter().map(share).collect::<Option<Vec<_>>>()?)?;
+    let target =
+        format!("the index a third smaller than at 8336ece over {} and {} more", earlier[0].0, earlier.len() - 1);
+    Some(Verdict::new(row, set, target, format!("{share}× the size"), Figure::exact(2.0 / 3.0) / share))
 }
 
 /// The limit is about midway between linear and quadratic, since the larger input also falls out of the caches.
 fn stays_linear(results: &Results) -> Option<Verdict> {
-    let shapes = results.implementations(linear::ROW).into_iter();
-    let worst = shapes.filter_map(|shape| linear::growth(results, shape)).reduce(f64::max)?;
+    let table = results.table(linear::ROW, None)?;
+    let growths = table.implementations().into_iter().filter_map(|shape| linear::growth(&table, shape));
+    let worst = growths.max_by(|a, b| a.value.total_cmp(&b.value))?;
     let target = "time per byte under 3× at ten times the size".into();
-    Some(Verdict { row: linear::ROW, target, reached: format!("{worst:.2}× at worst"), met: worst < 3.0 })
+    Some(Verdict::new(linear::ROW, None, target, format!("{worst}× at worst"), Figure::exact(3.0) / worst))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::results::Measurement;
+    use crate::upb;
 
-    fn judge(row: &str, lines: &[(&str, [f64; 2])]) -> Vec<(String, bool)> {
+    fn judge(row: &str, set: Option<Set>, lines: &[(&str, [f64; 2])]) -> Vec<(String, bool)> {
         let cells = lines.iter().flat_map(|&(name, costs)| {
-            [(costs[0], "count"), (costs[1], "other")]
-                .map(|(cost, workload)| Measurement { cost, ..Measurement::new(row, name, workload) })
+            [(costs[0], "count"), (costs[1], "other")].map(|(cost, workload)| Measurement {
+                cost,
+                set,
+                ..Measurement::new(row, name, workload)
+            })
         });
-        let results = Results { machine: String::new(), unit: Unit::Seconds, measurements: cells.collect() };
-        verdicts(&results).into_iter().map(|verdict| (verdict.reached, verdict.met)).collect()
+        let results =
+            Results { machine: String::new(), unit: Unit::Seconds, origin: None, measurements: cells.collect() };
+        verdicts(&results).into_iter().map(|verdict| (verdict.reached, verdict.is_met)).collect()
     }
 
     #[test]
     fn speeds_compare_as_geometric_means() {
-        assert_eq!(judge("from-json", &[("wiretree", [1.0, 4.0]), ("buffa", [9.0, 1.0])]), [("1.50×".into(), true)]);
-        assert_eq!(judge("from-json", &[("wiretree", [4.0, 4.0]), ("buffa", [9.0, 1.0])]), [("0.75×".into(), false)]);
+        let judge = |ours| judge("from-json", Some(Set::Schemas), &[("wiretree", ours), ("buffa", [16.0, 1.0])]);
+        assert_eq!(judge([1.0, 4.0]), [("2.00×".into(), true)]);
+        assert_eq!(judge([4.0, 1.5625]), [("1.60×".into(), false)]);
     }
 
     #[test]
     fn a_target_may_be_about_the_worst_workload_or_a_named_one() {
         let lines = [("wiretree", [1.0, 4.0]), ("prost", [9.0, 1.0])];
-        assert_eq!(judge("build", &lines), [("1.50×".into(), true), ("0.25× on other".into(), false)]);
-        assert_eq!(judge("update", &lines), [("9.00×".into(), true)]);
+        assert_eq!(
+            judge("build", Some(Set::Schemas), &lines),
+            [("1.50×".into(), true), ("0.250× on other".into(), false)]
+        );
+        assert_eq!(judge("update", None, &lines), [("9.00×".into(), true)]);
     }
 
     #[test]
     fn the_fastest_rival_counts_and_none_may_be_absent() {
         let lines = [("wiretree", [1.0; 2]), ("protoc", [90.0; 2]), ("python", [20.0; 2])];
-        assert_eq!(judge("count-operators", &lines), [("20.00× python".into(), false)]);
-        assert_eq!(judge("count-operators", &lines[..2]), []);
+        assert_eq!(judge("count-operators", None, &lines), [("20.0× python".into(), false)]);
+        assert_eq!(judge("count-operators", None, &lines[..2]), []);
+    }
+
+    #[test]
+    fn upb_is_its_faster_build_on_each_workload() {
+        let lines = [(DYNAMIC, [1.0; 2]), (upb::PACKAGED, [1.1, 9.0]), (upb::FAST_TABLE, [9.0, 1.1])];
+        assert_eq!(judge("canonical", Some(Set::Data), &lines), [("1.10×".into(), false)]);
+        assert_eq!(judge("canonical", Some(Set::Data), &lines[..2]), []);
     }
 }

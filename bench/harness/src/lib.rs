@@ -1,12 +1,15 @@
 //! What every timed program shares. Such a program, a worker, does one cell of the tables and exits:
 //!
 //! ```text
-//! WORKER IMPLEMENTATION ROW WORKLOAD (show | time | PASSES)
+//! WORKER IMPLEMENTATION ROW STEM (show | measure | PASSES)
 //! ```
 //!
-//! `show` prints what one pass over the workload's messages produced, as length-delimited records, to be checked.
-//! `time` prints the seconds of the fastest pass. A number runs that many passes, for a profiler.
+//! The workload is in `STEM.bin`, `STEM.desc` and `STEM.type`. `show` prints what one pass over its messages produced,
+//! as length-delimited records, to be checked. `measure` prints the best seconds of each slice of the workload, or in
+//! the row `memory` a number of bytes. A number runs that many passes, for a profiler.
 
+mod clock;
+mod heap;
 mod job;
 mod names;
 mod summand;
@@ -14,22 +17,27 @@ mod summand;
 use std::fs;
 use std::path::Path;
 
-pub use job::{Job, fastest};
+pub use clock::fastest;
+pub use job::Job;
 pub use names::{Row, Workload};
 pub use summand::Summand;
 
 /// The value that each workload's edit stores.
 pub const EDITED: &str = "edited";
 
-/// Where the workloads are, once `cargo xtask bench` has made them.
+/// Where the workloads that have generated code are, once `cargo xtask bench` has made them.
 pub fn folder() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/oracles/workloads"))
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/oracles/workloads-schemas"))
 }
 
-/// Reads one of the workloads' files. It is never freed, which spares views and closures a lifetime.
+/// Reads one of the files in [`folder`].
 pub fn load(name: &str) -> &'static [u8] {
-    let path = folder().join(name);
-    let bytes = fs::read(&path);
+    read(&folder().join(name))
+}
+
+/// The bytes are never freed, which spares views and closures a lifetime.
+fn read(path: &Path) -> &'static [u8] {
+    let bytes = fs::read(path);
     bytes.unwrap_or_else(|error| panic!("{}: {error}; `cargo xtask bench --prepare` makes it", path.display())).leak()
 }
 

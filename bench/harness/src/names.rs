@@ -46,11 +46,13 @@ named! {
         ToJson = "to-json",
         /// Parse its ProtoJSON and write it as binary.
         FromJson = "from-json",
+        /// Parse it and keep it. This row is not timed.
+        Memory = "memory",
     }
 }
 
 named! {
-    /// A list of messages of one type, made by `workloads/make_workloads.py`.
+    /// A list of messages whose type has generated code, made by `workloads/make_schemas.py`.
     Workload {
         Descriptor = "descriptor",
         OnnxGraph = "onnx_graph",
@@ -65,11 +67,6 @@ impl Workload {
     /// The full name of the messages' type.
     pub fn root(self) -> &'static str {
         str::from_utf8(crate::load(&format!("{}.type", self.name()))).expect("a name")
-    }
-
-    /// The records of the workload's file with this extension.
-    pub fn records(self, extension: &str) -> Vec<&'static [u8]> {
-        crate::records(crate::load(&format!("{}.{extension}", self.name())))
     }
 
     /// The fields that lead to the edit, for reflection. A list is entered at its first item, and a map at `country`.

@@ -21,7 +21,7 @@ pub fn run(job: &Job) {
             rows(job, read::$message, build::$message, $edit)
         };
     }
-    match job.workload {
+    match job.workload() {
         Workload::Descriptor => rows!(google_protobuf_file_descriptor_set, edit_descriptor),
         Workload::OnnxGraph => rows!(onnx_model_proto, edit_model),
         Workload::MesosUsage => {
@@ -40,7 +40,7 @@ where
 {
     let parse = |bytes: &[u8]| M::decode_from_slice(bytes).unwrap();
     match job.row {
-        Row::Parse => job.run_parse(job.inputs(|bytes| bytes), |bytes| parse(bytes)),
+        Row::Parse | Row::Memory => job.run_parse(job.inputs(|bytes| bytes), |bytes| parse(bytes)),
         Row::Read => job.run(job.inputs(|bytes| bytes), |bytes| read(&parse(bytes)).to_le_bytes()),
         Row::Write | Row::Canonical => job.run(job.inputs(parse), |m| m.encode_to_vec()),
         Row::Edit => job.run(job.inputs(parse), |m| {

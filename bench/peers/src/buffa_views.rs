@@ -18,7 +18,7 @@ pub fn run(job: &Job) {
             rows(job, read::$message, build::$message)
         };
     }
-    match job.workload {
+    match job.workload() {
         Workload::Descriptor => rows!(google_protobuf_file_descriptor_set),
         Workload::OnnxGraph => rows!(onnx_model_proto),
         Workload::MesosUsage => rows!(mesos_resource_usage),
@@ -35,7 +35,7 @@ where
 {
     let parse = |bytes| V::decode_view(bytes).unwrap();
     match job.row {
-        Row::Parse => job.run_parse(job.inputs(|bytes| bytes), |bytes| parse(*bytes)),
+        Row::Parse | Row::Memory => job.run_parse(job.inputs(|bytes| bytes), |bytes| parse(*bytes)),
         Row::Read => job.run(job.inputs(|bytes| bytes), |bytes| read(&parse(*bytes)).to_le_bytes()),
         Row::Write | Row::Canonical => job.run(job.inputs(parse), |view| view.encode_to_vec()),
         Row::Build => job.run(plain::values(job).leak().iter().collect(), |values| build(values).encode_to_vec()),

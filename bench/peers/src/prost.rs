@@ -10,7 +10,7 @@ mod read {
 }
 
 pub fn run(job: &Job) {
-    match job.workload {
+    match job.workload() {
         Workload::Descriptor => rows(job, read::google_protobuf_file_descriptor_set, edit_descriptor),
         Workload::OnnxGraph => rows(job, read::onnx_model_proto, edit_model),
         Workload::MesosUsage => {
@@ -25,7 +25,7 @@ pub fn run(job: &Job) {
 fn rows<M: Message + Default + Clone>(job: &Job, read: fn(&M) -> u64, edit: fn(&mut M)) {
     let parse = |bytes: &[u8]| M::decode(bytes).unwrap();
     match job.row {
-        Row::Parse => job.run_parse(job.inputs(|bytes| bytes), |bytes| parse(bytes)),
+        Row::Parse | Row::Memory => job.run_parse(job.inputs(|bytes| bytes), |bytes| parse(bytes)),
         Row::Read => job.run(job.inputs(|bytes| bytes), |bytes| read(&parse(bytes)).to_le_bytes()),
         Row::Write | Row::Canonical => job.run(job.inputs(parse), |m| m.encode_to_vec()),
         Row::Edit => job.run(job.inputs(parse), |m| {

@@ -5,17 +5,20 @@ use prost::Message;
 use prost_reflect::{DescriptorPool, DynamicMessage, MapKey, Value};
 
 pub fn run(job: &Job) {
-    let pool = DescriptorPool::decode(harness::load("schemas.desc")).unwrap();
-    let ty = pool.get_message_by_name(job.workload.root()).unwrap();
+    let pool = DescriptorPool::decode(job.schemas()).unwrap();
+    let ty = pool.get_message_by_name(job.type_name()).unwrap();
     let parse = |bytes: &[u8]| DynamicMessage::decode(ty.clone(), bytes).unwrap();
     match job.row {
-        Row::Parse => job.run_parse(job.inputs(|bytes| bytes), |bytes| parse(bytes)),
+        Row::Parse | Row::Memory => job.run_parse(job.inputs(|bytes| bytes), |bytes| parse(bytes)),
         Row::Read => job.run(job.inputs(|bytes| bytes), |bytes| read(&parse(bytes)).to_le_bytes()),
         Row::Write | Row::Canonical => job.run(job.inputs(parse), |m| m.encode_to_vec()),
-        Row::Edit => job.run(job.inputs(parse), |m| {
-            edit(m, job.workload.edited_path());
-            m.encode_to_vec()
-        }),
+        Row::Edit => {
+            let path = job.workload().edited_path();
+            job.run(job.inputs(parse), |m| {
+                edit(m, path);
+                m.encode_to_vec()
+            });
+        }
         Row::ToJson => job.run(job.inputs(|bytes| bytes), |bytes| serde_json::to_string(&parse(bytes)).unwrap()),
         Row::FromJson => job.run(job.json_inputs(), |json| {
             let mut json = serde_json::Deserializer::from_str(json);
@@ -26,7 +29,15 @@ pub fn run(job: &Job) {
 }
 
 fn read(message: &DynamicMessage) -> u64 {
-    message.fields().map(|(_, value)| read_value(value)).fold(1, u64::wrapping_add)
+    let values = message.fields().map(|(_, value)| value).chain(message.extensions().map(|(_, value)| value));
+    values.map(read_value).fold(1, u64::wrapping_add)
+}
+
+fn read_key(key: &MapKey) -> u64 {
+    match key {
+        MapKey::String(key) => key.summand(),
+        number => read_value(&number.clone().into()),
+    }
 }
 
 fn read_value(value: &Value) -> u64 {
@@ -42,9 +53,9 @@ fn read_value(value: &Value) -> u64 {
         Value::Bytes(value) => value.summand(),
         Value::Message(message) => read(message),
         Value::List(list) => list.iter().map(read_value).fold(0, u64::wrapping_add),
-        Value::Map(map) => map.iter().fold(0, |sum, (key, value)| {
-            sum.wrapping_add(key.as_str().unwrap().summand()).wrapping_add(read_value(value))
-        }),
+        Value::Map(map) => {
+            map.iter().fold(0, |sum, (key, value)| sum.wrapping_add(read_key(key)).wrapping_add(read_value(value)))
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use oracles::{minilm, protobuf, python, tensorflow};
 
-use super::{Contest, Words};
+use super::{Contest, Words, statistics};
 
 macro_rules! words {
     ($($word:expr),*) => {
@@ -22,12 +22,16 @@ const RUN_CODE: &str = "-Ec";
 const COMPILERS: &[&str] = &["wiretree", "protoc"];
 
 pub const ALL: &[Contest] = &[
-    Contest { row: "compiler", workload: "descriptor.proto", tools: COMPILERS, commands: compile_descriptor },
-    Contest { row: "compiler", workload: "onnx-ml.proto", tools: COMPILERS, commands: compile_onnx },
-    Contest { row: "compiler", workload: "googleapis", tools: COMPILERS, commands: compile_googleapis },
-    Contest { row: "count-operators", workload: "MiniLM", tools: &["wiretree", "python", "protoc"], commands: count },
-    Contest { row: "edit-model", workload: "MiniLM", tools: &["wiretree", "python", "cp"], commands: edit },
-    Contest { row: "query-records", workload: "Examples", tools: &["wiretree", "tensorflow"], commands: query },
+    Contest::new("compiler", "descriptor.proto", COMPILERS, compile_descriptor),
+    Contest::new("compiler", "onnx-ml.proto", COMPILERS, compile_onnx),
+    Contest::new("compiler", "googleapis", COMPILERS, compile_googleapis),
+    Contest::new("count-operators", "MiniLM", &["wiretree", "python", "protoc"], count),
+    Contest::new("edit-model", "MiniLM", &["wiretree", "python", "cp"], edit),
+    Contest {
+        compare: statistics::compare,
+        ..Contest::new("tensor-stats", "MiniLM", &["wiretree", "python"], describe_weights)
+    },
+    Contest::new("query-records", "Examples", &["wiretree", "tensorflow"], query),
 ];
 
 fn compile_descriptor(output: &Path) -> Result<Vec<Words>> {
@@ -92,6 +96,14 @@ onnx.save(model, sys.argv[2])";
     ])
 }
 
+fn describe_weights(_: &Path) -> Result<Vec<Words>> {
+    let model = minilm::model()?;
+    Ok(vec![
+        words!["onnx", "tensors", "--json", model],
+        words![python::protobuf()?.command().get_program(), RUN_CODE, statistics::PYTHON, model],
+    ])
+}
+
 /// The timestamps of the positive examples of one age. `tf_record_iterator` is TensorFlow's quickest reader for a loop.
 fn query(_: &Path) -> Result<Vec<Words>> {
     const FILTER: &str = "
@@ -122,10 +134,11 @@ with open(sys.argv[1], 'rb') as stream, tf.io.TFRecordWriter(sys.argv[2]) as wri
         writer.write(example.SerializeToString(deterministic=True))";
     const NAME: &str = "examples.tfrecord";
 
-    let pin = [WRITE, crate::workloads::SOURCES].concat();
+    let source = harness::folder().join("tf_example.bin");
+    let pin = crate::reference::digest((WRITE, fs::read(&source)?));
     let folder = oracles::install("examples", &pin, "TensorFlow and 1 GB of disk", |folder| {
         let path = folder.join(NAME);
-        oracles::output(tensorflow::python()?.script(WRITE).args([&harness::folder().join("tf_example.bin"), &path]))?;
+        oracles::output(tensorflow::python()?.script(WRITE).args([&source, &path]))?;
         let (records, mut file) = (fs::read(&path)?, File::create(&path)?);
         Ok((0..1_000_000_000usize.div_ceil(records.len())).try_for_each(|_| file.write_all(&records))?)
     })?;

@@ -1,6 +1,7 @@
 //! The rows that time whole processes: the `wiretree` command beside the tools that people use for the same jobs.
 
 mod contests;
+mod statistics;
 
 use std::ffi::OsString;
 use std::fs;
@@ -26,12 +27,32 @@ struct Contest {
     /// Gets the inputs ready and returns a command for each tool; wiretree's is without its program. A command prints
     /// its answer, or writes it to the given file.
     commands: fn(&Path) -> Result<Vec<Words>>,
+    /// Fails unless the first answer is as good as the second.
+    compare: fn(&[u8], &[u8]) -> Result<()>,
+}
+
+impl Contest {
+    /// One whose answers must be the same bytes.
+    const fn new(
+        row: &'static str,
+        workload: &'static str,
+        tools: &'static [&'static str],
+        commands: fn(&Path) -> Result<Vec<Words>>,
+    ) -> Self {
+        Self { row, workload, tools, commands, compare: same_bytes }
+    }
+}
+
+fn same_bytes(answer: &[u8], expected: &[u8]) -> Result<()> {
+    ensure!(!answer.is_empty(), "there is no answer");
+    ensure!(answer == expected, "the bytes are others");
+    Ok(())
 }
 
 pub fn cells(selection: &Selection) -> Result<Vec<Cell>> {
     let output = crate::work_folder("processes")?.join("output");
     let mut cells = Vec::new();
-    for &Contest { row, workload, tools, commands } in contests::ALL {
+    for &Contest { row, workload, tools, commands, compare } in contests::ALL {
         let is_chosen = |tool: &str| selection.includes(row, tool, workload);
         if !tools.iter().any(|tool| is_chosen(tool)) {
             continue;
@@ -46,7 +67,9 @@ pub fn cells(selection: &Selection) -> Result<Vec<Cell>> {
                 (Process { words, output: output.clone() }, Measurement::new(row, tool, workload));
             let (answer, peak_mib) = process.observe().with_context(|| labels.to_string())?;
             // `cp` is there to show what the file system costs, and edits nothing.
-            ensure!(!answer.is_empty() && (answer == expected || tool == "cp"), "{labels} differs from {}", tools[1]);
+            if tool != "cp" {
+                compare(&answer, &expected).with_context(|| format!("{labels} differs from {}", tools[1]))?;
+            }
             labels.peak_mib = Some(peak_mib);
             cells.push(Cell::new(labels, move || process.time()));
         }

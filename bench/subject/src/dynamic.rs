@@ -7,20 +7,23 @@ use wiretree::{Bytes, json};
 use crate::buffers;
 
 pub fn run(job: &Job) {
-    let pool = DescriptorPool::parse(harness::load("schemas.desc")).unwrap();
-    let ty = pool.message(job.workload.root()).unwrap();
+    let pool = DescriptorPool::parse(job.schemas()).unwrap();
+    let ty = pool.message(job.type_name()).unwrap();
     let parse = |bytes: &Bytes| DynamicMessage::parse(&ty, bytes.clone()).unwrap();
     let parsed = || buffers(job).iter().map(parse).collect::<Vec<_>>();
     match job.row {
-        Row::Parse => job.run_parse(buffers(job), parse),
+        Row::Parse | Row::Memory => job.run_parse(buffers(job), parse),
         Row::Read => job.run(buffers(job), |bytes| read(&parse(bytes)).to_le_bytes()),
         Row::Write => job.run(parsed(), |m| m.to_vec()),
         Row::Canonical => job.run(parsed(), |m| m.to_canonical_vec()),
-        Row::Edit => job.run(parsed(), |m| {
-            let mut builder = m.to_builder();
-            edit(&mut builder, job.workload.edited_path()).unwrap();
-            builder.build().unwrap().to_vec()
-        }),
+        Row::Edit => {
+            let path = job.workload().edited_path();
+            job.run(parsed(), |m| {
+                let mut builder = m.to_builder();
+                edit(&mut builder, path).unwrap();
+                builder.build().unwrap().to_vec()
+            });
+        }
         Row::ToJson => job.run(buffers(job), |bytes| json::to_string(&parse(bytes)).unwrap()),
         Row::FromJson => job.run(job.json_inputs(), |text| json::parse_dynamic(&ty, *text).unwrap().to_vec()),
         Row::Build | Row::Encode => job.unsupported(),

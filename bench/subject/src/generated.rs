@@ -53,7 +53,7 @@ pub fn run(job: &Job) {
             )
         };
     }
-    match job.workload {
+    match job.workload() {
         Workload::Descriptor => rows!(google_protobuf_file_descriptor_set, edit_descriptor),
         Workload::OnnxGraph => rows!(onnx_model_proto, edit_model),
         Workload::MesosUsage => rows!(mesos_resource_usage, edit_usage),
@@ -72,7 +72,7 @@ where
     let parse = |bytes: &Bytes| M::parse(bytes.clone()).unwrap();
     let parsed = || buffers(job).iter().map(parse).collect::<Vec<_>>();
     match job.row {
-        Row::Parse => job.run_parse(buffers(job), parse),
+        Row::Parse | Row::Memory => job.run_parse(buffers(job), parse),
         Row::Read => job.run(buffers(job), |bytes| read(&parse(bytes)).to_le_bytes()),
         Row::Write => job.run(parsed(), |m| m.to_vec()),
         Row::Canonical => job.run(parsed(), |m| m.to_canonical_vec()),
