@@ -1,7 +1,9 @@
 //! Element types, and the sizes of tensors.
 
+use wiretree_tensor::ElementType;
+
 use crate::TensorProto;
-use crate::tensor_proto::DataType;
+use crate::tensor_proto::{DataType, Segment};
 
 impl DataType {
     /// The name in ONNX's notations, such as `float16`.
@@ -16,17 +18,40 @@ impl DataType {
 
     /// The bits that one element takes in `raw_data` or an external file. Strings and `UNDEFINED` have no such size.
     pub fn bits(self) -> Option<u32> {
-        use DataType::*;
+        self.element_type().map(ElementType::bits)
+    }
+
+    /// How the elements are stored, if they are numbers.
+    pub fn element_type(self) -> Option<ElementType> {
         Some(match self {
-            Undefined | String => return None,
-            Int2 | Uint2 => 2,
-            Int4 | Uint4 | Float4e2m1 => 4,
-            Float6e2m3 | Float6e3m2 => 6,
-            Bool | Int8 | Uint8 | Float8e4m3fn | Float8e4m3fnuz | Float8e5m2 | Float8e5m2fnuz | Float8e8m0 => 8,
-            Int16 | Uint16 | Float16 | Bfloat16 => 16,
-            Int32 | Uint32 | Float => 32,
-            Int64 | Uint64 | Double | Complex64 => 64,
-            Complex128 => 128,
+            Self::Undefined | Self::String => return None,
+            Self::Bool => ElementType::Bool,
+            Self::Int2 => ElementType::Int2,
+            Self::Int4 => ElementType::Int4,
+            Self::Int8 => ElementType::Int8,
+            Self::Int16 => ElementType::Int16,
+            Self::Int32 => ElementType::Int32,
+            Self::Int64 => ElementType::Int64,
+            Self::Uint2 => ElementType::Uint2,
+            Self::Uint4 => ElementType::Uint4,
+            Self::Uint8 => ElementType::Uint8,
+            Self::Uint16 => ElementType::Uint16,
+            Self::Uint32 => ElementType::Uint32,
+            Self::Uint64 => ElementType::Uint64,
+            Self::Float4e2m1 => ElementType::Float4E2m1fn,
+            Self::Float6e2m3 => ElementType::Float6E2m3fn,
+            Self::Float6e3m2 => ElementType::Float6E3m2fn,
+            Self::Float8e4m3fn => ElementType::Float8E4m3fn,
+            Self::Float8e4m3fnuz => ElementType::Float8E4m3fnuz,
+            Self::Float8e5m2 => ElementType::Float8E5m2,
+            Self::Float8e5m2fnuz => ElementType::Float8E5m2fnuz,
+            Self::Float8e8m0 => ElementType::Float8E8m0fnu,
+            Self::Float16 => ElementType::Float16,
+            Self::Bfloat16 => ElementType::Bfloat16,
+            Self::Float => ElementType::Float32,
+            Self::Double => ElementType::Float64,
+            Self::Complex64 => ElementType::Complex64,
+            Self::Complex128 => ElementType::Complex128,
         })
     }
 }
@@ -35,6 +60,12 @@ impl DataType {
 /// crate keeps its number, as in `unknown29`.
 pub fn element_type_name(number: i32) -> String {
     DataType::from_number(number).map_or_else(|| format!("unknown{number}"), DataType::type_name)
+}
+
+impl Segment {
+    pub(crate) fn element_count(&self) -> Option<u64> {
+        self.end().checked_sub(self.begin())?.try_into().ok()
+    }
 }
 
 impl TensorProto {
@@ -58,10 +89,7 @@ impl TensorProto {
     /// assert_eq!((tensor.element_count(), tensor.data_size()), (Some(15), Some(8)));
     /// ```
     pub fn data_size(&self) -> Option<u64> {
-        let count = match self.segment_opt() {
-            Some(segment) => segment.end().checked_sub(segment.begin())?.try_into().ok()?,
-            None => self.element_count()?,
-        };
+        let count = self.segment_opt().map_or_else(|| self.element_count(), Segment::element_count)?;
         match DataType::from_number(self.data_type())? {
             DataType::String => Some(self.string_data().iter().map(|string| string.len() as u64).sum()),
             element => (u128::from(count) * u128::from(element.bits()?)).div_ceil(8).try_into().ok(),

@@ -22,6 +22,7 @@
 //! | print or parse a type | [`TypeProto::to_type_string`], [`TypeProto::to_model_text`] |
 //! | compare opaque types | [`TypeProto::resolve_domain`], [`TypeProto::is_same_type`] |
 //! | visit every value or tensor | [`ModelProto::scopes`] |
+//! | read a tensor's elements, or their statistics | [`TensorProto::numbers`] |
 //! | count operators and parameters | [`ModelProto::inventory`] |
 //! | describe a model without reading its weights | [`ModelProto::parse_outline`] |
 //! | check or read weights kept in other files | [`ModelProto::external_tensors`], [`TensorProto::external`] |
@@ -30,6 +31,7 @@
 mod element;
 mod external;
 mod inventory;
+mod numbers;
 mod outline;
 mod types;
 mod walk;
@@ -46,7 +48,8 @@ pub use external::{DataFile, Extent, ExternalData, ExternalDataError};
 pub use generated::onnx::*;
 pub use inventory::{Inventory, Totals};
 pub use types::ParseTypeError;
-pub use walk::{Scope, TensorRole, ValueRole};
+pub use walk::{PlacedTensor, Scope, TensorRole, ValueRole};
+pub use wiretree_tensor as tensor;
 
 /// The files of this crate's schema, imports first.
 pub fn file_descriptors() -> Vec<FileDescriptor> {

@@ -7,16 +7,6 @@ use wiretree::{IntoBytes, ParseError, ParseOptions};
 
 use crate::{ModelProto, TensorProto};
 
-/// The fields that hold a tensor's numbers.
-const DATA_FIELDS: [u32; 6] = [
-    TensorProto::RAW_DATA_FIELD_NUMBER,
-    TensorProto::FLOAT_DATA_FIELD_NUMBER,
-    TensorProto::DOUBLE_DATA_FIELD_NUMBER,
-    TensorProto::INT32_DATA_FIELD_NUMBER,
-    TensorProto::INT64_DATA_FIELD_NUMBER,
-    TensorProto::UINT64_DATA_FIELD_NUMBER,
-];
-
 /// Fields up to this size are kept whole. They hold shapes and axes more often than weights.
 const SMALL: usize = 1024;
 /// Anything nested deeper is kept whole too, which bounds the recursion.
@@ -62,7 +52,7 @@ fn without_weights(message: &[u8], ty: &MessageDescriptor, depth: usize) -> Resu
                 if let Some(inner) = ty.field_by_number(field.number).and_then(|declared| declared.message_type()) {
                     let body = without_weights(body, &inner, depth + 1)?;
                     wire::write_field(&mut kept, field.number, Value::LengthDelimited(&body));
-                } else if !(drops_data && DATA_FIELDS.contains(&field.number)) {
+                } else if !(drops_data && TensorProto::NUMERIC_DATA_FIELDS.contains(&field.number)) {
                     kept.extend_from_slice(&message[field.range]);
                 }
             }

@@ -43,6 +43,35 @@ pub enum TensorRole {
     SparseIndices,
 }
 
+/// A tensor, and where in its model it is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PlacedTensor<'a> {
+    /// The fields that lead to it, such as `graph.initializer[3]`.
+    pub path: String,
+    /// What it is to its scope.
+    pub role: TensorRole,
+    /// The node that has it as an attribute.
+    pub node: Option<&'a NodeProto>,
+    /// The tensor itself.
+    pub tensor: &'a TensorProto,
+}
+
+impl<'a> PlacedTensor<'a> {
+    /// The tensor's own name, or else the [name that its node gives it](NodeProto::constant_name).
+    pub fn name(&self) -> Option<&'a str> {
+        let of_node = || self.node.filter(|_| self.role != TensorRole::SparseIndices)?.constant_name();
+        Some(self.tensor.name()).filter(|name| !name.is_empty()).or_else(of_node)
+    }
+}
+
+impl NodeProto {
+    /// If this is a `Constant`, the name of its output. That is what other nodes call its tensor, which often has no name.
+    pub fn constant_name(&self) -> Option<&str> {
+        self.output().get(0).filter(|name| self.op_type() == "Constant" && !name.is_empty())
+    }
+}
+
 impl ModelProto {
     /// The main graph, the training graphs and the functions, each followed by the subgraphs inside it.
     ///
@@ -80,6 +109,11 @@ impl ModelProto {
     /// Every tensor, in all [scopes](Self::scopes).
     pub fn tensors(&self) -> impl Iterator<Item = (TensorRole, &TensorProto)> {
         self.scopes().flat_map(|scope| scope.tensors())
+    }
+
+    /// [`tensors`](Self::tensors), each with its place.
+    pub fn placed_tensors(&self) -> impl Iterator<Item = PlacedTensor<'_>> {
+        self.scopes().flat_map(|scope| scope.placed_tensors())
     }
 }
 
@@ -144,21 +178,21 @@ impl<'a> Scope<'a> {
 
     /// The scope's own tensors: initializers, then those that attributes hold. A sparse tensor gives two.
     pub fn tensors(&self) -> impl Iterator<Item = (TensorRole, &'a TensorProto)> + use<'a> {
-        self.tensors_with_paths().into_iter().map(|(_, role, tensor)| (role, tensor))
+        self.placed_tensors().into_iter().map(|placed| (placed.role, placed.tensor))
     }
 
-    pub(crate) fn tensors_with_paths(&self) -> Vec<(String, TensorRole, &'a TensorProto)> {
+    fn placed_tensors(&self) -> Vec<PlacedTensor<'a>> {
         let mut found = Vec::new();
         if let Some(graph) = self.as_graph() {
             let dense = listed(&self.path, "initializer", graph.initializer());
             let sparse = listed(&self.path, "sparse_initializer", graph.sparse_initializer());
-            found.extend(with_role(TensorRole::Initializer, dense, sparse));
+            found.extend(placed(TensorRole::Initializer, None, dense, sparse));
         }
-        self.each_attribute(|path, attribute| {
+        self.each_attribute(|path, node, attribute| {
             let dense = single(path, "t", attribute.t_opt()).chain(listed(path, "tensors", attribute.tensors()));
             let sparse = single(path, "sparse_tensor", attribute.sparse_tensor_opt());
             let sparse = sparse.chain(listed(path, "sparse_tensors", attribute.sparse_tensors()));
-            found.extend(with_role(TensorRole::Attribute, dense, sparse));
+            found.extend(placed(TensorRole::Attribute, node, dense, sparse));
         });
         found
     }
@@ -171,21 +205,21 @@ impl<'a> Scope<'a> {
         self.default_attributes().iter().chain(self.nodes().iter().flat_map(NodeProto::attribute))
     }
 
-    /// Visits the [attributes](Self::attributes) with their paths, which cost nothing until they are printed.
-    fn each_attribute(&self, mut visit: impl FnMut(&dyn Display, &'a AttributeProto)) {
+    /// Visits the [attributes](Self::attributes) with their nodes and paths. A path costs nothing until it is printed.
+    fn each_attribute(&self, mut visit: impl FnMut(&dyn Display, Option<&'a NodeProto>, &'a AttributeProto)) {
         for (index, attribute) in self.default_attributes().iter().enumerate() {
-            visit(&format_args!("{}.attribute_proto[{index}]", self.path), attribute);
+            visit(&format_args!("{}.attribute_proto[{index}]", self.path), None, attribute);
         }
         for (node_index, node) in self.nodes().iter().enumerate() {
             for (index, attribute) in node.attribute().iter().enumerate() {
-                visit(&format_args!("{}.node[{node_index}].attribute[{index}]", self.path), attribute);
+                visit(&format_args!("{}.node[{node_index}].attribute[{index}]", self.path), Some(node), attribute);
             }
         }
     }
 
     fn subgraphs(&self) -> Vec<Self> {
         let mut found = Vec::new();
-        self.each_attribute(|path, attribute| {
+        self.each_attribute(|path, _, attribute| {
             let graphs = single(path, "g", attribute.g_opt()).chain(listed(path, "graphs", attribute.graphs()));
             found.extend(graphs.map(|(path, graph)| Self::graph(path, graph)));
         });
@@ -203,12 +237,13 @@ fn listed<'a, T>(parent: &dyn Display, field: &str, list: &'a [T]) -> impl Itera
     list.iter().enumerate().map(move |(index, element)| (format!("{parent}.{field}[{index}]"), element))
 }
 
-fn with_role<'a>(
+fn placed<'a>(
     role: TensorRole,
+    node: Option<&'a NodeProto>,
     dense: impl Iterator<Item = (String, &'a TensorProto)>,
     sparse: impl Iterator<Item = (String, &'a SparseTensorProto)>,
-) -> impl Iterator<Item = (String, TensorRole, &'a TensorProto)> {
-    let in_role = |role| move |(path, tensor)| (path, role, tensor);
+) -> impl Iterator<Item = PlacedTensor<'a>> {
+    let in_role = move |role| move |(path, tensor)| PlacedTensor { path, role, node, tensor };
     let parts = sparse.flat_map(move |(path, tensor)| {
         let values = single(&path, "values", tensor.values_opt()).map(in_role(role));
         values.chain(single(&path, "indices", tensor.indices_opt()).map(in_role(TensorRole::SparseIndices)))

@@ -59,8 +59,7 @@ impl Extent {
 impl ModelProto {
     /// Every tensor whose elements are in another file, with its path, such as `graph.initializer[3]`.
     pub fn external_tensors(&self) -> impl Iterator<Item = (String, ExternalData<'_>)> {
-        let tensors = self.scopes().flat_map(|scope| scope.tensors_with_paths());
-        tensors.filter_map(|(path, _, tensor)| Some((path, tensor.external()?)))
+        self.placed_tensors().filter_map(|placed| Some((placed.path, placed.tensor.external()?)))
     }
 
     /// The locations of the files that must go wherever the model goes. [`DataFile::find`] turns one into a path.

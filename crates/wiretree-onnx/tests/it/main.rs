@@ -2,5 +2,6 @@
 
 mod external;
 mod java_api;
+mod numbers;
 mod types;
 mod walk;
