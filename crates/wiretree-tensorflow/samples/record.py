@@ -1,7 +1,7 @@
 """Makes the other samples in this folder. Needs TensorFlow.
 
 `dump` is what TensorFlow records for `train.py`, with neutral paths and host name, and without the text of
-TensorFlow's own files.
+TensorFlow's own files. `logs` has one run as TensorFlow 2 writes scalars, and one as TensorFlow 1 and PyTorch do.
 """
 
 import shutil
@@ -12,9 +12,11 @@ from pathlib import Path
 
 import tensorflow as tf
 from tensorflow.core.protobuf.debug_event_pb2 import DebugEvent
+from tensorflow.core.util.event_pb2 import Event
 
 HERE = Path(__file__).resolve().parent
 HOST = "trainer"
+LOG_START = 1798232968
 REVIEWS = [
     ("A quiet, patient film that earns its ending.", 1, [0.08, 0.92]),
     ("Two hours of people explaining the plot.", 0, [0.81, 0.19]),
@@ -60,5 +62,22 @@ def record_reviews():
             writer.write(example.SerializeToString(deterministic=True))
 
 
+def record_logs():
+    for run, losses in (("train", [1.0, 0.5, 0.25]), ("validation", [1.25, 0.75])):
+        (HERE / "logs" / run).mkdir(parents=True, exist_ok=True)
+        with tf.io.TFRecordWriter(str(HERE / f"logs/{run}/events.out.tfevents.{LOG_START}.{HOST}")) as writer:
+            writer.write(Event(wall_time=LOG_START, file_version="brain.Event:2").SerializeToString())
+            for step, loss in enumerate(losses):
+                event = Event(wall_time=LOG_START + step + 0.5, step=step)
+                value = event.summary.value.add(tag="loss")
+                if run == "train":
+                    value.tensor.CopyFrom(tf.make_tensor_proto(loss))
+                    value.metadata.plugin_data.plugin_name = "scalars"
+                else:
+                    value.simple_value = loss
+                writer.write(event.SerializeToString())
+
+
 record_dump()
 record_reviews()
+record_logs()

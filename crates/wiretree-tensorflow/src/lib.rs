@@ -16,6 +16,8 @@
 //! | To | Start at |
 //! |---|---|
 //! | read or write training data | [`tfrecord`], [`Example`], [`SequenceExample`] |
+//! | read a model or a TensorBoard log | [`SavedModel`], [`GraphDef`], [`Event`], [`Scalars`] |
+//! | read a tensor's elements, or their statistics | [`TensorProto::numbers`] |
 //! | record a source file, restore it or compare it with the disk | [`DebuggedSourceFile::capture`], [`Source`] |
 //! | read a debugger's dump, or find where NaN came from | [`dump`] |
 
@@ -23,6 +25,8 @@ pub mod dump;
 pub mod tfrecord;
 
 mod error;
+mod numbers;
+mod scalars;
 mod source;
 
 mod generated {
@@ -34,7 +38,9 @@ use wiretree::reflect::FileDescriptor;
 
 pub use error::{Error, ErrorKind};
 pub use generated::tensorflow::*;
+pub use scalars::Scalars;
 pub use source::{Extractor, Freshness, Source};
+pub use wiretree_tensor as tensor;
 
 /// The files of this crate's schema, imports first.
 pub fn file_descriptors() -> Vec<FileDescriptor> {

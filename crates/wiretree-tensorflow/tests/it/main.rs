@@ -3,6 +3,7 @@
 mod dump;
 mod java_api;
 mod non_finite;
+mod scalars;
 mod source;
 mod summary;
 mod tfrecord;
