@@ -23,11 +23,13 @@
 //! |---|---|
 //! | `compile` | Rewrites the filter where jaq would answer otherwise than jq |
 //! | `builtins` | The functions |
+//! | `function` | Those that the calling program adds |
 //! | `value` | JSON's values, and jq's operations on them |
 //! | `message` | Messages as such values |
 
 mod builtins;
 mod compile;
+mod function;
 mod message;
 mod stack;
 pub mod suggest;
@@ -46,6 +48,7 @@ use wiretree::reflect::{DynamicMessage, MessageDescriptor};
 
 use self::builtins::{Kind, RegexCache, Run};
 use self::compile::Program;
+pub use self::function::{Function, FunctionInput};
 use self::message::{Context, Node};
 pub use self::value::{Markup, Printer};
 use self::value::{Type, Val, ValError};
@@ -77,10 +80,9 @@ pub struct Filter {
     regexes: RegexCache,
     host: Host,
     is_traced: bool,
-    /// Shared by all inputs that are only read.
-    query_context: Rc<Context>,
-    /// What `input_filename` and `record_number` give.
-    file_name: RefCell<Option<Bytes>>,
+    functions: Vec<Function>,
+    /// Shared by all inputs of one file that are only read.
+    query_context: RefCell<Rc<Context>>,
     record_number: Cell<Option<u64>>,
 }
 
@@ -109,19 +111,33 @@ impl Filter {
         variables: impl IntoIterator<Item = (String, Value)>,
         host: Host,
     ) -> Result<Self, Error> {
+        Self::compile_with(code, variables, host, Vec::new())
+    }
+
+    /// As [`Self::compile`], with further functions that `code` can call.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::compile`].
+    pub fn compile_with(
+        code: &str,
+        variables: impl IntoIterator<Item = (String, Value)>,
+        host: Host,
+        functions: Vec<Function>,
+    ) -> Result<Self, Error> {
         let given: Vec<_> = variables.into_iter().map(|(name, value)| (name, value.0)).collect();
         let arguments = Val::object([("positional", Val::array(Vec::new())), ("named", Val::object(given.clone()))]);
         let standard = [("ENV".to_owned(), builtins::environment()), ("ARGS".to_owned(), arguments)];
         let (names, values): (Vec<_>, Vec<_>) =
             standard.into_iter().chain(given).map(|(name, value)| (format!("${name}"), value)).unzip();
         Ok(Self {
-            program: compile::compile(code, &names)?,
+            program: compile::compile(code, &names, &Function::definitions(&functions))?,
+            functions,
             variables: Vars::new(values),
             regexes: RegexCache::default(),
-            query_context: Rc::new(Context::for_query(host.clone())),
+            query_context: RefCell::new(Rc::new(Context::for_query(host.clone()))),
             host,
             is_traced: false,
-            file_name: RefCell::default(),
             record_number: Cell::default(),
         })
     }
@@ -142,16 +158,19 @@ impl Filter {
     ///
     /// Call it for each record as it is read, also from the iterator behind `inputs`.
     pub fn set_origin(&self, file_name: Option<&str>, record_number: u64) {
-        let (mut current, file_name) = (self.file_name.borrow_mut(), file_name.map(str::as_bytes));
-        if current.as_deref() != file_name {
-            *current = file_name.map(Bytes::copy_from_slice);
+        if self.file_name().as_deref() != file_name {
+            self.query_context.replace(Rc::new(Context::for_query(self.host.clone()).in_file(file_name.map(Rc::from))));
         }
         self.record_number.set(Some(record_number));
     }
 
+    fn file_name(&self) -> Option<Rc<str>> {
+        self.query_context.borrow().file_name.clone()
+    }
+
     /// A message as an input of this filter.
     pub fn input(&self, message: DynamicMessage) -> Value {
-        Value(Node::root(message, self.query_context.clone()).into_val())
+        Value(Node::root(message, self.query_context.borrow().clone()).into_val())
     }
 
     /// Hands each output for `input` to `emit`. `rest` is what the filter's `inputs` reads. `halt` breaks with its status.
@@ -205,7 +224,8 @@ impl Filter {
         message: DynamicMessage,
         mut emit: impl FnMut(Edited) -> Result<(), E>,
     ) -> Result<(), E> {
-        let input = Node::root(message, Rc::new(Context::for_edit(self.host.clone(), self.is_traced)));
+        let context = Context::for_edit(self.host.clone(), self.is_traced).in_file(self.file_name());
+        let input = Node::root(message, Rc::new(context));
         self.run_alone(Value(input.clone().into_val()), |output| {
             let output = input.conform_output(output.0).map_err(Error::of)?;
             let message = output.to_message().map_err(Error::of)?;

@@ -36,7 +36,7 @@ pub fn functions() -> Vec<Function> {
             None => bome(Err(ValError::str("there are no more inputs"))),
         }),
         ("input_filename", v(0), |(context, _)| {
-            bome(Ok(context.data().filter.file_name.borrow().clone().map_or(Val::Null, Val::Str)))
+            bome(Ok(context.data().filter.file_name().as_deref().map_or(Val::Null, Val::text)))
         }),
         ("record_number", v(0), |(context, _)| {
             let number = context.data().filter.record_number.get();
@@ -47,6 +47,7 @@ pub fn functions() -> Vec<Function> {
             log((context, Val::array(vec![Val::constant("DEBUG:"), value])), "\n")
         }),
         ("stderr_empty", v(0), |call| log(call, "")),
+        ("_added", v(1), added),
         ("message_type", v(0), |(_, value)| bome(node(&value).map(|node| Val::text(node.shape().ty.full_name())))),
         ("message_size", v(0), |(_, value)| {
             bome(node(&value).and_then(|node| Ok(node.to_message()?.serialized_size().into())))
@@ -101,6 +102,13 @@ fn to_number(value: &Val) -> ValR {
         _ => value.as_content().and_then(|text| Number::parse(str::from_utf8(text).ok()?)),
     };
     number.map(Val::Num).ok_or_else(|| ValError::str(format_args!("cannot parse {value} as a number")))
+}
+
+/// Runs the [added function](crate::Function) at the position that the argument gives.
+fn added((mut context, value): Call<'_>) -> ValXs<'_> {
+    let (functions, index) = (&context.data().filter.functions, context.pop_var());
+    let function = index.position(0).and_then(|index| functions.get(index));
+    bome(function.ok_or_else(|| ValError::typ(index, "added function")).and_then(|function| function.call(&value)))
 }
 
 fn inputs((context, _): Call<'_>) -> ValXs<'_> {

@@ -93,7 +93,7 @@ fn to_bytes(value: Val) -> ValR {
     match &value {
         _ if let Some(node) = value.as_node() => Ok(Val::Bytes(node.to_message()?.to_bytes())),
         _ if let Some(content) = value.as_content() => Ok(Val::Bytes(content.clone())),
-        Val::Array(_) | Val::List(_) => Ok(Val::Bytes(value.items().map(byte).collect::<ValR<_>>()?)),
+        Val::Array(_) | Val::List(_) | Val::Lazy(_) => Ok(Val::Bytes(value.items().map(byte).collect::<ValR<_>>()?)),
         _ => Err(ValError::typ(value, "string, message or array of bytes")),
     }
 }

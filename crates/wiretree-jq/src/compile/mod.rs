@@ -10,7 +10,7 @@ use jaq_core::Compiler;
 use jaq_core::compile::Undefined;
 use jaq_core::load::lex::{StrPart, Tok, Token};
 use jaq_core::load::parse::Def;
-use jaq_core::load::{Arena, File, Lexer, Loader, Parser};
+use jaq_core::load::{self, Arena, File, Lexer, Loader, Parser};
 
 use self::rewrite::Rewriter;
 pub use self::rewrite::{Comparison, Constants};
@@ -50,8 +50,8 @@ pub struct Program {
     pub parses_json: bool,
 }
 
-/// `variables` are the names of the global ones, each with its `$`.
-pub fn compile(code: &str, variables: &[String]) -> Result<Program, Error> {
+/// `variables` are the names of the global ones, each with its `$`. `added` has the definitions of added functions.
+pub fn compile(code: &str, variables: &[String], added: &str) -> Result<Program, Error> {
     let stack = (code.len() + 256) * STACK_PER_BYTE;
     stacker::maybe_grow(stack, stack, || {
         let code = if code.trim().is_empty() { "." } else { code };
@@ -65,7 +65,9 @@ pub fn compile(code: &str, variables: &[String]) -> Result<Program, Error> {
 
         let mut rewriter = Rewriter::new(&arena, variables);
         let main = Def { name: MAIN, args: Vec::new(), body: rewriter.term(body, None) };
-        let library = builtins::definitions();
+        let mut library = builtins::definitions();
+        let added = load::parse(added, |parser| parser.defs());
+        library.extend(added.ok_or_else(|| Error::new("the name of an added function is not an identifier"))?);
         let known: Vec<_> = library.iter().map(|definition| (definition.name, definition.args.len())).collect();
         let mut definitions = rewriter.needed_definitions(library);
         definitions.push(main);

@@ -30,6 +30,7 @@ mod well_known;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use bytes::Bytes;
 use wiretree::reflect::DynamicMessage;
@@ -39,6 +40,7 @@ pub use self::map::Map;
 pub use self::node::Node;
 pub use self::place::Place;
 use self::rebuilt::Rebuilt;
+pub use self::scalar::read_plain;
 pub use self::shape::{EnumValue, Field};
 pub use self::time::Time;
 pub use self::well_known::WellKnown;
@@ -47,6 +49,8 @@ use crate::Host;
 /// What all values that come from one input share.
 pub struct Context {
     host: Host,
+    /// The file that the input came from.
+    pub file_name: Option<Rc<str>>,
     /// `None` where nothing is written, so that nothing can be lost.
     rebuilt: Option<Rebuilt>,
     /// Whether the input is JSON or text that is to be kept. That may hold what its message does not show, such as a zero.
@@ -57,7 +61,11 @@ pub struct Context {
 
 impl Context {
     pub fn for_query(host: Host) -> Self {
-        Self { host, rebuilt: None, is_traced: false, payloads: RefCell::default() }
+        Self { host, file_name: None, rebuilt: None, is_traced: false, payloads: RefCell::default() }
+    }
+
+    pub fn in_file(self, file_name: Option<Rc<str>>) -> Self {
+        Self { file_name, ..self }
     }
 
     pub fn for_edit(host: Host, is_traced: bool) -> Self {

@@ -36,7 +36,7 @@ impl PartialEq for Val {
             (Self::Enum(value), Self::Str(name)) | (Self::Str(name), Self::Enum(value)) => {
                 value.name == name || value.number_of(name) == Some(value.number)
             }
-            (left @ (Self::Array(_) | Self::List(_)), right) if left.len() != right.len() => false,
+            (left @ (Self::Array(_) | Self::List(_) | Self::Lazy(_)), right) if left.len() != right.len() => false,
             _ => self
                 .relate_by(other, |left, right| if left == right { Ordering::Equal } else { Ordering::Less })
                 .is_eq(),

@@ -90,7 +90,7 @@ impl Val {
     fn remove<'a>(&mut self, steps: &[Self]) -> ValX<'a, ()> {
         match self {
             _ if steps.is_empty() => {}
-            Self::Array(_) | Self::List(_) => {
+            Self::Array(_) | Self::List(_) | Self::Lazy(_) => {
                 let doomed: HashSet<_> = steps.iter().filter_map(|step| step.position(0)).collect();
                 if let Self::List(list) = self
                     && let Some(rest) = list.without(|at| doomed.contains(&at))

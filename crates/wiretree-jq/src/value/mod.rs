@@ -5,6 +5,7 @@ mod compare;
 mod delete;
 mod difference;
 mod json;
+mod lazy;
 mod number;
 mod print;
 mod read;
@@ -21,6 +22,7 @@ use jaq_core::box_iter::BoxIter;
 use jaq_core::path::Opt;
 use jaq_core::val::Range;
 
+pub use self::lazy::LazyList;
 pub use self::number::{Number, Rounding};
 pub use self::print::{Markup, Printer, count};
 pub use self::spelling::{decode_base64, decode_hex, keys_for};
@@ -58,6 +60,8 @@ pub enum Val {
     WellKnown(Rc<WellKnown>),
     /// An array: a repeated field.
     List(Rc<List>),
+    /// An array that an added function gave.
+    Lazy(Rc<LazyList>),
     /// An object: a map field.
     Map(Rc<Map>),
     /// A null that knows what it would be, so that names below it are still checked and assignments can create it.
@@ -156,7 +160,7 @@ impl Val {
             Self::Bool(_) => Type::Boolean,
             Self::Num(_) => Type::Number,
             Self::Str(_) | Self::Bytes(_) | Self::Decoded(_) | Self::Enum(_) => Type::String,
-            Self::Array(_) | Self::List(_) => Type::Array,
+            Self::Array(_) | Self::List(_) | Self::Lazy(_) => Type::Array,
             Self::Object(_) | Self::Message(_) | Self::Map(_) => Type::Object,
             Self::WellKnown(known) => known.view.type_of(),
         }

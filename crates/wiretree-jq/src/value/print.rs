@@ -71,7 +71,7 @@ impl Printer {
                 out.write_all(b"\"")
             }),
             Val::WellKnown(known) => self.value(out, &known.view, depth),
-            Val::Array(_) | Val::List(_) => {
+            Val::Array(_) | Val::List(_) | Val::Lazy(_) => {
                 self.children(out, *b"[]", value.clone().items().map(|item| (None, item)), depth)
             }
             Val::Object(_) | Val::Message(_) | Val::Map(_) if self.sort_keys => {

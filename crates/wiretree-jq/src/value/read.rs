@@ -18,6 +18,7 @@ impl Val {
             Self::Object(object) => object.entries.len(),
             Self::Message(node) => node.set_fields().count(),
             Self::List(list) => list.len(),
+            Self::Lazy(list) => list.len(),
             Self::Map(map) => map.len(),
             other => other.as_text().map_or(0, |text| text.chars().count()),
         }
@@ -27,6 +28,7 @@ impl Val {
         match self.plain() {
             Self::Array(array) => array.0.get(index).cloned().unwrap_or_default(),
             Self::List(list) => list.get(index),
+            Self::Lazy(list) => list.get(index),
             Self::Bytes(bytes) => bytes.get(index).map_or(Self::Null, |byte| usize::from(*byte).into()),
             _ => Self::Null,
         }
@@ -66,10 +68,10 @@ impl Val {
             (Self::Object(object), _) if let Some(key) = object.key(index) => {
                 Ok(object.entries.get(&key).cloned().unwrap_or_default())
             }
-            (Self::Array(_) | Self::List(_) | Self::Bytes(_), Type::Number) => {
+            (Self::Array(_) | Self::List(_) | Self::Lazy(_) | Self::Bytes(_), Type::Number) => {
                 Ok(index.position(self.len()).map_or(Self::Null, |index| self.item(index)))
             }
-            (Self::Array(_) | Self::List(_), Type::Array) => self.indices(index),
+            (Self::Array(_) | Self::List(_) | Self::Lazy(_), Type::Array) => self.indices(index),
             (Self::Null, Type::String | Type::Number) => Ok(Self::Null),
             (_, Type::Object) => self.slice(index.as_range()?),
             (Self::Unset(place), _) => place.get_below(index),
@@ -89,7 +91,9 @@ impl Val {
             (Self::WellKnown(known), _) => known.has(key),
             (Self::Map(map), _) => Ok(map.contains(&map.key(key)?)),
             (Self::Object(object), _) if let Some(key) = object.key(key) => Ok(object.entries.contains_key(&key)),
-            (Self::Array(_) | Self::List(_), Some(at)) => Ok((0.0..self.len() as f64).contains(&at.to_f64().trunc())),
+            (Self::Array(_) | Self::List(_) | Self::Lazy(_), Some(at)) => {
+                Ok((0.0..self.len() as f64).contains(&at.to_f64().trunc()))
+            }
             (Self::Null | Self::Unset(_), _) => Ok(false),
             _ => Err(self.not_indexable(key)),
         }
@@ -106,6 +110,7 @@ impl Val {
                 let offset = |index| text.char_indices().nth(index).map_or(text.len(), |(offset, ..)| offset);
                 Ok(self.derived(text.slice(offset(start)..offset(end))))
             }
+            Self::Lazy(list) => Ok(Self::Lazy(Rc::new(list.slice(start..end)))),
             Self::Array(_) | Self::List(_) => Ok((start..end).map(|index| self.item(index)).collect()),
             _ => Err(ValError::typ(self.clone(), "array or string")),
         }

@@ -60,6 +60,10 @@ impl Val {
                 known.ensure_unambiguous(path)?;
                 self.open_well_known(step, |inside| inside.update(path, change))
             }
+            (Self::Lazy(_), _) => {
+                *self = mem::take(self).items().collect();
+                self.update(path, change)
+            }
             (Self::Map(map), _) => {
                 let key = map.key(step)?;
                 let mut child = map.get(&key);
@@ -158,7 +162,7 @@ impl Val {
             (_, Self::WellKnown(old)) => self.is_same(&old.view),
             (Self::List(new), Self::List(old)) => new.is_same(old),
             (Self::Map(new), Self::Map(old)) => new.is_same(old),
-            (Self::Array(_), Self::List(old)) => {
+            (Self::Array(_) | Self::Lazy(_), Self::List(old)) => {
                 self.len() == old.len() && self.clone().items().enumerate().all(|(at, item)| item.is_same(&old.get(at)))
             }
             (Self::Object(new), Self::Map(map)) => {

@@ -1,5 +1,6 @@
 //! What filters do with messages. That they answer as jq does on plain values is tested against jq itself.
 
+mod added;
 mod editing;
 mod hostile;
 mod loss;
