@@ -83,6 +83,17 @@ impl<'a, 'w> Printer<'a, 'w> {
         self.token(Token::Comment, &remark);
     }
 
+    /// Prints a comment after what the line has so far.
+    pub fn comment(&mut self, text: &str) {
+        self.token(Token::Comment, &format!("# {}", text.replace(char::is_control, " ")));
+    }
+
+    pub fn comment_line(&mut self, text: &str) {
+        self.start_line();
+        self.comment(text);
+        self.end_line();
+    }
+
     pub fn string(&mut self, mut text: &str) -> Outcome {
         let pieces = std::iter::from_fn(|| {
             let piece;

@@ -12,6 +12,7 @@
 //! `Debug` prints messages in this format, on one line for `{:?}` and indented for `{:#?}`. It shows unknown fields,
 //! and hides the values of fields that have the option `debug_redact`.
 
+mod commenter;
 mod edit;
 mod layout;
 mod lexer;
@@ -24,6 +25,7 @@ mod unknown;
 use std::fmt;
 use std::io::Write;
 
+pub use commenter::Commenter;
 pub use edit::Editor;
 pub use options::{Options, Token};
 

@@ -1,5 +1,8 @@
 //! The settings of the text format.
 
+use std::sync::Arc;
+
+use super::Commenter;
 use crate::reflect::DynamicMessage;
 use crate::textual::{Scope, Shared, shared_setters};
 
@@ -28,6 +31,7 @@ pub struct Options {
     pub(super) most_bytes: usize,
     pub(super) most_numbers: usize,
     pub(super) highlight: Option<Highlight>,
+    pub(super) commenter: Option<Arc<dyn Commenter>>,
 }
 
 type Highlight = fn(Token) -> (&'static str, &'static str);
@@ -44,7 +48,7 @@ pub enum Token {
     Number,
     /// The name of an enum value, `true` or `false`.
     Constant,
-    /// A remark about something left out.
+    /// A remark about something left out, or one of a [`Commenter`].
     Comment,
 }
 
@@ -64,6 +68,7 @@ impl Options {
             most_bytes: usize::MAX,
             most_numbers: usize::MAX,
             highlight: None,
+            commenter: None,
         }
     }
 
@@ -134,6 +139,13 @@ impl Options {
     /// Prints each token between the two strings that `marks` returns for its kind, such as a terminal's colour codes.
     pub fn highlight(mut self, marks: fn(Token) -> (&'static str, &'static str)) -> Self {
         self.highlight = Some(marks);
+        self
+    }
+
+    /// Prints the comments of `commenter`, unless the message is on a [single line](Self::single_line). While
+    /// [redacting](Self::redact), it is not asked about a message in which a redacted field is set.
+    pub fn commenter(mut self, commenter: impl Commenter + 'static) -> Self {
+        self.commenter = Some(Arc::new(commenter));
         self
     }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::layout::Printer;
-use super::{Options, REDACTED, Token, group_name, is_any, lexer};
+use super::{Commenter, Options, REDACTED, Token, group_name, is_any, lexer};
 use crate::reflect::{DynamicMessage, FieldRef, Kind, Value, ValueList};
 use crate::textual::{Outcome, Printout, Scope};
 use crate::{literal, wire};
@@ -12,7 +12,7 @@ pub(super) fn print(message: &DynamicMessage, options: &Options, out: &mut Print
     Printer::new(out, options).message(message, options.scope(message))
 }
 
-impl Printer<'_, '_> {
+impl<'a> Printer<'a, '_> {
     fn message(&mut self, message: &DynamicMessage, types: Scope<'_>) -> Outcome {
         let is_any = is_any(message.message_ref());
         match (is_any && self.options.expand_any).then(|| types.unpack(message, self.depth)) {
@@ -21,12 +21,17 @@ impl Printer<'_, '_> {
             }
             _ => {
                 let hides_payload = is_any && self.options.redact && types.may_hold_redacted(message);
+                let commenter = self.commenter_for(message).filter(|_| !hides_payload);
                 for (field, value) in message.present() {
-                    if hides_payload && field.kind == Kind::Bytes {
-                        self.redacted(field.name())?;
-                    } else {
-                        self.known_field(field, value, types)?;
+                    let is_scalar = !matches!(value, Value::Message(_) | Value::List(_) | Value::Map(_));
+                    match commenter.filter(|_| is_scalar).and_then(|it| it.on_field(message, field.number)) {
+                        Some(comment) => self.commented_field(field, value, &comment)?,
+                        None if hides_payload && field.kind == Kind::Bytes => self.redacted(field.name())?,
+                        None => self.known_field(field, value, types)?,
                     }
+                }
+                if let Some(comment) = commenter.and_then(|it| it.on_message(message)) {
+                    self.comment_line(&comment);
                 }
             }
         }
@@ -34,6 +39,21 @@ impl Printer<'_, '_> {
             message.handle().unknown_pieces().try_for_each(|piece| self.unknown_fields_of(message, piece))?;
         }
         Ok(())
+    }
+
+    fn commenter_for(&self, message: &DynamicMessage) -> Option<&'a dyn Commenter> {
+        let has_secrets = || self.options.redact && message.present().any(|(field, _)| field.is_redacted());
+        self.options.commenter.as_deref().filter(|_| !self.options.single_line && !has_secrets())
+    }
+
+    fn commented_field(&mut self, field: FieldRef<'_>, value: Value<'_>, comment: &str) -> Outcome {
+        self.field(&name_of(field), |this| {
+            this.out.put(": ");
+            this.scalar(field, value)?;
+            this.out.put("  ");
+            this.comment(comment);
+            Ok(())
+        })
     }
 
     fn unknown_fields_of(&mut self, message: &DynamicMessage, bytes: &[u8]) -> Outcome {
