@@ -11,11 +11,10 @@ use std::{
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
-use super::contents;
+use super::contents::{self, Hashing};
 use crate::{
     reflect::{DynamicMessage, Value, ValueList},
     stack::Depth,
-    textual::Scope,
 };
 
 /// How many fields in turn may serve to identify messages. Each round reads the unmatched ones once more.
@@ -28,15 +27,20 @@ const WINDOW: usize = 2048;
 pub(super) type Stretch = [Range<usize>; 2];
 
 /// Pairs of positions within `stretch`, ascending on both sides. The lists are in messages at `depth`.
-pub(super) fn pairs(lists: [ValueList<'_>; 2], stretch: Stretch, scope: Scope<'_>, depth: Depth) -> Vec<[usize; 2]> {
-    let mut aligner = Aligner { lists, scope, depth, pairs: Vec::new() };
+pub(super) fn pairs(
+    lists: [ValueList<'_>; 2],
+    stretch: Stretch,
+    hashing: Hashing<'_>,
+    depth: Depth,
+) -> Vec<[usize; 2]> {
+    let mut aligner = Aligner { lists, hashing, depth, pairs: Vec::new() };
     aligner.align(stretch, 0);
     aligner.pairs
 }
 
 struct Aligner<'a> {
     lists: [ValueList<'a>; 2],
-    scope: Scope<'a>,
+    hashing: Hashing<'a>,
     depth: Depth,
     pairs: Vec<[usize; 2]>,
 }
@@ -44,7 +48,7 @@ struct Aligner<'a> {
 impl<'a> Aligner<'a> {
     fn align(&mut self, stretch: Stretch, round: usize) {
         let has_choice = stretch[0].len().min(stretch[1].len()) > 0 && stretch[0].len().max(stretch[1].len()) > 1;
-        let hash = |element| contents::hash(element, self.scope, self.depth);
+        let hash = |element| self.hashing.value(element, self.depth);
         let hashes = match round {
             _ if !has_choice => None,
             0 => Some([0, 1].map(|side| self.elements(&stretch, side).map(hash).collect())),
@@ -95,14 +99,14 @@ impl<'a> Aligner<'a> {
 
     /// The number and hash of each `wanted` field. An `Any` has the fields of its payload, and its URL as number 0.
     fn field_hashes(&self, element: &DynamicMessage, wanted: impl Fn(u32) -> bool) -> Vec<(u32, u64)> {
-        let payload = contents::payload(element, self.scope, self.depth.next());
+        let payload = contents::payload(element, self.hashing.scope, self.depth.next());
         let (url, message, depth) = match &payload {
             Some(payload) => (element.present().next().map(|(_, url)| (0, url)), payload, self.depth.next().next()),
             None => (None, element, self.depth.next()),
         };
         let fields = url.into_iter().chain(message.present().map(|(field, value)| (field.number, value)));
         let fields = fields.filter(|(number, _)| wanted(*number));
-        fields.map(|(number, value)| (number, contents::hash(value, self.scope, depth))).collect()
+        fields.map(|(number, value)| (number, self.hashing.value(value, depth))).collect()
     }
 }
 

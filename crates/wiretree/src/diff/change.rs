@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{iter, sync::Arc};
 
 use super::Summary;
 use crate::{
@@ -14,11 +14,27 @@ use crate::{
 pub struct Change {
     pub(super) path: FieldPath,
     pub(super) field: Option<FieldDescriptor>,
+    pub(super) holders: Option<Arc<Holders>>,
     pub(super) sides: [Option<HeldValue>; 2],
     pub(super) summary: Option<Summary>,
     pub(super) is_redacted: bool,
     /// How it prints messages.
     pub(super) text: Arc<text::Options>,
+}
+
+/// A message in both versions, and those around it. All changes within it share this.
+pub(super) struct Holders {
+    pub messages: [DynamicMessage; 2],
+    pub outer: Option<Arc<Holders>>,
+}
+
+/// Lets go of the outer ones in a loop, since there may be too many to recurse.
+impl Drop for Holders {
+    fn drop(&mut self) {
+        while let Some(mut outer) = self.outer.take().and_then(Arc::into_inner) {
+            self.outer = outer.outer.take();
+        }
+    }
 }
 
 /// Which of the two messages have a value at the path of a [`Change`].
@@ -69,6 +85,12 @@ impl Change {
     /// The field that holds the value, or `None` for an unknown field, whose values are its encoded bytes.
     pub fn field(&self) -> Option<&FieldDescriptor> {
         self.field.as_ref()
+    }
+
+    /// The messages around the change, each in both versions: first those whose field differs, and last the two that
+    /// were compared. A program can name a change by them, or compare them in a way of its own.
+    pub fn holders(&self) -> impl Iterator<Item = &[DynamicMessage; 2]> {
+        iter::successors(self.holders.as_deref(), |holders| holders.outer.as_deref()).map(|holders| &holders.messages)
     }
 
     /// The value in the first message, as [`DynamicMessage::field_exact`] reads it.

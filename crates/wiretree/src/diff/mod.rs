@@ -19,6 +19,7 @@ mod contents;
 mod display;
 mod options;
 mod summary;
+mod tolerance;
 mod walk;
 
 pub use self::{
@@ -93,8 +94,8 @@ pub fn counterparts(
 }
 
 /// A hash that is the same for messages between which there are no changes. `Hash` goes by the bytes of an `Any`,
-/// and this by its contents. It may differ between releases, so do not store it.
+/// and this by its contents. Under a [tolerance](Options::tolerance) it ignores the values of floats. It may differ between releases, so do not store it.
 pub fn content_hash(message: &impl Reflect, options: &Options) -> u64 {
     let message = message.as_dynamic();
-    contents::hash_of_message(message, options.text.scope(message), Depth::ROOT)
+    contents::Hashing::new(message, options).message(message, Depth::ROOT)
 }

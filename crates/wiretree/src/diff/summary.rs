@@ -3,6 +3,7 @@ use std::{
     io::{self, BufRead},
 };
 
+use super::tolerance::{Tolerance, are_close};
 use crate::reflect::{Value, ValueList};
 
 /// The longest values that are shown in full, or for numbers compared one by one.
@@ -40,7 +41,7 @@ impl Summary {
             let (a, b) = (before.fill_buf()?, after.fill_buf()?);
             let len @ 1.. = a.len().min(b.len()) else { break };
             if a[..len] != b[..len] {
-                let piece = Self::of(a[..len].iter(), b[..len].iter(), "bytes");
+                let piece = Self::of(a[..len].iter(), b[..len].iter(), "bytes", |a, b| a == b);
                 differing += piece.differing;
                 first.get_or_insert(shorter + piece.first);
             }
@@ -58,24 +59,27 @@ impl Summary {
     pub(super) fn of_blobs([before, after]: [Value<'_>; 2]) -> Option<Self> {
         let short = if before.as_str().and(after.as_str()).is_some() { SHORT_STRING } else { SHORT_BYTES };
         let (before, after) = (before.blob()?, after.blob()?);
-        (before.len().max(after.len()) > short).then(|| Self::of(before.iter(), after.iter(), "bytes"))
+        (before.len().max(after.len()) > short).then(|| Self::of(before.iter(), after.iter(), "bytes", |a, b| a == b))
     }
 
     /// For two lists of numbers, if they are long.
-    pub(super) fn of_numbers([before, after]: [ValueList<'_>; 2]) -> Option<Self> {
-        (before.len().max(after.len()) > SHORT_LIST).then(|| Self::of(before.iter(), after.iter(), "values"))
+    pub(super) fn of_numbers([before, after]: [ValueList<'_>; 2], tolerance: Option<Tolerance>) -> Option<Self> {
+        let is_equal = |a, b| are_close(a, b, tolerance);
+        (before.len().max(after.len()) > SHORT_LIST).then(|| Self::of(before.iter(), after.iter(), "values", is_equal))
     }
 
-    fn of<I>(before: I, after: I, unit: &'static str) -> Self
+    fn of<I>(before: I, after: I, unit: &'static str, is_equal: impl Fn(I::Item, I::Item) -> bool) -> Self
     where
-        I: DoubleEndedIterator<Item: PartialEq> + ExactSizeIterator + Clone,
+        I: DoubleEndedIterator<Item: Copy> + ExactSizeIterator + Clone,
     {
         let (before_len, after_len) = (before.len(), after.len());
         let (shorter, longer) = (before_len.min(after_len), before_len.max(after_len));
         let mut pairs = before.clone().zip(after.clone());
-        let first = pairs.position(|(a, b)| a != b).unwrap_or(shorter);
-        let in_place = usize::from(first < shorter) + pairs.filter(|(a, b)| a != b).count() + longer - shorter;
-        let common_end = before.rev().zip(after.rev()).take(shorter - first).take_while(|(a, b)| a == b).count();
+        let first = pairs.position(|(a, b)| !is_equal(a, b)).unwrap_or(shorter);
+        let in_place =
+            usize::from(first < shorter) + pairs.filter(|&(a, b)| !is_equal(a, b)).count() + longer - shorter;
+        let common_end =
+            before.rev().zip(after.rev()).take(shorter - first).take_while(|&(a, b)| is_equal(a, b)).count();
         Self { before_len, after_len, differing: in_place.min(longer - first - common_end), first, unit }
     }
 }

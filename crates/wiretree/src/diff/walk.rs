@@ -8,17 +8,16 @@ use std::{
 
 use super::{
     Change, Counterparts, Options, Summary, align,
-    change::HeldValue,
-    contents::{self, PAYLOAD},
+    change::{HeldValue, Holders},
+    contents::{self, Hashing, PAYLOAD},
+    tolerance::{Tolerance, are_close},
 };
 use crate::{
     FieldPath, MapKey, PathStep, ReflectError,
     engine::comparable_unknown,
     reflect::{DynamicMessage, FieldRef, MessageRef, Value, ValueList, ValueMap},
     stack::Depth,
-    text,
-    textual::Scope,
-    wire,
+    text, wire,
 };
 
 type Messages<'a> = [&'a DynamicMessage; 2];
@@ -36,18 +35,21 @@ pub(super) fn run(
 ) -> Result<Found, ReflectError> {
     messages[0].check_same_type(messages[1])?;
     let text = Arc::new(options.text.clone().for_parts_of(messages[0]));
-    let scope = options.text.scope(messages[0]);
-    let mut walk = Walk { scope, text, wanted, path: FieldPath::ROOT, found: Found::default() };
+    let (hashing, tolerance) = (Hashing::new(messages[0], options), options.tolerance);
+    let mut walk =
+        Walk { hashing, tolerance, text, wanted, path: FieldPath::ROOT, holders: None, found: Found::default() };
     walk.messages(messages, Depth::ROOT);
     Ok(walk.found)
 }
 
 struct Walk<'a> {
-    scope: Scope<'a>,
+    hashing: Hashing<'a>,
+    tolerance: Option<Tolerance>,
     text: Arc<text::Options>,
     /// The type whose counterparts are gathered. If there is one, equal parts are walked too.
     wanted: Option<MessageRef<'a>>,
     path: FieldPath,
+    holders: Option<Arc<Holders>>,
     found: Found,
 }
 
@@ -61,6 +63,8 @@ impl Walk<'_> {
             }
             _ => {}
         }
+        let outer = self.holders.take();
+        self.holders = Some(Arc::new(Holders { messages: messages.map(Clone::clone), outer: outer.clone() }));
         let mut fields: Vec<_> = messages.iter().flat_map(|message| message.present()).map(|set| set.0).collect();
         fields.sort_by_key(|field| field.number);
         fields.dedup_by(|a, b| ptr::eq(a.def(), b.def()));
@@ -69,12 +73,13 @@ impl Walk<'_> {
             if is_payload && self.payloads(messages, field, depth) {
                 continue;
             }
-            let is_secret =
-                field.is_redacted() || (is_payload && messages.iter().any(|any| self.scope.may_hold_redacted(any)));
+            let is_secret = field.is_redacted()
+                || (is_payload && messages.iter().any(|any| self.hashing.scope.may_hold_redacted(any)));
             let compare = if is_secret && self.text.redact { Self::redacted_field } else { Self::field };
             self.step(PathStep::named(field.path_name()), |walk| compare(walk, messages, field, depth));
         }
         self.unknown_fields(messages, depth);
+        self.holders = outer;
     }
 
     /// Makes one change of all those in a field, because indices, keys and lengths tell of its value too.
@@ -100,7 +105,7 @@ impl Walk<'_> {
     }
 
     fn lists(&mut self, messages: Messages<'_>, field: FieldRef<'_>, lists: [ValueList<'_>; 2], depth: Depth) {
-        if let Some(summary) = field.kind.is_packable().then(|| Summary::of_numbers(lists)).flatten() {
+        if let Some(summary) = field.kind.is_packable().then(|| Summary::of_numbers(lists, self.tolerance)).flatten() {
             if summary.differing > 0 {
                 self.report(
                     Some(field),
@@ -110,13 +115,13 @@ impl Walk<'_> {
             }
             return;
         }
-        let [before, after] = lists;
-        let start = before.iter().zip(after).take_while(|&(a, b)| plainly_equal(a, b)).count();
+        let ([before, after], tolerance) = (lists, self.tolerance);
+        let start = before.iter().zip(after).take_while(|&(a, b)| plainly_equal(a, b, tolerance)).count();
         let from_the_end = before.iter().rev().zip(after.iter().rev()).take(before.len().min(after.len()) - start);
-        let end = from_the_end.take_while(|&(a, b)| plainly_equal(a, b)).count();
+        let end = from_the_end.take_while(|&(a, b)| plainly_equal(a, b, tolerance)).count();
         let ends = lists.map(|list| list.len() - end);
         let (equal_start, equal_end) = if self.wanted.is_some() { (0..start, 0..end) } else { (0..0, 0..0) };
-        let aligned = align::pairs(lists, ends.map(|end| start..end), self.scope, depth);
+        let aligned = align::pairs(lists, ends.map(|end| start..end), self.hashing, depth);
 
         let mut element = |indices: [Option<usize>; 2]| {
             let shown = indices[1].or(indices[0]).unwrap_or_default();
@@ -142,7 +147,7 @@ impl Walk<'_> {
         let (depth, skips_equal) = (depth.next(), self.wanted.is_none());
         let stands_out = |side: usize| {
             let is_kept =
-                move |&(key, value): &_| maps[1 - side].get(key).is_some_and(|kept| plainly_equal(value, kept));
+                move |&(key, value): &_| maps[1 - side].get(key).is_some_and(|kept| plainly_equal(value, kept, None));
             maps[side]
                 .iter()
                 .filter(move |entry| !(skips_equal && is_kept(entry)))
@@ -167,7 +172,8 @@ impl Walk<'_> {
             [Some(Value::Message(a)), Some(Value::Message(b))] if a.handle().table() == b.handle().table() => {
                 return depth.descend(|depth| self.messages([a, b], depth));
             }
-            [a, b] if a == b => return,
+            [None, None] => return,
+            [Some(a), Some(b)] if are_close(a, b, self.tolerance) => return,
             [a, b] => a.zip(b).and_then(|pair| Summary::of_blobs(pair.into())),
         };
         self.report(Some(field), [0, 1].map(|side| values[side].map(|_| place(side))), summary);
@@ -175,7 +181,7 @@ impl Walk<'_> {
 
     /// Compares what two `Any`s hold. Returns `false` if one cannot be unpacked, so that their bytes must be compared.
     fn payloads(&mut self, anys: Messages<'_>, field: FieldRef<'_>, depth: Depth) -> bool {
-        let payloads = anys.map(|any| contents::payload(any, self.scope, depth));
+        let payloads = anys.map(|any| contents::payload(any, self.hashing.scope, depth));
         if (0..2).any(|side| payloads[side].is_none() && anys[side].read(field).is_some()) {
             return false;
         }
@@ -224,6 +230,7 @@ impl Walk<'_> {
         self.found.changes.push_mut(Change {
             path: self.path.clone(),
             field: field.map(FieldRef::to_descriptor),
+            holders: self.holders.clone(),
             sides,
             summary,
             is_redacted: false,
@@ -245,9 +252,9 @@ fn same_bytes(messages: Messages<'_>) -> bool {
 }
 
 /// Equality as far as it shows without walking a message.
-fn plainly_equal(a: Value<'_>, b: Value<'_>) -> bool {
+fn plainly_equal(a: Value<'_>, b: Value<'_>, tolerance: Option<Tolerance>) -> bool {
     match (a, b) {
         (Value::Message(a), Value::Message(b)) => same_bytes([a, b]),
-        _ => a == b,
+        _ => are_close(a, b, tolerance),
     }
 }

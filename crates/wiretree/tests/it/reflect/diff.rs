@@ -44,6 +44,33 @@ fn encodings_of_one_value_do_not_differ() {
 }
 
 #[test]
+fn floats_within_a_tolerance_are_equal() {
+    let close = |before: &str, after: &str| {
+        let (options, messages) = (diff::Options::new().tolerance(0.01, 0.1), [before, after].map(order));
+        let is_close = diff::between_with(&messages[0], &messages[1], &options).unwrap().is_empty();
+        let [before, after] = messages.map(|message| diff::content_hash(&message, &options));
+        assert!(!is_close || before == after);
+        is_close
+    };
+    assert!(close("", "total: 0.01") && close("total: 10", "total: 11") && close("total: nan", "total: -nan"));
+    assert!(!close("", "total: 0.02") && !close("total: 10", "total: 8.9") && !close("priority: 100", "priority: 101"));
+    assert!(close("total: inf", "total: inf") && !close("total: inf", "total: 1") && !close("total: 1", "total: nan"));
+}
+
+#[test]
+fn a_change_knows_the_messages_around_it() {
+    let [before, after] = ["a", "b"].map(|sku| order(&format!("parent {{ lines {{ sku: '{sku}' }} }} note: '{sku}'")));
+    let changes = diff::between(&before, &after).unwrap();
+    let types = |path: &str| {
+        let change = changes.iter().find(|change| change.path() == path).unwrap();
+        assert_eq!(change.holders().last(), Some(&[before.clone(), after.clone()]));
+        Vec::from_iter(change.holders().map(|[_, after]| after.descriptor().name().to_owned()))
+    };
+    assert_eq!(types("parent.lines[0].sku"), ["Line", "Order", "Order"]);
+    assert_eq!(types("note"), ["Order"]);
+}
+
+#[test]
 fn lists_are_aligned() {
     check("sizes: [1, 2, 3, 4]", "sizes: [0, 1, 3, 5]", &["+ sizes[0]: 0", "- sizes[1]: 2", "~ sizes[3]: 4 -> 5"]);
     check(r#"tags: ["a", "a"]"#, r#"tags: "a""#, &[r#"- tags[1]: "a""#]);
