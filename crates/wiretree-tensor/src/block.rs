@@ -2,6 +2,9 @@
 //! of number and not for every element type.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::small_float::{SmallFloat, bfloat16, power_of_two};
 use crate::{Element, ElementType};
@@ -11,6 +14,9 @@ pub const BLOCK: u64 = 4096;
 
 /// A stretch up to this long takes less time to work through than to hand to another thread.
 const LONGEST_UNSHARED: u64 = 16 * BLOCK;
+
+/// `None` where threads cannot start. Rayon's global pool would panic there.
+static THREADS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
 
 pub struct Block {
     ty: ElementType,
@@ -113,6 +119,12 @@ pub fn reduce<T: Send>(range: Range<u64>, of_block: &(impl Fn(Range<u64>) -> T +
     let middle = range.start + (len / 2).next_multiple_of(BLOCK);
     let first = || reduce(range.start..middle, of_block, merge);
     let second = || reduce(middle..range.end, of_block, merge);
-    let (first, second) = if len > LONGEST_UNSHARED { rayon::join(first, second) } else { (first(), second()) };
+    let (first, second) = if len > LONGEST_UNSHARED
+        && let Some(threads) = &*THREADS
+    {
+        threads.join(first, second)
+    } else {
+        (first(), second())
+    };
     merge(first, second)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::block::reduce;
+use crate::block::{Numbers, reduce};
 use crate::{Element, Tensor};
 
 /// How far a float may move and still be equal: by `absolute`, plus `relative` times the magnitude that it had. By
@@ -52,14 +52,19 @@ impl Tensor<'_> {
         if self.len() != after.len() {
             return None;
         }
+        let are_real_floats =
+            [self, after].map(Tensor::element_type).iter().all(|ty| !ty.is_integer() && ty.parts() == 1);
         let of_block = |range: Range<u64>| {
             let (old, new) = (self.block(range.clone()), after.block(range.clone()));
-            if old.numbers == new.numbers {
-                return Comparison::default();
+            match (&old.numbers, &new.numbers) {
+                (old, new) if old == new => Comparison::default(),
+                // The usual case gets a loop of its own, in which the kind of each element is a constant.
+                (Numbers::Singles(old), Numbers::Singles(new)) if are_real_floats => {
+                    let pairs = old.iter().zip(new).map(|(old, new)| (Element::Single(*old), Element::Single(*new)));
+                    Comparison::of_pairs(range, pairs, tolerance)
+                }
+                _ => Comparison::of_pairs(range, old.into_elements().zip(new.into_elements()), tolerance),
             }
-            let pairs = range.zip(old.into_elements().zip(new.into_elements()));
-            let differences = pairs.filter_map(|(index, (old, new))| Comparison::of(index, old, new, tolerance));
-            differences.fold(Comparison::default(), Comparison::merge)
         };
         let stored = self.stored_len().max(after.stored_len());
         let found = reduce(0..stored, &of_block, Comparison::merge);
@@ -71,7 +76,13 @@ impl Tensor<'_> {
 }
 
 impl Comparison {
+    fn of_pairs(indexes: Range<u64>, pairs: impl Iterator<Item = (Element, Element)>, tolerance: Tolerance) -> Self {
+        let differences = indexes.zip(pairs).filter_map(|(index, (old, new))| Self::of(index, old, new, tolerance));
+        differences.fold(Self::default(), Self::merge)
+    }
+
     /// Of one element, if it differs.
+    #[inline(always)]
     fn of(index: u64, old: Element, new: Element, tolerance: Tolerance) -> Option<Self> {
         let differs = Self { differing: 1, first: Some(index), ..Self::default() };
         let moved = |distance: f64, magnitude: f64| Self {
@@ -124,5 +135,6 @@ fn integer(element: Element) -> Option<i128> {
 
 /// The distance from zero, always finite. `hypot` is slow, and real numbers do not need it.
 fn length([real, imaginary]: [f64; 2]) -> f64 {
-    if imaginary == 0.0 { real.abs() } else { real.hypot(imaginary) }.min(f64::MAX)
+    let length = if imaginary == 0.0 { real.abs() } else { real.hypot(imaginary) };
+    length.min(f64::MAX)
 }
