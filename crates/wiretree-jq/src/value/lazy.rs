@@ -25,9 +25,9 @@ impl LazyList {
         self.indexes.clone().nth(index).map_or(Val::Null, &*self.element)
     }
 
-    /// `range` lies within the list.
+    /// A bound that went through a float may have been rounded past the end.
     pub fn slice(&self, range: Range<usize>) -> Self {
-        let start = self.indexes.start;
-        Self { element: self.element.clone(), indexes: start + range.start..start + range.end }
+        let [start, end] = [range.start, range.end].map(|bound| self.indexes.start + bound.min(self.len()));
+        Self { element: self.element.clone(), indexes: start..end }
     }
 }
