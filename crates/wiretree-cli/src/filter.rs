@@ -7,6 +7,7 @@ use wiretree_jq::{Filter, Host, Value};
 
 use crate::schema::{self, Schema};
 use crate::source::FormatArgs;
+use crate::tensor;
 use crate::terminal::{safe_lines, write_stderr};
 
 /// Variables for a filter
@@ -32,5 +33,5 @@ pub fn compile(code: &str, variables: &Variables, schema: &Schema, format: &Form
     let pool = schema.pool.clone();
     let find_type = Rc::new(move |name: &str| pool.message(name).or_else(|| schema::built_in(name)));
     let host = Host { find_type, max_depth: format.max_depth.into(), log: |text| write_stderr(safe_lines(text)) };
-    Ok(Filter::compile(code, bindings, host)?)
+    Ok(Filter::compile_with(code, bindings, host, tensor::values::functions())?)
 }

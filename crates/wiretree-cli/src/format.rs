@@ -88,7 +88,8 @@ impl FileName {
     pub fn layout(&self) -> (Option<Format>, Option<Framing>) {
         let by_extension = self.extensions().rev().find_map(layout_of);
         by_extension
-            .or(self.is_debugger_dump().then_some((Some(Format::Binary), Some(Framing::Tfrecord))))
+            .or((self.is_debugger_dump() || self.is_event_log())
+                .then_some((Some(Format::Binary), Some(Framing::Tfrecord))))
             .unwrap_or_default()
     }
 
@@ -117,7 +118,26 @@ impl FileName {
             "onnx" | "onnxjson" => Some("onnx.ModelProto"),
             _ => is_tfrecord(extension).then_some("tensorflow.Example"),
         });
-        self.is_debugger_dump().then_some("tensorflow.DebugEvent").or(by_extension)
+        self.is_debugger_dump().then_some("tensorflow.DebugEvent").or(by_extension).or_else(|| self.tensorflow_type())
+    }
+
+    /// The names that TensorFlow and its tools give to logs and models.
+    fn tensorflow_type(&self) -> Option<&'static str> {
+        let has = |wanted| self.extensions().any(|extension| extension == wanted);
+        let is_message = has("pb") || has("pbtxt");
+        Some(match self.0[0].as_str() {
+            _ if self.is_event_log() => "tensorflow.Event",
+            "saved_model" if is_message || has("json") || has("txtpb") => "tensorflow.SavedModel",
+            "fingerprint" if is_message => "tensorflow.FingerprintDef",
+            "graph" if has("pbtxt") => "tensorflow.GraphDef",
+            stem if is_message && stem.contains("frozen") => "tensorflow.GraphDef",
+            _ if has("meta") && self.0.iter().any(|part| without_shard(part) == "ckpt") => "tensorflow.MetaGraphDef",
+            _ => return None,
+        })
+    }
+
+    fn is_event_log(&self) -> bool {
+        self.extensions().any(|extension| extension == "tfevents")
     }
 
     fn is_debugger_dump(&self) -> bool {

@@ -16,6 +16,7 @@ mod signals;
 mod source;
 mod table;
 mod target;
+mod tensor;
 mod terminal;
 mod unknown;
 mod watch;

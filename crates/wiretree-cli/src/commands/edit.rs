@@ -60,6 +60,7 @@ pub fn run(args: Args) -> Result<Answer> {
     while let Some(message) = source.next() {
         let message = message?;
         target.note_original(&message)?;
+        filter.set_origin(Some(source.name()), source.records().saturating_sub(1));
         let mut outputs = 0;
         let ran = filter.edit(message, |Edited { message: edited, lost_unknown_fields, provenance, .. }| {
             outputs += 1;

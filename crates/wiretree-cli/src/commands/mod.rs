@@ -11,6 +11,7 @@ mod log_input;
 mod mesos;
 mod onnx;
 mod query;
+mod scalars;
 mod show;
 mod size;
 mod tfdbg;
@@ -31,6 +32,7 @@ pub enum Command {
     Compile(compile::Args),
     Generate(generate::Args),
     Tfdbg(tfdbg::Args),
+    Scalars(scalars::Args),
     Onnx(onnx::Args),
     Mesos(mesos::Args),
     Yarn(yarn::Args),
@@ -50,6 +52,7 @@ impl Command {
             Self::Compile(args) => compile::run(args),
             Self::Generate(args) => generate::run(args),
             Self::Tfdbg(args) => tfdbg::run(args),
+            Self::Scalars(args) => scalars::run(args),
             Self::Onnx(args) => onnx::run(args),
             Self::Mesos(args) => mesos::run(args),
             Self::Yarn(args) => yarn::run(args),

@@ -192,7 +192,10 @@ impl Records<'_> {
 
     fn read(&mut self) -> Result<Option<Value>> {
         loop {
-            if let Some(message) = self.source.as_mut().and_then(Source::next) {
+            if let Some(source) = &mut self.source
+                && let Some(message) = source.next()
+            {
+                self.filter.set_origin(Some(source.name()), source.records().saturating_sub(1));
                 return Ok(Some(self.filter.input(message?)));
             }
             self.source = None;

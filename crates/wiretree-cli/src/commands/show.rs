@@ -9,6 +9,7 @@ use crate::output::Output;
 use crate::schema::SchemaArgs;
 use crate::source::{FormatArgs, Source, TEXT_RECORD};
 use crate::target::printing_error;
+use crate::tensor::Comments;
 use crate::terminal::paint;
 
 /// Print a message as a readable tree
@@ -64,6 +65,8 @@ pub fn run(args: Args) -> Result<Answer> {
     if let Some(schema) = &schema {
         options = options.pool(&schema.pool);
     }
+
+    options = options.commenter(Comments::new(&args.file));
 
     let is_stream = source.layout().is_stream();
     for (index, message) in source.take(args.limit.unwrap_or(usize::MAX)).enumerate() {

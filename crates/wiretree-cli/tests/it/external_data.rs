@@ -81,8 +81,8 @@ fn diff_compares_the_weights() {
         expect![[r#"
             $ wiretree diff a/m.onnx same/m.onnx
             $ wiretree diff a/m.onnx other/m.onnx
-            ~ graph.node[0].attribute[0].t (data of "c" in w.bin): 1 of 8 bytes differs, first at 7
-            ~ graph.initializer[0] (data of "w" in w.bin): 2 of 8 bytes differ, first at 5
+            ~ graph.node[0].attribute[0].t (data of "c" in w.bin): 1 of 2 elements differs, first at 1, max absolute 7.555e31, max relative 1.0
+            ~ graph.initializer[0] (data of "w" in w.bin): 1 of 2 elements differs, first at 1, max absolute 9.185e-20, max relative 0.1114
             --- status 1
             $ wiretree diff -q a/m.onnx other/m.onnx
             --- status 1
@@ -119,7 +119,7 @@ fn diff_follows_weights_that_move() {
         + graph.initializer[0].external_data[1]: { key: "offset" value: "0" }
         + graph.initializer[0].external_data[2]: { key: "length" value: "8" }
         + graph.initializer[0].data_location: EXTERNAL
-        ~ graph.initializer[0] (data of "w" in w.bin): 1 of 8 bytes differs, first at 7
+        ~ graph.initializer[0] (data of "w" in w.bin): 1 of 2 elements differs, first at 1, max absolute 0.951, max relative 1.0
         --- status 1
     "#]]);
 }
@@ -137,12 +137,12 @@ fn diff_compares_other_places_in_one_file() {
     sandbox.write("w.bin", "weights!weights?").session(
         &["diff 0.onnx ./0.onnx", "diff 0.onnx 8.onnx"],
         expect![[r#"
-        $ wiretree diff 0.onnx ./0.onnx
-        $ wiretree diff 0.onnx 8.onnx
-        ~ graph.initializer[0].external_data[1].value: "0" -> "8"
-        ~ graph.initializer[0] (data of "w" in w.bin): 1 of 8 bytes differs, first at 7
-        --- status 1
-    "#]],
+            $ wiretree diff 0.onnx ./0.onnx
+            $ wiretree diff 0.onnx 8.onnx
+            ~ graph.initializer[0].external_data[1].value: "0" -> "8"
+            ~ graph.initializer[0] (data of "w" in w.bin): 1 of 2 elements differs, first at 1, max absolute 0.951, max relative 1.153e18
+            --- status 1
+        "#]],
     );
 }
 

@@ -25,6 +25,8 @@ mod signals;
 mod size;
 mod stored;
 mod streams;
+mod tensorflow;
+mod tensors;
 mod terminal;
 mod tfdbg;
 mod yarn;

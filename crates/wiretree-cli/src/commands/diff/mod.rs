@@ -1,5 +1,6 @@
 mod align;
-mod external;
+mod tensor_line;
+mod tensors;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -7,24 +8,26 @@ use std::path::{Path, PathBuf};
 
 use anstyle::Style;
 use anyhow::{Result, ensure};
-use wiretree::diff::{self, ChangeKind};
+use wiretree::diff::{self, Change, ChangeKind};
 use wiretree::reflect::DynamicMessage;
+use wiretree_tensor::Tolerance;
 
 use self::align::{Aligned, Pair};
-use self::external::Weights;
+use self::tensors::{Line, Tensors};
 use crate::commands::Answer;
-use crate::model;
 use crate::output::Output;
 use crate::schema::SchemaArgs;
 use crate::source::{FormatArgs, Source};
-use crate::terminal::{paint, size, warn};
+use crate::terminal::{Palette, paint, size, warn};
 
 /// List the fields in which two files differ, and exit with 1 if there are any
 ///
-/// The external data of ONNX models is compared too. If some cannot be read and nothing else differs, the status is 2.
+/// Tensors are compared by their elements, with the external data of ONNX models. If some of that
+/// cannot be read and nothing else differs, the status is 2.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wiretree diff model.onnx renamed.onnx
+  wiretree diff model.onnx retrained.onnx --atol 1e-6 --rtol 1e-4
   wiretree diff order.binpb order.json --proto shop.proto --type shop.Order")]
 pub struct Args {
     /// The file as it was; - is standard input
@@ -38,6 +41,14 @@ pub struct Args {
     /// Print nothing; only the exit status tells
     #[arg(short, long)]
     quiet: bool,
+
+    /// Take floats for equal that differ by at most this, plus what --rtol allows
+    #[arg(long, value_name = "NUMBER", value_parser = parse_tolerance)]
+    atol: Option<f64>,
+
+    /// Take floats for equal that differ by at most this fraction of the one in A, plus what --atol allows
+    #[arg(long, value_name = "NUMBER", value_parser = parse_tolerance)]
+    rtol: Option<f64>,
 
     /// Print the values of fields that are marked debug_redact
     #[arg(long)]
@@ -53,15 +64,32 @@ pub struct Args {
     format: FormatArgs,
 }
 
+fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|number| (0.0..f64::INFINITY).contains(number))
+        .ok_or("expected a number from 0 up, like 1e-6")
+}
+
+impl Args {
+    fn tolerance(&self) -> Option<Tolerance> {
+        let (absolute, relative) = (self.atol.unwrap_or(0.0), self.rtol.unwrap_or(0.0));
+        self.atol.or(self.rtol).map(|_| Tolerance { absolute, relative })
+    }
+}
+
 pub fn run(args: Args) -> Result<Answer> {
     ensure!(
         args.before != Path::new("-") || args.after != Path::new("-"),
         "only one of the files can be standard input"
     );
     let schema = args.schema.require(&[&args.before, &args.after])?;
-    let options = diff::Options::new().pool(&schema.pool).max_depth(args.format.max_depth.into()).redact(!args.reveal);
-    let has_weights = model::is_model(&schema.ty) && !args.no_external_data;
-    let mut weights = has_weights.then(|| Weights::new([&args.before, &args.after]));
+    let mut options =
+        diff::Options::new().pool(&schema.pool).max_depth(args.format.max_depth.into()).redact(!args.reveal);
+    if let Some(Tolerance { absolute, relative }) = args.tolerance() {
+        options = options.tolerance(absolute, relative);
+    }
+    let mut tensors = Tensors::new(&args);
     let before = Source::open(&args.before, &args.format, Some(schema.clone()))?;
     let after = Source::open(&args.after, &args.format, Some(schema))?;
     let is_stream = before.layout().is_stream() || after.layout().is_stream();
@@ -82,32 +110,37 @@ pub fn run(args: Args) -> Result<Answer> {
             }
             Pair::Both(index, before, after) => {
                 let record = is_stream.then_some(index);
-                let mut changes = diff::between_with(&before, &after, &options)?;
-                let in_weights = match &mut weights {
-                    Some(weights) if !args.quiet || changes.is_empty() => {
-                        weights.compare([&before, &after], &mut changes)?
-                    }
-                    _ => Vec::new(),
+                let changes = diff::between_with(&before, &after, &options)?;
+                // Without a tolerance, no look at the elements could make changed data equal.
+                let lines = if args.quiet && args.tolerance().is_none() && !changes.is_empty() {
+                    changes.into_iter().map(Line::Field).collect()
+                } else {
+                    tensors.lines([&before, &after], changes)?
                 };
-                for change in changes {
-                    let style = match change.kind() {
-                        ChangeKind::Added => palette.good,
-                        ChangeKind::Removed => palette.bad,
-                        _ => palette.warning,
-                    };
-                    report.line(record, style, change)?;
+                for line in lines {
+                    match line {
+                        Line::Field(change) => report.line(record, style_of(&change, palette), change)?,
+                        Line::Tensor(tensor) => report.line(record, palette.warning, tensor)?,
+                    }
                 }
-                in_weights.iter().try_for_each(|difference| report.line(record, palette.warning, difference))?;
             }
         }
     }
     report.out.finish()?;
-    match weights.map_or(Ok(()), Weights::finish) {
+    match tensors.finish() {
         // The files differ whatever that data holds.
         Err(unread) if report.has_lines => warn(unread),
         result => result?,
     }
     Ok((!report.has_lines).into())
+}
+
+fn style_of(change: &Change, palette: Palette) -> Style {
+    match change.kind() {
+        ChangeKind::Added => palette.good,
+        ChangeKind::Removed => palette.bad,
+        _ => palette.warning,
+    }
 }
 
 struct Report {

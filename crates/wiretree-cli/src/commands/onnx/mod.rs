@@ -1,7 +1,9 @@
-//! `wiretree onnx`: reports on a model that leave its weights unread.
+//! `wiretree onnx`: reports on a model.
 
 mod external;
 mod info;
+mod npy_files;
+mod tensors;
 mod types;
 
 use std::path::{Path, PathBuf};
@@ -38,6 +40,16 @@ enum Command {
   wiretree onnx types model.onnx
   wiretree onnx types model.onnx --shapes")]
     Types(types::Args),
+
+    /// The name, type, shape and statistics of each tensor, and exit with 1 if any holds NaN
+    ///
+    /// min, max, mean and std are of the finite elements. If a tensor cannot be read and no other holds NaN, the status
+    /// is 2.
+    #[command(after_help = "Examples:
+  wiretree onnx tensors model.onnx
+  wiretree onnx tensors model.onnx --json
+  wiretree onnx tensors model.onnx --extract weights")]
+    Tensors(tensors::Args),
 }
 
 #[derive(clap::Args)]
@@ -57,12 +69,21 @@ pub fn run(args: Args) -> Result<Answer> {
     match args.command {
         Command::Info(args) => info::run(args),
         Command::Types(args) => types::run(args),
+        Command::Tensors(args) => tensors::run(args),
     }
 }
 
 impl ModelArgs {
+    /// The model, which may lack its weights.
     fn read(&self) -> Result<ModelProto> {
-        let model = self.outline().map_or_else(|| self.read_whole(), Ok)?;
+        self.accept(self.outline().map_or_else(|| self.read_whole(), Ok)?)
+    }
+
+    fn read_with_weights(&self) -> Result<ModelProto> {
+        self.accept(self.read_whole()?)
+    }
+
+    fn accept(&self, model: ModelProto) -> Result<ModelProto> {
         // Many other messages, and an empty file, parse as a model with nothing in it.
         let is_model = model.has_graph() || !model.functions().is_empty();
         ensure!(is_model, "{} is not an ONNX model: it has no graph", self.file.display());
