@@ -11,6 +11,8 @@ import onnx
 from onnx import helper, numpy_helper
 from onnx.defs import OpSchema
 
+import tensors
+
 
 def schema_for(type_string):
     parameter = OpSchema.FormalParameter("a", "T")
@@ -50,24 +52,32 @@ def data_size(tensor):
     return len(numpy_helper.from_array(numpy_helper.to_array(tensor)).raw_data)
 
 
-def describe(path):
-    model = onnx.load(path)
+def describe(path, model, held):
     values = [value for value in find(model, onnx.ValueInfoProto) if value.type.WhichOneof("value")]
     return {
         "path": str(path),
         "values": sorted([value.name, type_string(value.type), model_text(value.type)] for value in values),
-        "tensors": sorted([t.name, math.prod(t.dims), data_size(t)] for t in find(model, onnx.TensorProto)),
+        "tensors": sorted([t.name, math.prod(t.dims), data_size(t)] for t in held),
         "nodes": sum(1 for _ in find(model, onnx.NodeProto)),
     }
 
 
 def models(folder):
-    """The package's model files, and the models of its operator tests, which it builds on demand."""
+    """The package's model files, and the models of its operator tests, which it builds on demand.
+
+    Their tensors are also gathered into a model in `gathered`.
+    """
     from onnx.backend.test.case import node
 
     for case in node.collect_testcases():
         onnx.save(case.model, Path(folder) / f"{case.name}.onnx")
-    return map(describe, [*Path(onnx.__file__).parent.rglob("*.onnx"), *Path(folder).glob("*.onnx")])
+    found = []
+    for path in [*Path(onnx.__file__).parent.rglob("*.onnx"), *Path(folder).glob("*.onnx")]:
+        model = onnx.load(path)
+        held = list(find(model, onnx.TensorProto))
+        yield describe(path, model, held)
+        found += held
+    tensors.gather(found, Path(folder) / "gathered")
 
 
 def parse_types():

@@ -1,4 +1,4 @@
-"""Has TensorFlow write its schemas, TFRecord files, recorded sources and a dump in each mode into a folder."""
+"""Has TensorFlow write its schemas, TFRecord files, recorded sources, dumps, a model and logs into a folder."""
 
 import sys
 import zlib
@@ -7,17 +7,20 @@ from pathlib import Path
 import tensorflow as tf
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from tensorflow.core.example import example_pb2
-from tensorflow.core.protobuf import debug_event_pb2, debug_pb2
+from tensorflow.core.protobuf import debug_event_pb2, debug_pb2, fingerprint_pb2, saved_model_pb2
+from tensorflow.core.util import event_pb2
 from tensorflow.python.debug.lib import debug_events_reader, source_remote
 
 import faults
+from models import write_logs, write_saved_model, write_tensors
 
 MODES = ["NO_TENSOR", "CURT_HEALTH", "CONCISE_HEALTH", "FULL_HEALTH", "SHAPE", "FULL_TENSOR"]
 TEXTS = ["", "\n", "a\nb\n", "a\r\nb", "\ufeffé\n\n", "a\n\r\r\nb", "".join(map(chr, range(0x2100)))]
 
 
 def write_schemas(folder):
-    files, waiting = {}, [module.DESCRIPTOR for module in (example_pb2, debug_pb2, debug_event_pb2)]
+    modules = (example_pb2, debug_pb2, debug_event_pb2, event_pb2, fingerprint_pb2, saved_model_pb2)
+    files, waiting = {}, [module.DESCRIPTOR for module in modules]
     while waiting:
         file = waiting.pop()
         files[file.name] = file
@@ -83,4 +86,6 @@ def write_dumps(folder):
 
 if __name__ == "__main__":
     for write in (write_schemas, write_examples, write_sources, write_dumps):
+        write(Path(sys.argv[1]))
+    for write in (write_saved_model, write_logs, write_tensors):
         write(Path(sys.argv[1]))

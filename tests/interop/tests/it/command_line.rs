@@ -16,17 +16,17 @@ static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 /// A scratch folder that holds MiniLM as `model.onnx`, and a shell that has `wiretree`, `jq` and GNU `time`.
-struct Shell(PathBuf);
+pub struct Shell(PathBuf);
 
 impl Shell {
-    fn new(name: &str) -> Result<Self> {
+    pub fn new(name: &str) -> Result<Self> {
         let folder = oracles::scratch(name)?;
         std::os::unix::fs::symlink(minilm::model()?, folder.join("model.onnx"))?;
         Ok(Self(folder))
     }
 
     /// What `script` prints, if every command in it succeeds.
-    fn run(&self, script: &str) -> Result<String> {
+    pub fn run(&self, script: &str) -> Result<String> {
         let tools = [jq::prefix()?, conda::environment("time", &["time=1.10"])?];
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let path = tools.iter().map(|prefix| prefix.join("bin")).chain(std::env::split_paths(&inherited));
@@ -35,15 +35,19 @@ impl Shell {
         Ok(String::from_utf8(oracles::output(bash.args(["-eo", "pipefail", "-c", script]).current_dir(&self.0))?)?)
     }
 
-    fn python(&self, script: &str) -> Result<String> {
+    pub fn python(&self, script: &str) -> Result<String> {
         Ok(String::from_utf8(oracles::output(python::protobuf()?.script(script).current_dir(&self.0))?)?)
     }
 
     /// Runs a command whose peak of resident memory must stay under 40 MiB.
     fn run_lean(&self, command: &str) -> Result<String> {
+        self.run_within(40, command)
+    }
+
+    pub fn run_within(&self, mebibytes: u64, command: &str) -> Result<String> {
         let printed = self.run(&format!("env time --format=%M --output=peak {command}"))?;
         let peak: u64 = fs::read_to_string(self.0.join("peak"))?.trim().parse()?;
-        ensure!(peak < 40 << 10, "`{command}` took {peak} KiB");
+        ensure!(peak < mebibytes << 10, "`{command}` took {peak} KiB");
         Ok(printed)
     }
 }

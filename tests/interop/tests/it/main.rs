@@ -11,5 +11,6 @@ mod json_and_text;
 mod onnx;
 mod schema_comparison;
 mod tensorflow;
+mod tensors;
 mod writer;
 mod yarn_relayer;

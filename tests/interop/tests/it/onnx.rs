@@ -3,6 +3,8 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::io::Read;
+use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use oracles::{minilm, python};
@@ -10,6 +12,13 @@ use serde_json::{Value, json};
 use wiretree::prelude::*;
 use wiretree_onnx::tensor_proto::{DataLocation, DataType};
 use wiretree_onnx::{ModelProto, Totals, TypeProto};
+
+/// A folder with onnx's test models, and what it says of each. They take long to build, so the tests share them.
+pub static TEST_MODELS: LazyLock<(PathBuf, Vec<Value>)> = LazyLock::new(|| {
+    let folder = oracles::scratch("onnx-models").unwrap();
+    let described = ask(&[&"models", &folder], "").unwrap();
+    (folder, described)
+});
 
 fn ask(arguments: &[&dyn AsRef<OsStr>], input: &str) -> Result<Vec<Value>> {
     let mut oracle = python::protobuf()?.command();
@@ -20,7 +29,8 @@ fn ask(arguments: &[&dyn AsRef<OsStr>], input: &str) -> Result<Vec<Value>> {
 
 #[test]
 fn the_schema_is_onnxs() -> Result<()> {
-    let upstream = oracles::protobuf::descriptor_set(&python::protobuf()?.site_packages()?, &["onnx/onnx-ml.proto"])?;
+    let files = ["onnx/onnx-ml.proto", "onnx/onnx-data.proto"];
+    let upstream = oracles::protobuf::descriptor_set(&python::protobuf()?.site_packages()?, &files)?;
     let ours = wiretree_onnx::file_descriptors();
     assert!(interop::schema::compare(ours.iter().map(|file| file.proto()), &upstream)? > 190);
 
@@ -58,7 +68,7 @@ fn minilm_is_read_rightly_and_written_back_byte_for_byte() -> Result<()> {
 
 #[test]
 fn every_test_model_writes_back_and_has_onnxs_types_and_sizes() -> Result<()> {
-    let models = ask(&[&"models", &oracles::scratch("onnx-models")?], "")?;
+    let (_, models) = &*TEST_MODELS;
     assert!(models.len() > 2000, "{}", models.len());
     for expected in models {
         let path = expected["path"].as_str().expect("a path");
@@ -72,7 +82,7 @@ fn every_test_model_writes_back_and_has_onnxs_types_and_sizes() -> Result<()> {
         values.sort();
         tensors.sort();
         let nodes: u64 = model.inventory().operators.values().sum();
-        assert_eq!(json!({ "path": path, "values": values, "tensors": tensors, "nodes": nodes }), expected);
+        assert_eq!(json!({ "path": path, "values": values, "tensors": tensors, "nodes": nodes }), *expected);
     }
     Ok(())
 }

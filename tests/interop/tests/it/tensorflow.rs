@@ -17,7 +17,7 @@ const COMPRESSIONS: [(Compression, &str); 3] =
     [(Compression::None, "PLAIN"), (Compression::Gzip, "GZIP"), (Compression::Zlib, "ZLIB")];
 
 /// The folder that `write.py` fills. TensorFlow takes seconds to start, so the tests share one run.
-static WRITTEN: LazyLock<PathBuf> = LazyLock::new(|| {
+pub static WRITTEN: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = oracles::scratch("tensorflow-written").unwrap();
     run("write.py", &folder).unwrap();
     folder
@@ -76,7 +76,7 @@ fn sorted<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
 fn the_schemas_are_tensorflows() -> Result<()> {
     let ours = wiretree_tensorflow::file_descriptors();
     let upstream = fs::read(WRITTEN.join("schemas.binpb"))?;
-    assert!(interop::schema::compare(ours.iter().map(|file| file.proto()), &upstream)? > 190);
+    assert!(interop::schema::compare(ours.iter().map(|file| file.proto()), &upstream)? > 500);
     Ok(())
 }
 
