@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import onnx
+import tensors
 from onnx import helper, numpy_helper
 from onnx.defs import OpSchema
-
-import tensors
 
 
 def schema_for(type_string):

@@ -4,15 +4,14 @@ import sys
 import zlib
 from pathlib import Path
 
+import faults
 import tensorflow as tf
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
+from models import write_logs, write_saved_model, write_tensors
 from tensorflow.core.example import example_pb2
 from tensorflow.core.protobuf import debug_event_pb2, debug_pb2, fingerprint_pb2, saved_model_pb2
 from tensorflow.core.util import event_pb2
 from tensorflow.python.debug.lib import debug_events_reader, source_remote
-
-import faults
-from models import write_logs, write_saved_model, write_tensors
 
 MODES = ["NO_TENSOR", "CURT_HEALTH", "CONCISE_HEALTH", "FULL_HEALTH", "SHAPE", "FULL_TENSOR"]
 TEXTS = ["", "\n", "a\nb\n", "a\r\nb", "\ufeffé\n\n", "a\n\r\r\nb", "".join(map(chr, range(0x2100)))]
