@@ -1,7 +1,7 @@
 //! wiretree with a schema loaded at run time.
 
 use harness::{EDITED, Job, Row, Summand};
-use wiretree::reflect::{DescriptorPool, DynamicBuilder, DynamicMessage, ReflectError, Value};
+use wiretree::reflect::{DescriptorPool, DynamicBuilder, DynamicMessage, ReflectError, Value, ValueList, ValueMap, ValueSlice};
 use wiretree::{Bytes, json};
 
 use crate::buffers;
@@ -31,9 +31,14 @@ pub fn run(job: &Job) {
 }
 
 fn read(message: &DynamicMessage) -> u64 {
-    message.fields().map(|(_, value)| read_value(value)).fold(1, u64::wrapping_add)
+    message.field_refs().fold(
+        1,
+        #[inline(always)]
+        |sum, (_, value)| sum.wrapping_add(read_value(value)),
+    )
 }
 
+#[inline(always)]
 fn read_value(value: Value<'_>) -> u64 {
     match value {
         Value::Bool(value) => value.summand(),
@@ -46,12 +51,35 @@ fn read_value(value: Value<'_>) -> u64 {
         Value::String(value) => value.summand(),
         Value::Bytes(value) => value.summand(),
         Value::Message(message) => read(message),
-        Value::List(list) => list.iter().map(read_value).fold(0, u64::wrapping_add),
-        Value::Map(map) => {
-            map.iter().fold(0, |sum, (key, value)| sum.wrapping_add(read_value(key)).wrapping_add(read_value(value)))
-        }
-        other => unreachable!("a new kind of value: {other:?}"),
+        Value::List(list) => read_list(list),
+        Value::Map(map) => read_map(map),
+        _ => unreachable!("a new kind of value"),
     }
+}
+
+fn read_list(list: ValueList<'_>) -> u64 {
+    fn sum<T>(elements: &[T], read: impl Fn(&T) -> u64) -> u64 {
+        elements.iter().map(read).fold(0, u64::wrapping_add)
+    }
+    match list.as_slice() {
+        Some(ValueSlice::Bool(elements)) => sum(elements, Summand::summand),
+        Some(ValueSlice::I32(elements) | ValueSlice::Enum(elements)) => sum(elements, Summand::summand),
+        Some(ValueSlice::I64(elements)) => sum(elements, Summand::summand),
+        Some(ValueSlice::U32(elements)) => sum(elements, Summand::summand),
+        Some(ValueSlice::U64(elements)) => sum(elements, Summand::summand),
+        Some(ValueSlice::F32(elements)) => sum(elements, Summand::summand),
+        Some(ValueSlice::F64(elements)) => sum(elements, Summand::summand),
+        Some(ValueSlice::Message(elements)) => sum(elements, read),
+        None => read_blobs(list),
+    }
+}
+
+fn read_blobs(list: ValueList<'_>) -> u64 {
+    list.iter().fold(0, |sum, element| sum.wrapping_add(read_value(element)))
+}
+
+fn read_map(map: ValueMap<'_>) -> u64 {
+    map.iter().fold(0, |sum, (key, value)| sum.wrapping_add(read_value(key)).wrapping_add(read_value(value)))
 }
 
 fn edit(builder: &mut DynamicBuilder, path: &[&str]) -> Result<(), ReflectError> {

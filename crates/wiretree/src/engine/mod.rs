@@ -74,5 +74,7 @@ pub use schema::{
 };
 #[cfg(feature = "reflect")]
 pub(crate) use schema::{Schema, Source, TableLink};
+#[cfg(feature = "reflect")]
+pub(crate) use view::SetFields;
 pub use view::View;
 pub(crate) use view::{Entries, EntriesIter};

@@ -6,12 +6,14 @@ use crate::engine::{
     Blob, Body, Encoding, FieldKey, Handle, MapCell, Repaired, SLOTS, Shape, TableField,
     draft::MapCellIter,
     index::{ParsedBlobs, ParsedEntries},
-    record::StoredFields,
+    record::{Slots, StoredField, StoredFields},
 };
 use crate::path::MapKey;
 
 /// The value of a field, borrowed from its message. The variants follow [`Shape`](crate::engine::Shape).
 #[derive(Clone, Copy)]
+// With a tag of its own, and not one folded into a variant's, the compiler joins a match to the code that made the view.
+#[repr(u8)]
 pub enum View<'a> {
     /// A number, bool or enum: its own bits, zero-extended.
     Bits(u64),
@@ -256,6 +258,38 @@ impl<'a> Iterator for SetFields<'a> {
     }
 }
 
+/// The same for a parsed message that has all its fields in slots, as nearly every one does.
+#[cfg_attr(not(feature = "reflect"), expect(dead_code))]
+pub(crate) struct SlottedFields<'a>(Slots<'a>);
+
+#[cfg(feature = "reflect")]
+impl<'a> SlottedFields<'a> {
+    /// One flat loop, with a call of `step` for each common shape. Once that is inlined, its own matches fall away.
+    #[inline(always)]
+    pub(crate) fn try_fold<T, E>(
+        self,
+        mut result: T,
+        mut step: impl FnMut(T, &'a TableField, View<'a>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        for stored in self.0 {
+            let field = stored.field();
+            macro_rules! step_if_set {
+                ($view:expr) => {{
+                    let view = $view;
+                    if view.is_set(field) { step(result, field, view)? } else { result }
+                }};
+            }
+            result = match field.shape {
+                Shape::Bits => step_if_set!(stored.view_as(Shape::Bits)),
+                Shape::Text => step_if_set!(stored.view_as(Shape::Text)),
+                Shape::Message => step_if_set!(stored.view_as(Shape::Message)),
+                _ => step_if_set!(stored.view()),
+            };
+        }
+        Ok(result)
+    }
+}
+
 impl Handle {
     /// The value of a field that is set.
     ///
@@ -264,7 +298,18 @@ impl Handle {
     /// If the key is not one of this message's.
     pub(crate) fn view(&self, key: FieldKey) -> Option<View<'_>> {
         let field = self.table().field(key);
-        Some(self.stored_fields().get(field)?.view()).filter(|view| view.is_set(field))
+        self.stored_view(field).filter(|view| view.is_set(field))
+    }
+
+    /// What is stored for one of this message's fields, though it may not count as set.
+    #[inline(always)]
+    pub(crate) fn stored_view(&self, field: &TableField) -> Option<View<'_>> {
+        #[inline(never)]
+        fn anywhere<'a>(message: &'a Handle, field: &TableField) -> Option<StoredField<'a>> {
+            message.stored_fields().get(field)
+        }
+        let slotted = self.record().and_then(|record| record.slots().only(field.bit).next());
+        Some(slotted.or_else(|| anywhere(self, field))?.view())
     }
 
     /// The same for the field at `index`, if it has the shape that the caller expects.
@@ -279,6 +324,13 @@ impl Handle {
     #[inline]
     pub(crate) fn fields(&self) -> SetFields<'_> {
         SetFields(self.stored_fields())
+    }
+
+    #[cfg(feature = "reflect")]
+    #[inline(always)]
+    pub(crate) fn slotted_fields(&self) -> Option<SlottedFields<'_>> {
+        let record = self.record()?;
+        if record.listed().is_empty() { Some(SlottedFields(record.slots())) } else { None }
     }
 
     /// Like [`Self::fields`], with those that are stored but do not count as set.

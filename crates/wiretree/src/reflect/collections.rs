@@ -2,8 +2,31 @@
 
 use std::{fmt, iter::FusedIterator, ops::Range, slice};
 
-use super::{Value, convert::BadText};
-use crate::engine::{Encoding, Entries, EntriesIter, View};
+use super::{DynamicMessage, Value, convert::BadText};
+use crate::engine::{Encoding, Entries, EntriesIter, Handle, TableField, View, cast_slice, wrap_slice};
+
+/// A list or map field of a message. It is looked up again when it is read, which keeps [`Value`] small.
+#[derive(Clone, Copy)]
+pub(super) struct Collection<'a> {
+    pub message: &'a Handle,
+    pub field: &'a TableField,
+    pub bad_text: BadText,
+}
+
+impl<'a> Collection<'a> {
+    #[inline(always)]
+    fn view(self) -> View<'a> {
+        self.message.stored_view(self.field).unwrap_or(View::EMPTY_LIST)
+    }
+
+    /// A map's entries, and the encodings of their keys and values.
+    #[inline]
+    fn entries(self) -> (Entries<'a>, [Encoding; 2]) {
+        let entries = if let View::Map(entries) = self.view() { entries } else { Entries::Empty };
+        let [key, value] = self.field.map_fields().expect("the field is a map");
+        (entries, [key.kind, value.kind])
+    }
+}
 
 /// The elements of a repeated field.
 ///
@@ -25,23 +48,19 @@ pub struct ValueList<'a>(Elements<'a>);
 
 #[derive(Clone, Copy)]
 enum Elements<'a> {
-    Stored(View<'a>, Encoding, BadText),
+    Stored(Collection<'a>),
     Given(&'a [Value<'a>]),
 }
 
 impl<'a> ValueList<'a> {
     #[inline]
-    pub(super) fn stored(view: View<'a>, kind: Encoding, bad_text: BadText) -> Self {
-        Self(Elements::Stored(view, kind, bad_text))
+    pub(super) fn stored(list: Collection<'a>) -> Self {
+        Self(Elements::Stored(list))
     }
 
     /// The number of elements.
-    #[inline]
     pub fn len(&self) -> usize {
-        match self.0 {
-            Elements::Stored(view, ..) => view.count().unwrap_or(0),
-            Elements::Given(values) => values.len(),
-        }
+        self.iter().len()
     }
 
     /// Whether there are no elements.
@@ -51,19 +70,65 @@ impl<'a> ValueList<'a> {
     }
 
     /// The element at `index`.
-    #[inline]
     pub fn get(&self, index: usize) -> Option<Value<'a>> {
-        match self.0 {
-            Elements::Stored(view, kind, bad_text) => Some(Value::of_element(view.element(index)?, kind, bad_text)),
-            Elements::Given(values) => values.get(index).copied(),
-        }
+        self.iter().nth(index)
     }
 
     /// The elements in order.
-    #[inline]
+    #[inline(always)]
     pub fn iter(&self) -> ValueListIter<'a> {
-        ValueListIter { list: *self, indices: 0..self.len() }
+        let (source, len) = match self.0 {
+            Elements::Stored(list) => {
+                let view = list.view();
+                (Source::Stored(view, list.field.kind, list.bad_text), view.count().unwrap_or(0))
+            }
+            Elements::Given(values) => (Source::Given(values), values.len()),
+        };
+        ValueListIter { source, indices: 0..len }
     }
+
+    /// The elements as they lie in the message, which is the quickest way to read many.
+    ///
+    /// It is `None` for strings and bytes, for a field that is not set, and for a list that was made from [`Value`]s.
+    #[inline(always)]
+    pub fn as_slice(&self) -> Option<ValueSlice<'a>> {
+        let Elements::Stored(list) = self.0 else { return None };
+        Some(match (list.view(), list.field.kind) {
+            (View::Messages(messages), _) => ValueSlice::Message(wrap_slice(messages)),
+            (View::Bools(bools), _) => ValueSlice::Bool(bools),
+            (View::Words32(words), Encoding::Float) => ValueSlice::F32(cast_slice(words)),
+            (View::Words32(words), Encoding::Enum) => ValueSlice::Enum(cast_slice(words)),
+            (View::Words32(words), Encoding::Uint32 | Encoding::Fixed32) => ValueSlice::U32(words),
+            (View::Words32(words), _) => ValueSlice::I32(cast_slice(words)),
+            (View::Words64(words), Encoding::Double) => ValueSlice::F64(cast_slice(words)),
+            (View::Words64(words), Encoding::Uint64 | Encoding::Fixed64) => ValueSlice::U64(words),
+            (View::Words64(words), _) => ValueSlice::I64(cast_slice(words)),
+            _ => return None,
+        })
+    }
+}
+
+/// The elements of a list, by the variant of [`Value`] that each would be.
+#[derive(Clone, Copy, Debug)]
+pub enum ValueSlice<'a> {
+    /// Of `bool`.
+    Bool(&'a [bool]),
+    /// Of `int32`, `sint32` or `sfixed32`.
+    I32(&'a [i32]),
+    /// Of `int64`, `sint64` or `sfixed64`.
+    I64(&'a [i64]),
+    /// Of `uint32` or `fixed32`.
+    U32(&'a [u32]),
+    /// Of `uint64` or `fixed64`.
+    U64(&'a [u64]),
+    /// Of `float`.
+    F32(&'a [f32]),
+    /// Of `double`.
+    F64(&'a [f64]),
+    /// The numbers of enum values.
+    Enum(&'a [i32]),
+    /// Of messages or groups.
+    Message(&'a [DynamicMessage]),
 }
 
 impl Default for ValueList<'_> {
@@ -85,25 +150,48 @@ impl fmt::Debug for ValueList<'_> {
 }
 
 /// An iterator over a [`ValueList`].
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct ValueListIter<'a> {
-    list: ValueList<'a>,
+    source: Source<'a>,
     indices: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Stored(View<'a>, Encoding, BadText),
+    Given(&'a [Value<'a>]),
+}
+
+impl<'a> Source<'a> {
+    #[inline(always)]
+    fn get(self, index: usize) -> Option<Value<'a>> {
+        match self {
+            Self::Stored(view, kind, bad_text) => Some(Value::of_element(view.element(index)?, kind, bad_text)),
+            Self::Given(values) => values.get(index).copied(),
+        }
+    }
+}
+
+impl fmt::Debug for ValueListIter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
 }
 
 impl<'a> Iterator for ValueListIter<'a> {
     type Item = Value<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Value<'a>> {
-        self.list.get(self.indices.next()?)
+        self.source.get(self.indices.next()?)
     }
 
     #[inline]
     fn nth(&mut self, skipped: usize) -> Option<Value<'a>> {
-        self.list.get(self.indices.nth(skipped)?)
+        self.source.get(self.indices.nth(skipped)?)
     }
 
+    #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         self.indices.size_hint()
     }
@@ -112,7 +200,7 @@ impl<'a> Iterator for ValueListIter<'a> {
 impl DoubleEndedIterator for ValueListIter<'_> {
     #[inline]
     fn next_back(&mut self) -> Option<Self::Item> {
-        self.list.get(self.indices.next_back()?)
+        self.source.get(self.indices.next_back()?)
     }
 }
 
@@ -124,19 +212,22 @@ pub struct ValueMap<'a>(Pairs<'a>);
 
 #[derive(Clone, Copy)]
 enum Pairs<'a> {
-    Stored(Entries<'a>, [Encoding; 2], BadText),
+    Stored(Collection<'a>),
     Given(&'a [(Value<'a>, Value<'a>)]),
 }
 
 impl<'a> ValueMap<'a> {
     #[inline]
-    pub(super) fn stored(entries: Entries<'a>, kinds: [Encoding; 2], bad_text: BadText) -> Self {
-        Self(Pairs::Stored(entries, kinds, bad_text))
+    pub(super) fn stored(map: Collection<'a>) -> Self {
+        Self(Pairs::Stored(map))
     }
 
     /// The number of entries.
     pub fn len(&self) -> usize {
-        self.iter().len()
+        match self.0 {
+            Pairs::Stored(map) => map.view().count().unwrap_or(0),
+            Pairs::Given(entries) => entries.len(),
+        }
     }
 
     /// Whether there are no entries.
@@ -147,8 +238,9 @@ impl<'a> ValueMap<'a> {
     /// The value for `key`. A key of another type than the map's is never found.
     pub fn get(&self, key: Value<'_>) -> Option<Value<'a>> {
         match self.0 {
-            Pairs::Stored(entries, [key_kind, value_kind], bad_text) => {
-                Some(Value::of_element(entries.get(key.to_key(key_kind)?)?, value_kind, bad_text))
+            Pairs::Stored(map) => {
+                let (entries, [key_kind, value_kind]) = map.entries();
+                Some(Value::of_element(entries.get(key.to_key(key_kind)?)?, value_kind, map.bad_text))
             }
             Pairs::Given(entries) => entries.iter().rfind(|entry| entry.0 == key).map(|entry| entry.1),
         }
@@ -163,7 +255,10 @@ impl<'a> ValueMap<'a> {
     #[inline]
     pub fn iter(&self) -> ValueMapIter<'a> {
         ValueMapIter(match self.0 {
-            Pairs::Stored(entries, kinds, bad_text) => PairsIter::Stored(entries.iter(), kinds, bad_text),
+            Pairs::Stored(map) => {
+                let (entries, kinds) = map.entries();
+                PairsIter::Stored(entries.iter(), kinds, map.bad_text)
+            }
             Pairs::Given(entries) => PairsIter::Given(entries.iter()),
         })
     }
@@ -200,12 +295,13 @@ enum PairsIter<'a> {
 impl<'a> Iterator for ValueMapIter<'a> {
     type Item = (Value<'a>, Value<'a>);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         match &mut self.0 {
-            PairsIter::Stored(entries, [key_kind, value_kind], bad_text) => entries.next().map(|(key, value)| {
-                (Value::of_element(key, *key_kind, *bad_text), Value::of_element(value, *value_kind, *bad_text))
-            }),
+            PairsIter::Stored(entries, [key_kind, value_kind], bad_text) => {
+                let (key, value) = entries.next()?;
+                Some((Value::of_element(key, *key_kind, *bad_text), Value::of_element(value, *value_kind, *bad_text)))
+            }
             PairsIter::Given(entries) => entries.next().copied(),
         }
     }

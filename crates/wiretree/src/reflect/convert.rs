@@ -1,7 +1,7 @@
 //! Between [`Value`] and what the engine stores: from its views when reading, and checked into its cells when writing.
 
-use super::{DynamicMessage, FieldRef, Kind, Value, ValueList, ValueMap};
-use crate::engine::{Blob, Encoding, ListCell, MapCell, TableField, ValueCell, View};
+use super::{DynamicMessage, FieldRef, Kind, Value, ValueList, ValueMap, collections::Collection};
+use crate::engine::{Blob, Encoding, Handle, ListCell, MapCell, TableField, ValueCell, View};
 
 /// How a string that is not UTF-8 reads.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,15 +11,16 @@ pub(super) enum BadText {
 }
 
 impl<'a> Value<'a> {
-    /// The whole value of `field`.
-    #[inline]
-    pub(super) fn of_field(view: View<'a>, field: &TableField, bad_text: BadText) -> Self {
-        match (view, field.map_fields()) {
-            (View::Map(entries), Some([key, value])) => {
-                Self::Map(ValueMap::stored(entries, [key.kind, value.kind], bad_text))
+    /// The whole value of `field`, for which `message` has `view`.
+    #[inline(always)]
+    pub(super) fn of_field(message: &'a Handle, field: &'a TableField, view: View<'a>, bad_text: BadText) -> Self {
+        let collection = Collection { message, field, bad_text };
+        match view {
+            View::Bits(_) | View::Text(_) | View::Repaired(_) | View::Bytes(_) | View::Message(_) => {
+                Self::of_element(view, field.kind, bad_text)
             }
-            _ if view.count().is_some() => Self::List(ValueList::stored(view, field.kind, bad_text)),
-            _ => Self::of_element(view, field.kind, bad_text),
+            View::Map(_) => Self::Map(ValueMap::stored(collection)),
+            _ => Self::List(ValueList::stored(collection)),
         }
     }
 

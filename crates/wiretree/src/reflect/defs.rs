@@ -8,7 +8,7 @@ use std::{
     sync::{OnceLock, Weak},
 };
 
-use super::{Kind, Value};
+use super::{FieldDescriptor, Kind, Value, lent::Lent};
 use crate::{
     ExtensionRegistry,
     descriptor::{
@@ -96,6 +96,8 @@ pub(crate) struct MessageDef {
     pub by_json_name: NameIndex,
     /// Its fields and the extensions that hold one of its numbers.
     pub by_number: Vec<Id>,
+    /// The descriptors of those, once they have been asked for.
+    pub lent_fields: OnceLock<Lent<FieldDescriptor>>,
     /// Set when the pool is complete. The table is immortal or belongs to [`Defs::owner`].
     pub table: Option<TableLink>,
     #[cfg(feature = "json")]
@@ -213,6 +215,7 @@ impl MessageDef {
 }
 
 impl FieldDef {
+    #[inline]
     pub fn name(&self) -> &str {
         self.proto.name()
     }
@@ -268,9 +271,15 @@ impl NameIndex {
     }
 
     /// The first declaration of that name.
-    pub fn find<'a>(&self, name: &str, name_of: impl Fn(Id) -> &'a str) -> Option<Id> {
-        let at = self.0.partition_point(|&(len, id)| len < name.len() || len == name.len() && name_of(id) < name);
-        self.0.get(at).map(|entry| entry.1).filter(|&id| name_of(id) == name)
+    pub fn find<'a>(&self, name: impl AsRef<[u8]>, name_of: impl Fn(Id) -> &'a str) -> Option<Id> {
+        let (name, mut entries, mut found) = (name.as_ref(), &self.0[..], None);
+        // Unlike the standard searches, this compares no name twice.
+        while let (before, [(len, id), after @ ..]) = entries.split_at(entries.len() / 2) {
+            let order = len.cmp(&name.len()).then_with(|| name_of(*id).as_bytes().cmp(name));
+            found = if order.is_eq() { Some(*id) } else { found };
+            entries = if order.is_lt() { after } else { before };
+        }
+        found
     }
 
     /// A declaration whose name an earlier one has.

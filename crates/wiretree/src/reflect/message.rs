@@ -8,6 +8,8 @@ use super::{
     Described, DynamicBuilder, FieldDescriptor, FieldRef, MessageDescriptor, MessageRef, OneofDescriptor, ReflectError,
     Value,
     convert::{BadText, other_type},
+    fields::Fields,
+    lent::TableDescriptors,
 };
 use crate::{
     Bytes, IntoBytes, Message, ParseError, ParseOptions, UnknownFields,
@@ -95,7 +97,13 @@ impl DynamicMessage {
 
     /// The message's type.
     pub fn descriptor(&self) -> MessageDescriptor {
-        self.message_ref().to_descriptor()
+        self.descriptor_ref().clone()
+    }
+
+    /// Like [`descriptor`](Self::descriptor), but lent, which touches no reference count.
+    #[inline]
+    pub fn descriptor_ref(&self) -> &MessageDescriptor {
+        TableDescriptors::of(self.0.table()).message()
     }
 
     /// The value of a field or extension, or its default. A string that is not UTF-8 shows U+FFFD for its bad bytes.
@@ -116,6 +124,14 @@ impl DynamicMessage {
         self.read_or_default(field.borrowed(), BadText::AsBytes)
     }
 
+    /// Like [`field_exact`](Self::field_exact), but only if the field [is set](Self::has_field).
+    #[track_caller]
+    pub fn field_if_set(&self, field: &FieldDescriptor) -> Option<Value<'_>> {
+        let field = field.borrowed();
+        self.assert_type(field.containing_type(), &field.full_name);
+        self.read_as(field, BadText::AsBytes)
+    }
+
     /// Whether a field is set: for a list or map, not empty, and for a field without presence, not zero.
     ///
     /// # Panics
@@ -124,9 +140,7 @@ impl DynamicMessage {
     #[inline]
     #[track_caller]
     pub fn has_field(&self, field: &FieldDescriptor) -> bool {
-        let field = field.borrowed();
-        self.assert_type(field.containing_type(), &field.full_name);
-        field.key().is_some_and(|key| self.0.view(key).is_some())
+        self.field_if_set(field).is_some()
     }
 
     /// The member of a oneof that is set.
@@ -138,12 +152,21 @@ impl DynamicMessage {
     pub fn oneof_field(&self, oneof: &OneofDescriptor) -> Option<FieldDescriptor> {
         self.assert_type(oneof.message_ref(), oneof.full_name());
         let (table, index) = (self.0.table(), self.0.oneof_case(oneof.index())?);
-        Some(Described::of(table).field(&table.fields()[index]).to_descriptor())
+        Some(TableDescriptors::of(table).field(&table.fields()[index]).clone())
     }
 
     /// The fields and extensions that are set, by ascending number.
+    #[inline]
     pub fn fields(&self) -> impl Iterator<Item = (FieldDescriptor, Value<'_>)> {
-        self.values(BadText::Repaired).map(|(field, value)| (field.to_descriptor(), value))
+        self.field_refs().map(|(field, value)| (field.clone(), value))
+    }
+
+    /// Like [`fields`](Self::fields), with descriptors that are lent, which touches no reference count.
+    ///
+    /// `for_each`, `fold` and `sum` are quicker than a `for` loop.
+    #[inline(always)]
+    pub fn field_refs(&self) -> impl Iterator<Item = (&FieldDescriptor, Value<'_>)> + Clone {
+        Fields::of(&self.0)
     }
 
     /// The fields that the schema does not have.
@@ -296,7 +319,10 @@ impl DynamicMessage {
     #[inline]
     #[allow(dead_code, reason = "whether it is used depends on the crate's features")]
     pub(crate) fn present(&self) -> impl Iterator<Item = (FieldRef<'_>, Value<'_>)> + Clone {
-        self.values(BadText::AsBytes)
+        let described = Described::of(self.0.table());
+        let item =
+            move |(field, view)| (described.field(field), Value::of_field(&self.0, field, view, BadText::AsBytes));
+        self.0.fields().map(item)
     }
 
     /// The exact value of a field that is set.
@@ -340,15 +366,10 @@ impl DynamicMessage {
     }
 
     #[inline]
-    fn values(&self, bad_text: BadText) -> impl Iterator<Item = (FieldRef<'_>, Value<'_>)> + Clone {
-        let described = Described::of(self.0.table());
-        self.0.fields().map(move |(field, view)| (described.field(field), Value::of_field(view, field, bad_text)))
-    }
-
-    #[inline]
     fn read_as(&self, field: FieldRef<'_>, bad_text: BadText) -> Option<Value<'_>> {
-        let key = field.key()?;
-        Some(Value::of_field(self.0.view(key)?, self.0.table().field(key), bad_text))
+        let field = self.0.table().field(field.key()?);
+        let view = self.0.stored_view(field)?;
+        if view.is_set(field) { Some(Value::of_field(&self.0, field, view, bad_text)) } else { None }
     }
 
     #[track_caller]

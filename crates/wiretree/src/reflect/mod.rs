@@ -26,9 +26,11 @@ mod convert;
 pub(crate) mod defs;
 mod descriptors;
 mod error;
+mod fields;
 mod generated;
 mod kind;
 mod layout;
+mod lent;
 mod load;
 mod message;
 mod pool;
@@ -40,7 +42,7 @@ pub(crate) use self::generated::introduce;
 pub(crate) use self::refs::{Described, EnumRef, FieldRef, MessageRef, PoolRef};
 pub use self::{
     builder::DynamicBuilder,
-    collections::{ValueList, ValueListIter, ValueMap, ValueMapIter},
+    collections::{ValueList, ValueListIter, ValueMap, ValueMapIter, ValueSlice},
     descriptors::{
         EnumDescriptor, EnumValueDescriptor, FieldDescriptor, FileDescriptor, MessageDescriptor, MethodDescriptor,
         OneofDescriptor, ServiceDescriptor,

@@ -86,6 +86,15 @@ impl DescriptorPool {
         Self(defs.owner.upgrade().expect("descriptors are borrowed from their schema"))
     }
 
+    /// # Safety
+    ///
+    /// The result is never dropped, and is used only while the pool is alive.
+    #[allow(unsafe_code)]
+    pub(super) unsafe fn uncounted(defs: &Defs) -> Self {
+        // SAFETY: the owner is alive while its `defs` are borrowed. By the contract, no count is given up.
+        Self(unsafe { Arc::from_raw(defs.owner.as_ptr()) })
+    }
+
     #[inline]
     pub(super) fn defs(&self) -> &Defs {
         Defs::attached_to(&self.0)

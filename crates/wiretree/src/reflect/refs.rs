@@ -138,6 +138,11 @@ impl<'a> MessageRef<'a> {
         self.by_name.find(name, |id| self.pool.0.fields[id].name()).map(|id| self.pool.field_at(id))
     }
 
+    pub(super) fn position_by_name(self, name: &[u8]) -> Option<usize> {
+        let fields = &self.pool.0.fields;
+        self.position_of(fields[self.by_name.find(name, |id| fields[id].name())?].number)
+    }
+
     pub(crate) fn field_by_json_name(self, name: &str) -> Option<FieldRef<'a>> {
         self.by_json_name.find(name, |id| &self.pool.0.fields[id].json_name).map(|id| self.pool.field_at(id))
     }
@@ -151,8 +156,18 @@ impl<'a> MessageRef<'a> {
     }
 
     pub(super) fn holder_of(self, number: u32) -> Option<FieldRef<'a>> {
-        let at = self.by_number.binary_search_by_key(&number, |&id| self.pool.0.fields[id].number).ok()?;
-        Some(self.pool.field_at(self.by_number[at]))
+        Some(self.pool.field_at(self.by_number[self.position_of(number)?]))
+    }
+
+    /// Where the holder of a number stands in `by_number`.
+    #[inline]
+    pub(super) fn position_of(self, number: u32) -> Option<usize> {
+        // Most fields are numbered from 1 without gaps.
+        let (number_of, guess) = (|&id: &Id| self.pool.0.fields[id].number, number.wrapping_sub(1) as usize);
+        match self.by_number.get(guess).map(number_of) {
+            Some(found) if found == number => Some(guess),
+            _ => self.by_number.binary_search_by_key(&number, number_of).ok(),
+        }
     }
 }
 

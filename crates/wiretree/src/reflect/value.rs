@@ -40,6 +40,8 @@ pub enum Value<'a> {
     Map(ValueMap<'a>),
 }
 
+const _: () = assert!(size_of::<Value<'_>>() <= 32, "walks pass values around by the million");
+
 macro_rules! variants {
     ($($variant:ident($ty:ty) $getter:ident,)*) => {
         impl<'a> Value<'a> {

@@ -30,6 +30,8 @@ pub struct Table {
     home: Home,
     #[cfg_attr(not(feature = "json"), expect(dead_code))]
     attachment: Attachment,
+    #[cfg(feature = "reflect")]
+    descriptors: Attachment,
 }
 
 /// Presence bits by what their fields hold.
@@ -117,6 +119,8 @@ impl Table {
             name: spec.name.into(),
             home,
             attachment: Attachment::default(),
+            #[cfg(feature = "reflect")]
+            descriptors: Attachment::default(),
         }
     }
 
@@ -230,6 +234,13 @@ impl Table {
     #[inline]
     pub(crate) fn attachment(&self) -> &Attachment {
         &self.attachment
+    }
+
+    /// Where reflection keeps the descriptors that it lends.
+    #[cfg(feature = "reflect")]
+    #[inline]
+    pub(crate) fn descriptors(&self) -> &Attachment {
+        &self.descriptors
     }
 
     /// The position among the tables of its schema.

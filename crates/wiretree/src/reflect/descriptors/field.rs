@@ -26,6 +26,7 @@ impl FieldDescriptor {
     }
 
     /// The number that stands for the field on the wire.
+    #[inline]
     pub fn number(&self) -> u32 {
         self.def().number
     }
@@ -36,6 +37,7 @@ impl FieldDescriptor {
     }
 
     /// The type of the field, or of each of its elements.
+    #[inline]
     pub fn kind(&self) -> Kind {
         self.def().kind
     }
@@ -62,6 +64,7 @@ impl FieldDescriptor {
     }
 
     /// Whether the field was declared in an `extend` block.
+    #[inline]
     pub fn is_extension(&self) -> bool {
         self.def().is_extension
     }
@@ -72,16 +75,19 @@ impl FieldDescriptor {
     }
 
     /// Whether the field is a list or a map.
+    #[inline]
     pub fn is_repeated(&self) -> bool {
         self.def().is_repeated()
     }
 
     /// Whether the field is repeated and not a map.
+    #[inline]
     pub fn is_list(&self) -> bool {
         self.def().is_list()
     }
 
     /// Whether the field is a map.
+    #[inline]
     pub fn is_map(&self) -> bool {
         self.def().is_map()
     }
@@ -96,12 +102,30 @@ impl FieldDescriptor {
         self.borrowed().map_entry().map(|(_, value)| self.pool.describe(value.id))
     }
 
+    /// The key and value fields of a map's entries. They are lent, which touches no reference count.
+    #[inline]
+    pub fn map_field_refs(&self) -> Option<&[FieldDescriptor; 2]> {
+        let field = self.borrowed();
+        if field.is_map() { field.message_type()?.lent_fields().first_chunk() } else { None }
+    }
+
+    /// The first name that the field's enum has for `number`.
+    pub fn enum_name(&self, number: i32) -> Option<&str> {
+        self.borrowed().enum_type()?.name_of(number)
+    }
+
+    /// The number that the field's enum has for `name`.
+    pub fn enum_number(&self, name: &str) -> Option<i32> {
+        self.borrowed().enum_type()?.number_of(name)
+    }
+
     /// Whether a message without the field is incomplete.
     pub fn is_required(&self) -> bool {
         self.def().is_required()
     }
 
     /// Whether the field tells being unset from holding its default.
+    #[inline]
     pub fn has_presence(&self) -> bool {
         self.def().has_presence()
     }

@@ -31,6 +31,7 @@ descriptor! {
 declaration!(MessageDescriptor);
 
 impl MessageDescriptor {
+    #[inline]
     pub(crate) fn borrowed(&self) -> MessageRef<'_> {
         self.pool.borrowed().message_at(self.id)
     }
@@ -43,6 +44,18 @@ impl MessageDescriptor {
     /// The fields in the order of their declaration, without extensions.
     pub fn fields(&self) -> impl ExactSizeIterator<Item = FieldDescriptor> + use<> {
         self.pool.describe_all(self.def().fields.clone())
+    }
+
+    /// The fields and the pool's extensions of this type, by ascending number. They are lent, which touches no reference
+    /// count.
+    #[inline]
+    pub fn field_refs(&self) -> &[FieldDescriptor] {
+        self.borrowed().lent_fields()
+    }
+
+    /// Where the field that the schema calls `name` stands in [`field_refs`](Self::field_refs).
+    pub fn field_position(&self, name: impl AsRef<[u8]>) -> Option<usize> {
+        self.borrowed().position_by_name(name.as_ref())
     }
 
     /// The field that the schema calls `name`.

@@ -17,6 +17,7 @@ macro_rules! descriptor {
         }
 
         impl $name {
+            #[inline]
             pub(in crate::reflect) fn def(&self) -> &$def {
                 &self.pool.defs().$list[self.id]
             }
@@ -27,6 +28,7 @@ macro_rules! descriptor {
             }
 
             /// The pool that this descriptor belongs to.
+            #[inline]
             pub fn pool(&self) -> &$crate::reflect::DescriptorPool {
                 &self.pool
             }

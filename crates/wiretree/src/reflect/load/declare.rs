@@ -100,6 +100,7 @@ impl Loader {
                 by_name: NameIndex::default(),
                 by_json_name: NameIndex::default(),
                 by_number: Vec::new(),
+                lent_fields: Default::default(),
                 table: None,
                 #[cfg(feature = "json")]
                 json: Default::default(),

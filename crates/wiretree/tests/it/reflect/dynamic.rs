@@ -1,6 +1,6 @@
 use wiretree::{
     Builder, Message, ParseErrorKind, ParseOptions, Reflect, ReflectError,
-    reflect::{DescriptorPool, DynamicBuilder, DynamicMessage, Value, ValueList, ValueMap},
+    reflect::{DescriptorPool, DynamicBuilder, DynamicMessage, Value, ValueList, ValueMap, ValueSlice},
     well_known::{self, Any, Duration, FieldMask},
 };
 
@@ -39,6 +39,60 @@ fn fields_read_the_same_parsed_or_drafted() {
         );
     }
     assert_eq!(drafted.to_canonical_vec(), parsed.to_canonical_vec());
+}
+
+#[test]
+fn lent_fields_are_the_same_stepped_or_folded() {
+    let parsed = order(
+        r#"order_id: 7 note: "n" lines { sku: "a" } sizes: 1 by_sku { key: "k" } parent {} photo: "p" tags: "t""#,
+    );
+    // A zero, an empty string and an empty list are stored, but not set.
+    let padded = [b"\x20\x00\x12\x00\x32\x00\x98\x06\x01", &order("parent {}").to_vec()[..]].concat();
+    let mut edited = parsed.to_builder();
+    edited.clear_field(&field("shop.Order.note")).unwrap().set_field(&field("shop.Order.total"), 1.0.into()).unwrap();
+    for (message, numbers) in [
+        (&parsed, &[1, 2, 5, 6, 7, 11, 12, 14][..]),
+        (&DynamicMessage::parse(&parsed.descriptor(), padded).unwrap(), &[11]),
+        (&edited, &[1, 5, 6, 7, 11, 12, 14, 15]),
+        (&DynamicMessage::new(&parsed.descriptor()), &[]),
+    ] {
+        let declared = message.descriptor_ref().field_refs();
+        let expected: Vec<_> =
+            declared.iter().filter_map(|field| Some((field, message.field_if_set(field)?))).collect();
+        assert_eq!(expected.iter().map(|(field, _)| field.number()).collect::<Vec<_>>(), numbers);
+        for stepped in 0..=numbers.len() {
+            let mut fields = message.field_refs();
+            let mut found: Vec<_> = (0..stepped).map_while(|_| fields.next()).collect();
+            fields.for_each(|item| found.push(item));
+            assert_eq!(found, expected);
+        }
+    }
+}
+
+#[test]
+fn a_clone_of_a_lent_descriptor_keeps_its_pool() {
+    let (by_sku, state) = {
+        let ty = DescriptorPool::from_files(SET.file()).unwrap().message("shop.Order").unwrap();
+        let message = DynamicMessage::parse(&ty, b"\x20\x05").unwrap();
+        let by_sku = ty.field_refs()[ty.field_position("by_sku").unwrap()].clone();
+        (by_sku, message.field_refs().next().unwrap().0.clone())
+    };
+    assert_eq!(by_sku.map_field_refs().unwrap().each_ref().map(|field| field.name()), ["key", "value"]);
+    assert_eq!((state.enum_name(5), state.enum_number("STATE_SETTLED")), (Some("STATE_PAID"), Some(5)));
+    assert_eq!((state.map_field_refs(), state.enum_name(6), by_sku.enum_name(0)), (None, None, None));
+}
+
+#[test]
+fn lists_of_numbers_and_messages_are_slices() {
+    let parsed = order(r#"lines { sku: "a" } sizes: [-1, 2] tags: "t""#);
+    let mut drafted = DynamicBuilder::new(&parsed.descriptor());
+    parsed.field_refs().for_each(|(field, value)| _ = drafted.set_field(field, value).unwrap());
+    for read in [&parsed, &drafted] {
+        let slice = |name: &str| read.field(&field(&format!("shop.Order.{name}"))).as_list().unwrap().as_slice();
+        assert!(matches!(slice("sizes"), Some(ValueSlice::I32([-1, 2]))));
+        assert!(matches!(slice("lines"), Some(ValueSlice::Message([line])) if line.to_vec() == b"\x0a\x01a"));
+        assert!(slice("tags").is_none());
+    }
 }
 
 #[test]
