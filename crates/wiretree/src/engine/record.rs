@@ -167,13 +167,6 @@ impl<'a> Record<'a> {
         StoredFields { slots: self.slots(), listed: self.listed(), changes: &[] }
     }
 
-    /// Like [`Handle::fields`], for a caller whose loop is to have no code for drafts.
-    #[cfg(feature = "json")]
-    #[inline(always)]
-    pub(crate) fn fields(self) -> super::view::SetFields<'a> {
-        super::view::SetFields(self.stored_fields())
-    }
-
     /// The bytes that the message came from, unless they were several pieces.
     #[inline]
     pub(super) fn original(self) -> Option<&'a [u8]> {

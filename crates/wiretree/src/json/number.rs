@@ -4,6 +4,36 @@ use std::str::FromStr;
 
 use jiter::NumberFloat;
 
+/// The number that `text` starts with, if it is a well-formed one.
+#[inline]
+pub(super) fn leading(text: &str) -> Option<&str> {
+    fn after_digits(bytes: &[u8]) -> Option<&[u8]> {
+        let count = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        (count > 0).then(|| &bytes[count..])
+    }
+    let mut rest = match text.strip_prefix('-').unwrap_or(text).as_bytes() {
+        [b'0', b'0'..=b'9', ..] => return None,
+        whole => after_digits(whole)?,
+    };
+    if let [b'.', fraction @ ..] = rest {
+        rest = after_digits(fraction)?;
+    }
+    if let [b'e' | b'E', b'+' | b'-', exponent @ ..] | [b'e' | b'E', exponent @ ..] = rest {
+        rest = after_digits(exponent)?;
+    }
+    text.get(..text.len() - rest.len())
+}
+
+/// The value of the digits that `bytes` start with, and their count, if they are from 1 to 19 with no leading zero.
+#[inline(always)]
+pub(super) fn leading_digits(bytes: &[u8]) -> Option<(u64, usize)> {
+    let (mut value, mut count) = (0_u64, 0);
+    while let Some(digit @ 0..10) = bytes.get(count).map(|byte| byte.wrapping_sub(b'0')) {
+        (value, count) = (value.wrapping_mul(10).wrapping_add(digit.into()), count + 1);
+    }
+    (count == 1 || (2..=19).contains(&count) && bytes[0] != b'0').then_some((value, count))
+}
+
 /// The exact value of a number such as `12`, `12.0` or `1.2e1`, if that is an integer.
 #[inline]
 pub(super) fn integer(text: &str) -> Option<i128> {
@@ -63,6 +93,16 @@ mod tests {
         );
         assert_eq!(["-0.0", "0e99999999999", "-1200.0", "0.05e+2"].map(integer), [0, 0, -1200, 5].map(Some));
         assert_eq!(["", "-", "+1", " 1", "1.5", "1e-1", "1e99", "0x1", "9007199254740993.1"].map(integer), [None; 9]);
+    }
+
+    #[test]
+    fn numbers_end_where_the_tokenizer_library_says() {
+        let alphabet = b"01-+.eE,";
+        for code in 0..alphabet.len().pow(5) {
+            let text: String = (0..5).map(|place| char::from(alphabet[code >> (3 * place) & 7])).collect();
+            let mut jiter = jiter::Jiter::new(text.as_bytes());
+            assert_eq!(leading(&text).map(str::as_bytes), jiter.next_number_bytes().ok(), "{text}");
+        }
     }
 
     #[test]

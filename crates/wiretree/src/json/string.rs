@@ -9,24 +9,56 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 #[inline(always)]
 pub(super) fn escape(text: &str, out: &mut Vec<u8>) {
     let bytes = text.as_bytes();
-    let is_all_plain = match bytes.last_chunk() {
-        Some(last) => is_plain(last) && bytes.as_chunks().0.iter().all(is_plain),
-        None => !bytes.iter().any(|&byte| SPECIAL[usize::from(byte)]),
-    };
-    if is_all_plain { out.extend_from_slice(bytes) } else { escape_slowly(bytes, out) }
+    let Some(mut block) = bytes.last_chunk::<16>() else { return escape_each(bytes, out) };
+    let mut rest = bytes;
+    // Without an early exit, the test of a block compiles to a few vector instructions.
+    while !block.iter().fold(false, |found, &byte| found | is_special(byte)) {
+        match rest.split_first_chunk() {
+            Some((first, after @ [_, ..])) => (block, rest) = (first, after),
+            _ => return out.extend_from_slice(bytes),
+        }
+    }
+    escape_each(bytes, out);
 }
 
 #[inline(never)]
-fn escape_slowly(mut rest: &[u8], out: &mut Vec<u8>) {
-    loop {
-        let skipped = 16 * rest.as_chunks().0.iter().take_while(|block| is_plain(block)).count();
-        let Some(position) = rest[skipped..].iter().position(|&byte| SPECIAL[usize::from(byte)]) else {
-            return out.extend_from_slice(rest);
-        };
-        let (plain, special) = rest.split_at(skipped + position);
+fn escape_each(mut rest: &[u8], out: &mut Vec<u8>) {
+    while let Some(position) = find(rest, is_special) {
+        let (plain, special) = rest.split_at(position);
         out.extend_from_slice(plain);
         rest = escape_first(special, out);
     }
+    out.extend_from_slice(rest);
+}
+
+/// The position of the first byte that is wanted. If `is_wanted` has no branches, this compiles to vector instructions.
+#[inline(always)]
+pub(super) fn find(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Option<usize> {
+    let Some(last) = bytes.len().checked_sub(16) else { return bytes.iter().position(|&byte| is_wanted(byte)) };
+    let mut start = 0;
+    loop {
+        let mut marks = [0; 16];
+        for (mark, &byte) in marks.iter_mut().zip(bytes[start..].first_chunk::<16>()?) {
+            *mark = if is_wanted(byte) { u8::MAX } else { 0 };
+        }
+        match u128::from_le_bytes(marks) {
+            0 if start == last => return None,
+            // The last block overlaps the one before it.
+            0 => start = last.min(start + 16),
+            marks => return Some(start + marks.trailing_zeros() as usize / 8),
+        }
+    }
+}
+
+/// Whether all eight bytes are ASCII that needs no escape.
+#[inline(always)]
+pub(super) fn is_plain_ascii(bytes: [u8; 8]) -> bool {
+    let (word, each) = (u64::from_le_bytes(bytes), |byte| u64::from_le_bytes([byte; 8]));
+    // Each of these sets the high bit of a byte that it is about.
+    let below = |word: u64, limit| word.wrapping_sub(each(limit));
+    let (control, delete) = (below(word, b' '), word.wrapping_add(each(1)));
+    let (quote, backslash) = (below(word ^ each(b'"'), 1), below(word ^ each(b'\\'), 1));
+    (word | control | delete | quote | backslash) & each(0x80) == 0
 }
 
 /// The controls from U+0080 to U+009F start with this byte.
@@ -37,23 +69,8 @@ const fn is_special(byte: u8) -> bool {
     (byte < b' ') | (byte == b'"') | (byte == b'\\') | (byte == 0x7f) | (byte == C1_LEAD)
 }
 
-/// [`is_special`] for each byte, which is quicker where bytes are tested one by one.
-static SPECIAL: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
-    while byte < table.len() {
-        table[byte] = is_special(byte as u8);
-        byte += 1;
-    }
-    table
-};
-
-/// Without an early exit, this compiles to a few vector instructions.
-#[inline(always)]
-fn is_plain(block: &[u8; 16]) -> bool {
-    !block.iter().fold(false, |found, &byte| found | is_special(byte))
-}
-
 /// Appends the first character of `bytes`, escaped if it must be, and returns the rest.
+#[inline(always)]
 fn escape_first<'a>(bytes: &'a [u8], out: &mut Vec<u8>) -> &'a [u8] {
     let (length, code) = if bytes[0] == C1_LEAD { (2, bytes[1]) } else { (1, bytes[0]) };
     let hex = |digit: u8| b"0123456789abcdef"[usize::from(digit)];
@@ -104,6 +121,15 @@ pub(super) fn decode_base64(text: &str, out: &mut Vec<u8>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_word_is_plain_if_each_of_its_bytes_is() {
+        for (byte, at) in (0..=u8::MAX).flat_map(|byte| (0..8).map(move |at| (byte, at))) {
+            let mut word = *b" !#[]~az";
+            word[at] = byte;
+            assert_eq!(is_plain_ascii(word), byte.is_ascii() && !is_special(byte), "{word:?}");
+        }
+    }
 
     #[test]
     fn escapes_at_every_position_of_every_length() {

@@ -37,12 +37,6 @@ impl Printout<'_> {
         self.buffer.extend_from_slice(text.as_bytes());
     }
 
-    #[cfg(feature = "json")]
-    #[inline]
-    pub fn put_integer(&mut self, value: impl itoa::Integer) {
-        self.put(itoa::Buffer::new().format(value));
-    }
-
     pub fn indent(&mut self, level: usize) {
         self.buffer.resize(self.buffer.len() + 2 * level, b' ');
     }

@@ -25,7 +25,7 @@ use crate::{
     reflect::{DynamicMessage, FieldDescriptor, FieldRef, Kind, MessageDescriptor, MessageRef},
     stack::Depth,
     textual::{self, Fault, Outcome, Scope},
-    wire::{Sink, WireType},
+    wire::{Sink, WireType, varint::Encoded},
 };
 
 pub(super) struct Parser<'a> {
@@ -124,27 +124,32 @@ impl<'a> Parser<'a> {
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         let outer = self.depth;
         self.options.shared.check_depth(outer.next(), self.json.offset())?;
-        let outcome = outer.descend(|inner| {
-            self.depth = inner;
-            read(self)
-        });
+        let this = &mut *self;
+        let outcome = outer.descend(
+            #[inline(always)]
+            move |inner| {
+                this.depth = inner;
+                read(this)
+            },
+        );
         self.depth = outer;
         outcome
     }
 
+    #[inline(always)]
     fn message(&mut self, ty: MessageRef<'a>, next: Peek) -> Outcome {
-        match NameTable::of(ty).form {
-            Form::Object => self.object(ty, next, false),
+        let names = NameTable::of(ty);
+        match names.form {
+            Form::Object => self.object(ty, names, next, false),
             form => self.special(form, ty, next),
         }
     }
 
     /// Reads the fields of a message, which in an `Any` stand beside `@type`.
-    fn object(&mut self, ty: MessageRef<'a>, next: Peek, mut awaits_type: bool) -> Outcome {
+    fn object(&mut self, ty: MessageRef<'a>, names: &NameTable, next: Peek, mut awaits_type: bool) -> Outcome {
         if next != Peek::Object {
             return Err(self.json.expected(format_args!("an object for {}", ty.full_name)));
         }
-        let names = NameTable::of(ty);
         let first = self.members.len();
         let (mut highest, mut in_order, mut required) = (0, true, 0);
         let mut is_first = true;
@@ -262,13 +267,20 @@ impl<'a> Parser<'a> {
         Ok(Stored::Yes)
     }
 
+    #[inline(never)]
     fn list(&mut self, field: FieldRef<'a>) -> Outcome {
         if field.label != Label::Packed {
-            return self.array(|this, next| this.element(field, next).map(drop));
+            return self.array(
+                #[inline(always)]
+                |this, next| this.element(field, next).map(drop),
+            );
         }
         let start = self.wire.position();
         let body = self.wire.open(WireType::LengthDelimited.encoded_tag(field.number));
-        self.array(|this, next| this.scalar(field, next).map(drop))?;
+        self.array(
+            #[inline(always)]
+            |this, next| this.scalar(field, Encoded::EMPTY, next).map(drop),
+        )?;
         self.wire.close_unless_empty(start, body);
         Ok(())
     }
@@ -292,37 +304,49 @@ impl<'a> Parser<'a> {
             return self.child(field, next).map(|()| Stored::Yes);
         }
         let start = self.wire.position();
-        self.wire.tag(scalar::wire_type(field.kind).encoded_tag(field.number));
-        let body = self.wire.position();
-        let stored = self.scalar(field, next)?;
+        let tag = scalar::wire_type(field.kind).encoded_tag(field.number);
+        let stored = self.scalar(field, tag, next)?;
         if stored == Stored::Ignored
-            || field.label == Label::Implicit && self.wire.buffer()[body..].iter().all(|&byte| byte == 0)
+            || field.label == Label::Implicit && self.wire.buffer()[start + tag.len..].iter().all(|&byte| byte == 0)
         {
             self.wire.buffer_mut().truncate(start);
         }
         Ok(stored)
     }
 
+    #[inline(always)]
     fn child(&mut self, field: FieldRef<'a>, next: Peek) -> Outcome {
         let ty = field.message_type().expect("the field's kind is a message");
         let is_item = field.is_extension && field.containing_type().is_message_set;
-        let group = if is_item { Some(1) } else { field.is_group.then_some(field.number) };
-        if let Some(number) = group {
-            self.wire.tag(WireType::StartGroup.encoded_tag(number));
+        if is_item || field.is_group {
+            return self.group(field.number, is_item, ty, next);
         }
+        self.with_length(field.number, ty, next)
+    }
+
+    #[inline(always)]
+    fn with_length(&mut self, number: u32, ty: MessageRef<'a>, next: Peek) -> Outcome {
+        let body = self.wire.open(WireType::LengthDelimited.encoded_tag(number));
+        self.nested(
+            #[inline(always)]
+            move |this| this.message(ty, next),
+        )?;
+        self.wire.close_in_place(body);
+        Ok(())
+    }
+
+    /// Reads a message that is written as a group, or as an item of a MessageSet.
+    #[inline(never)]
+    fn group(&mut self, number: u32, is_item: bool, ty: MessageRef<'a>, next: Peek) -> Outcome {
+        let group = if is_item { 1 } else { number };
+        self.wire.tag(WireType::StartGroup.encoded_tag(group));
         if is_item {
-            self.wire.tag(WireType::Varint.encoded_tag(2));
-            self.wire.varint(field.number.into());
+            self.wire.varint_field(WireType::Varint.encoded_tag(2), number.into());
+            self.with_length(3, ty, next)?;
+        } else {
+            self.nested(|this| this.message(ty, next))?;
         }
-        let body = (is_item || !field.is_group)
-            .then(|| self.wire.open(WireType::LengthDelimited.encoded_tag(if is_item { 3 } else { field.number })));
-        self.nested(|this| this.message(ty, next))?;
-        if let Some(body) = body {
-            self.wire.close_in_place(body);
-        }
-        if let Some(number) = group {
-            self.wire.tag(WireType::EndGroup.encoded_tag(number));
-        }
+        self.wire.tag(WireType::EndGroup.encoded_tag(group));
         Ok(())
     }
 

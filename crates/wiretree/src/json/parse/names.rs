@@ -78,8 +78,8 @@ impl Sketch {
 
     #[inline(always)]
     fn probes(self, slots: usize) -> impl Iterator<Item = usize> {
-        let mixed = (self.ends[0] ^ self.ends[1].rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let hash = (mixed ^ mixed >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40;
+        let product = u128::from(self.ends[0] ^ self.ends[1].rotate_left(29)) * 0x9e37_79b9_7f4a_7c15;
+        let hash = (product as u64 ^ (product >> 64) as u64) >> 32;
         (hash as usize..).map(move |probe| probe & (slots - 1))
     }
 }
@@ -90,10 +90,9 @@ fn ends(bytes: &[u8]) -> [u64; 2] {
     if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
         return [u64::from_le_bytes(*first), u64::from_le_bytes(*last)];
     }
-    let [first, last] = match (bytes.first_chunk(), bytes.last_chunk(), bytes) {
-        (Some(first), Some(last), _) => [*first, *last],
-        (.., [first, .., last] | [first @ last]) => [[*first, bytes[bytes.len() / 2], *last, *last]; 2],
-        _ => [[0; 4]; 2],
+    let word = match (bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(first), Some(last)) => u64::from(u32::from_le_bytes(*first)) | u64::from(u32::from_le_bytes(*last)) << 32,
+        _ => bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
     };
-    [u64::from(u32::from_le_bytes(first)) | u64::from(u32::from_le_bytes(last)) << 32; 2]
+    [word; 2]
 }

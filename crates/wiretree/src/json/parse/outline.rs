@@ -81,7 +81,8 @@ pub(in crate::json) fn is_ignored(field: FieldRef<'_>, value: &[u8], options: &O
     }
     let is_ignored = run(field.containing_type(), value, options, |parser| {
         let next = parser.json.peek()?;
-        Ok(parser.skip_null(field, next)? || field.kind == Kind::Enum && parser.scalar(field, next)? == Stored::Ignored)
+        Ok(parser.skip_null(field, next)?
+            || field.kind == Kind::Enum && parser.other_scalar(field, next)? == Stored::Ignored)
     });
     is_ignored.unwrap_or(false)
 }

@@ -22,18 +22,37 @@ pub(super) enum Stored {
 }
 
 impl Parser<'_> {
-    /// Reads a value and writes it without a tag.
-    pub(super) fn scalar(&mut self, field: FieldRef<'_>, next: Peek) -> Outcome<Stored> {
+    /// Reads a value and writes it after `tag`. The commonest values take no call.
+    #[inline(always)]
+    pub(super) fn scalar(&mut self, field: FieldRef<'_>, tag: Encoded, next: Peek) -> Outcome<Stored> {
+        let limit = match field.kind {
+            Kind::String => {
+                self.wire.bytes_field(tag, self.json.string(next, "a string")?.as_bytes());
+                return Ok(Stored::Yes);
+            }
+            Kind::Int32 | Kind::Uint32 => Some(1 << 31),
+            Kind::Int64 | Kind::Uint64 => Some(1 << 63),
+            _ => None,
+        };
+        if let Some(limit) = limit
+            && let Some(value) = self.json.plain_integer(next, limit)
+        {
+            self.wire.varint_field(tag, value);
+            return Ok(Stored::Yes);
+        }
+        self.wire.tag(tag);
+        self.other_scalar(field, next)
+    }
+
+    /// Reads a value that is no string, and writes it without a tag.
+    #[inline(never)]
+    pub(super) fn other_scalar(&mut self, field: FieldRef<'_>, next: Peek) -> Outcome<Stored> {
         let start = self.json.offset();
         let wire = &mut self.wire;
         let written = match field.kind {
-            Kind::String => {
-                wire.bytes_field(Encoded::EMPTY, self.json.string(next, "a string")?.as_bytes());
-                Some(())
-            }
             Kind::Bytes => return self.bytes(next).map(|()| Stored::Yes),
             Kind::Enum => return self.enumeration(field, next),
-            Kind::Bool => self.json.boolean(next).map(|value| wire.varint(value.into())),
+            Kind::Bool => self.json.boolean().map(|value| wire.varint(value.into())),
             Kind::Float => self.json.number(next)?.and_then(number::float).map(|x: f32| wire.copy(&x.to_le_bytes())),
             Kind::Double => self.json.number(next)?.and_then(number::float).map(|x: f64| wire.copy(&x.to_le_bytes())),
             kind => self.json.number(next)?.and_then(|text| integer(kind, text)).map(|x| write_integer(wire, kind, x)),
@@ -59,13 +78,16 @@ impl Parser<'_> {
         let ty = field.enum_type().expect("the field's kind is an enum");
         let (start, strict) = (self.json.offset(), self.options.strict_names);
         let numeric = |text: &str| integer(Kind::Enum, text).filter(|_| !strict).map(|number| number as i32);
+        let admitted = |number: &i32| !ty.is_closed || ty.name_of(*number).is_some();
         let number = match self.json.number(next)? {
-            Some(name) if next == Peek::String => ty.number_of(name).or_else(|| numeric(name)),
-            Some(digits) if numeric(digits).is_some() => numeric(digits),
-            None if next == Peek::Null && is_null_value(field) => self.json.null().map(|()| Some(0))?,
+            Some(name) if next == Peek::String => ty.number_of(name).or_else(|| numeric(name).filter(admitted)),
+            Some(digits) if let Some(number) = numeric(digits) => Some(number).filter(admitted),
+            None if next == Peek::Null && is_null_value(field) => {
+                self.json.null().map(|()| Some(0).filter(admitted))?
+            }
             _ => return Err(self.json.expected_at(start, a_value_of(field))),
         };
-        match number.filter(|&number| !ty.is_closed || ty.name_of(number).is_some()) {
+        match number {
             Some(number) => self.wire.varint(i64::from(number) as u64),
             None if self.options.shared.ignore_unknown_fields => return Ok(Stored::Ignored),
             None => return Err(self.json.expected_at(start, a_value_of(field))),

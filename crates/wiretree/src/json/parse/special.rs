@@ -13,7 +13,7 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     pub(super) fn special(&mut self, form: Form, ty: MessageRef<'a>, next: Peek) -> Outcome {
         let number = match (form, next) {
-            (Form::Object, _) => return self.object(ty, next, false),
+            (Form::Object, _) => return self.object(ty, NameTable::of(ty), next, false),
             (Form::Any, _) => return self.any(next),
             (Form::Timestamp, _) => return self.time(next, well_known::parse_timestamp, A_TIMESTAMP),
             (Form::Duration, _) => return self.time(next, well_known::parse_duration, A_DURATION),
@@ -56,12 +56,12 @@ impl<'a> Parser<'a> {
         if next != Peek::Object {
             return Err(self.json.expected("an object with a `@type`"));
         }
-        let start = self.json.clone();
+        let start = self.json.offset();
         let Some(ty) = self.type_of_any()? else { return Ok(()) };
-        self.json = start;
+        self.json.rewind(start);
         let (tag, body) = (self.wire.position(), self.wire.open(WireType::LengthDelimited.encoded_tag(2)));
         self.nested(|this| match NameTable::of(ty).form {
-            Form::Object if &*ty.full_name != "google.protobuf.Empty" => this.object(ty, next, true),
+            Form::Object if &*ty.full_name != "google.protobuf.Empty" => this.object(ty, NameTable::of(ty), next, true),
             _ => this.wrapped_in_any(ty),
         })?;
         self.wire.close_unless_empty(tag, body);

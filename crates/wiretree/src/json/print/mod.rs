@@ -2,12 +2,13 @@
 
 mod plan;
 mod scalar;
+mod short;
 mod special;
 
 use self::plan::{Plan, Snippet, Spelling};
 use super::{Options, form::Form};
 use crate::{
-    engine::{Body, Encoding, Entries, Handle, TableField, View},
+    engine::{Entries, Handle, TableField, View},
     reflect::{Described, DynamicBuilder, DynamicMessage, FieldDescriptor, FieldRef, PoolRef, Value},
     stack::Depth,
     textual::{Fault, Outcome, Printout, Scope},
@@ -29,14 +30,17 @@ pub(super) fn value(field: &FieldDescriptor, value: Value<'_>, options: &Options
     let key = field.key().expect("the field has just been set");
     let view = handle.view(key).unwrap_or_else(|| default_view(field));
     let view = view.element(0).filter(|_| is_element).unwrap_or(view);
-    Printer::new(out, options, field.pool()).value(handle.table().field(key), &Spelling::new(field), view)
+    Printer::new(out, options, field.pool()).value_by_call(handle.table().field(key), &Spelling::new(field), view)
 }
 
 struct Printer<'a, 'w> {
     out: &'a mut Printout<'w>,
     options: &'a Options,
     scope: Scope<'a>,
-    /// How many objects and arrays are open.
+    /// Whether the options ask for neither white space nor defaults.
+    is_bare: bool,
+    schema_names: bool,
+    /// How many objects and arrays are open, where they are indented.
     level: usize,
     /// The depth of the message that is being printed, counted as in the binary format.
     depth: Depth,
@@ -45,65 +49,79 @@ struct Printer<'a, 'w> {
 /// What comes before the next item of an object or array: its opening bracket at first, and then a comma.
 struct Separator(u8);
 
+impl Separator {
+    const COMMA: Self = Self(b',');
+}
+
 impl<'a, 'w> Printer<'a, 'w> {
     fn new(out: &'a mut Printout<'w>, options: &'a Options, pool: PoolRef<'a>) -> Self {
         let scope = Scope::new(&options.shared, pool);
-        Self { out, options, scope, level: 0, depth: Depth::ROOT }
+        let is_bare = !(options.pretty || options.fields_without_presence || options.declared_defaults);
+        Self { out, options, scope, is_bare, schema_names: options.schema_names, level: 0, depth: Depth::ROOT }
     }
 
+    /// The common case: a parsed message, printed as an object without white space or defaults.
     fn message(&mut self, message: &Handle) -> Outcome {
-        match Plan::of(message.table()) {
-            plan @ Plan { form: Form::Object, .. } => {
-                let mut separator = self.open(b'{');
-                self.members(message, plan, &mut separator)?;
-                self.close(separator, b'}')
-            }
-            plan => self.special(message, plan),
+        let plan = Plan::of(message.table());
+        let (true, Form::Object, Some(fields)) = (self.is_bare, plan.form, message.slotted_fields()) else {
+            return self.any_message(message, plan);
+        };
+        let separator = fields.try_fold(
+            b'{',
+            #[inline(always)]
+            |separator, field, view| {
+                let spelling = &plan.fields[field.index as usize];
+                spelling.keys[usize::from(self.schema_names)].append_with(separator, self.out);
+                self.value(field, spelling, view).map_err(|fault| in_field(fault, field)).map(|()| b',')
+            },
+        )?;
+        if separator == b'{' {
+            self.out.push(separator);
         }
+        self.out.push(b'}');
+        self.out.spill_if_full()
+    }
+
+    #[inline(never)]
+    fn any_message(&mut self, message: &Handle, plan: &Plan) -> Outcome {
+        if plan.form != Form::Object {
+            return self.special(message, plan);
+        }
+        let mut separator = self.open(b'{');
+        self.members(message, plan, &mut separator)?;
+        self.close(separator, b'}')
     }
 
     /// Runs `print` one level down.
     #[inline(always)]
     fn nested(&mut self, print: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         let outer = self.depth;
-        let outcome = outer.descend(|inner| {
-            self.depth = inner;
-            print(self)
-        });
+        let this = &mut *self;
+        let outcome = outer.descend(
+            #[inline(always)]
+            move |inner| {
+                this.depth = inner;
+                print(this)
+            },
+        );
         self.depth = outer;
         outcome
     }
 
-    fn child(&mut self, message: &Handle) -> Outcome {
-        self.nested(|this| this.message(message))
-    }
-
     #[inline(always)]
-    fn members(&mut self, message: &Handle, plan: &Plan, separator: &mut Separator) -> Outcome {
-        match message.body() {
-            Body::Parsed(record) if !self.options.fields_without_presence && !self.options.declared_defaults => {
-                for (field, view) in record.fields() {
-                    self.member(plan, field, view, separator)?;
-                }
-                Ok(())
-            }
-            _ => self.any_members(message, plan, separator),
-        }
+    fn child(&mut self, message: &Handle) -> Outcome {
+        self.nested(move |this| this.message(message))
     }
 
-    /// The general case, which is kept apart so that the loop for a parsed message stays small.
-    #[inline(never)]
-    fn any_members(&mut self, message: &Handle, plan: &Plan, separator: &mut Separator) -> Outcome {
+    fn members(&mut self, message: &Handle, plan: &Plan, separator: &mut Separator) -> Outcome {
         let mut defaults = self.defaults(message).into_iter().peekable();
-        let mut present = message.fields().peekable();
-        loop {
-            let limit = present.peek().map_or(u32::MAX, |(field, _)| field.number);
-            let Some((field, view)) = defaults.next_if(|(field, _)| field.number < limit).or_else(|| present.next())
-            else {
-                return Ok(());
-            };
+        for (field, view) in message.fields() {
+            while let Some((default, view)) = defaults.next_if(|(default, _)| default.number < field.number) {
+                self.member(plan, default, view, separator)?;
+            }
             self.member(plan, field, view, separator)?;
         }
+        defaults.try_for_each(|(default, view)| self.member(plan, default, view, separator))
     }
 
     /// The unset fields that the options ask for, by ascending number.
@@ -125,29 +143,21 @@ impl<'a, 'w> Printer<'a, 'w> {
         defaults.collect()
     }
 
-    #[inline(always)]
     fn member(&mut self, plan: &Plan, field: &TableField, view: View<'_>, separator: &mut Separator) -> Outcome {
-        let printed = match plan.fields.get(field.index as usize) {
-            Some(spelling) => {
-                self.key(&spelling.keys[usize::from(self.options.schema_names)], separator);
-                self.value(field, spelling, view)
+        let foreign_extension;
+        let spelling = match plan.fields.get(field.index as usize) {
+            Some(spelling) => spelling,
+            None => {
+                foreign_extension = Spelling::new(declaration(field));
+                &foreign_extension
             }
-            None => self.foreign_member(field, view, separator),
         };
-        printed.map_err(|fault| fault.in_field(declaration(field)))
-    }
-
-    /// Prints an extension that is not in the table of its message.
-    #[cold]
-    #[inline(never)]
-    fn foreign_member(&mut self, field: &TableField, view: View<'_>, separator: &mut Separator) -> Outcome {
-        let spelling = Spelling::new(declaration(field));
-        self.key(&spelling.keys[0], separator);
-        self.value(field, &spelling, view)
+        self.key(&spelling.keys[usize::from(self.schema_names)], separator);
+        self.value_by_call(field, spelling, view).map_err(|fault| in_field(fault, field))
     }
 
     /// Prints the whole value of a field, or one element of it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, field: &TableField, spelling: &Spelling, view: View<'_>) -> Outcome {
         match view {
             View::Bits(bits) => {
@@ -160,26 +170,27 @@ impl<'a, 'w> Printer<'a, 'w> {
             View::Words32(words) => self.numbers(field.kind, spelling, words),
             View::Words64(words) => self.numbers(field.kind, spelling, words),
             View::Bools(words) => self.numbers(field.kind, spelling, words),
-            View::Bytes(_) | View::Repaired(_) => self.blob(field.kind, view),
-            View::Blobs(blobs) => self
-                .array((0..blobs.len()).map_while(|index| blobs.get(index)), |this, blob| this.blob(field.kind, blob)),
+            View::Bytes(bytes) => self.unverified_blob(field.kind, bytes),
+            View::Repaired(repaired) => self.unverified_blob(field.kind, repaired.bytes()),
+            View::Blobs(blobs) => self.array(
+                0..blobs.len(),
+                #[inline(always)]
+                move |this, index| {
+                    blobs.get(index).map_or(
+                        Ok(()),
+                        #[inline(always)]
+                        |blob| this.blob(field.kind, blob),
+                    )
+                },
+            ),
             View::Map(entries) => self.map(field, spelling, entries),
         }
     }
 
-    fn numbers(&mut self, kind: Encoding, spelling: &Spelling, words: &[impl Into<u64> + Copy]) -> Outcome {
-        self.array(
-            words,
-            #[inline(always)]
-            |this, &word| {
-                match word.into() {
-                    // Small integers fill most lists of indexes and dimensions.
-                    digit @ 0..10 if kind == Encoding::Int32 => this.out.push(b'0' + digit as u8),
-                    bits => this.number(kind, spelling, bits),
-                }
-                Ok(())
-            },
-        )
+    /// Like [`Self::value`], where it is not worth a copy of that code.
+    #[inline(never)]
+    fn value_by_call(&mut self, field: &TableField, spelling: &Spelling, view: View<'_>) -> Outcome {
+        self.value(field, spelling, view)
     }
 
     #[inline(never)]
@@ -202,7 +213,13 @@ impl<'a, 'w> Printer<'a, 'w> {
             self.map_key(key_field.kind, key)?;
             self.out.push(b':');
             self.space();
-            let printed = self.nested(|this| this.value(value_field, spelling, value));
+            let printed = self.nested(
+                #[inline(always)]
+                move |this| match value {
+                    View::Message(message) => this.child(message),
+                    _ => this.value_by_call(value_field, spelling, value),
+                },
+            );
             printed.map_err(|fault| fault.in_entry(Some(key_field.kind.map_key(key))))?;
             self.out.spill_if_full()?;
         }
@@ -223,10 +240,13 @@ impl<'a, 'w> Printer<'a, 'w> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn key(&mut self, key: &Snippet, separator: &mut Separator) {
+        if !self.options.pretty {
+            return key.append_with(std::mem::replace(separator, Separator::COMMA).0, self.out);
+        }
         self.separate(separator);
-        key.append_to(self.out);
+        self.out.extend_from_slice(key.without_first());
         self.space();
     }
 
@@ -254,6 +274,12 @@ impl<'a, 'w> Printer<'a, 'w> {
         self.out.push(b'\n');
         self.out.indent(self.level);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn in_field(fault: Fault, field: &TableField) -> Fault {
+    fault.in_field(declaration(field))
 }
 
 #[cold]

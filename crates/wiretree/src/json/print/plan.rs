@@ -1,5 +1,6 @@
 //! What printing needs to know of a type, worked out once so that it never has to consult a descriptor.
 
+use super::short;
 use crate::{
     engine::Table,
     json::{
@@ -17,24 +18,31 @@ pub(super) struct Plan {
 
 /// The names that are printed for a field.
 pub(super) struct Spelling {
-    /// The JSON name and the schema name, each with its quotes and colon.
+    /// The JSON name and the schema name.
     pub keys: [Snippet; 2],
     /// The names of its enum, or of the enum that its map leads to, in quotes and by ascending number.
     values: Box<[(i32, Snippet)]>,
     pub is_null_value: bool,
 }
 
-/// Text that is printed as it is.
+/// A key or a name that is printed as it is.
 pub(super) struct Snippet {
-    /// Padded, because a copy of a fixed size needs no call.
-    head: [u8; 32],
-    length: usize,
-    tail: Box<[u8]>,
+    /// Its start, padded, because a copy of a fixed size needs no call.
+    head: [u8; HEAD],
+    whole: Box<[u8]>,
 }
 
+const HEAD: usize = 32;
+
 impl Plan {
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(table: &Table) -> &Self {
+        table.attachment().get().unwrap_or_else(|| Self::attach(table))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn attach(table: &Table) -> &Self {
         table.attachment().get_or_init(|| {
             let described = Described::of(table);
             let fields = table.fields().iter().map(|field| Spelling::new(described.field(field))).collect();
@@ -49,10 +57,13 @@ impl Spelling {
         let names = if field.is_extension { [&*extension; 2] } else { [&field.json_name, field.name()] };
         let value = field.map_entry().map_or(field, |(_, value)| value);
         let named = |ty: EnumRef<'_>| {
-            ty.numbers.iter().filter_map(|&number| Some((number, Snippet::quoted(ty.name_of(number)?, "")))).collect()
+            ty.numbers
+                .iter()
+                .filter_map(|&number| Some((number, Snippet::new("\"", ty.name_of(number)?, "\""))))
+                .collect()
         };
         Self {
-            keys: names.map(|name| Snippet::quoted(name, ":")),
+            keys: names.map(Snippet::key),
             values: value.enum_type().map(named).unwrap_or_default(),
             is_null_value: is_null_value(value),
         }
@@ -70,19 +81,37 @@ impl Spelling {
 }
 
 impl Snippet {
-    pub fn quoted(text: &str, suffix: &str) -> Self {
-        let mut bytes = vec![b'"'];
-        string::escape(text, &mut bytes);
-        bytes.push(b'"');
-        bytes.extend_from_slice(suffix.as_bytes());
-        let head = std::array::from_fn(|index| bytes.get(index).copied().unwrap_or_default());
-        Self { head, length: bytes.len(), tail: bytes.get(head.len()..).unwrap_or_default().into() }
+    /// With a comma before it and a colon after it.
+    pub fn key(name: &str) -> Self {
+        Self::new(",\"", name, "\":")
     }
 
+    fn new(before: &str, text: &str, after: &str) -> Self {
+        let mut whole = before.as_bytes().to_vec();
+        string::escape(text, &mut whole);
+        whole.extend_from_slice(after.as_bytes());
+        Self { head: std::array::from_fn(|index| whole.get(index).copied().unwrap_or_default()), whole: whole.into() }
+    }
+
+    /// Appends it with `first` in place of its first byte.
     #[inline(always)]
-    pub fn append_to(&self, out: &mut Vec<u8>) {
-        let end = out.len() + self.length;
-        out.extend_from_slice(&self.head);
-        if end <= out.len() { out.truncate(end) } else { out.extend_from_slice(&self.tail) }
+    pub fn append_with(&self, first: u8, out: &mut Vec<u8>) {
+        let len = self.whole.len();
+        if len > HEAD {
+            return self.append_long(first, out);
+        }
+        let mut head = self.head;
+        head[0] = first;
+        short::block(out, &head, len);
+    }
+
+    #[inline(never)]
+    fn append_long(&self, first: u8, out: &mut Vec<u8>) {
+        out.push(first);
+        out.extend_from_slice(self.without_first());
+    }
+
+    pub fn without_first(&self) -> &[u8] {
+        &self.whole[1..]
     }
 }

@@ -1,6 +1,6 @@
 //! Printing the values that are not messages.
 
-use super::{Printer, plan::Spelling};
+use super::{Printer, Separator, plan::Spelling, short};
 use crate::{
     engine::{Encoding, View},
     json::{number, string},
@@ -12,40 +12,72 @@ impl Printer<'_, '_> {
     #[inline(always)]
     pub(super) fn number(&mut self, kind: Encoding, spelling: &Spelling, bits: u64) {
         match kind {
-            Encoding::Bool if bits == 0 => self.out.put("false"),
-            Encoding::Bool => self.out.put("true"),
+            Encoding::Bool if bits == 0 => short::block(self.out, b"false", 5),
+            Encoding::Bool => short::block(self.out, b"true", 4),
             Encoding::Enum => self.enumeration(spelling, bits as i32),
             Encoding::Float => self.float(f32::from_bits(bits as u32)),
             Encoding::Double => self.float(f64::from_bits(bits)),
-            Encoding::Int32 | Encoding::Sint32 | Encoding::Sfixed32 => self.out.put_integer(bits as i32),
-            Encoding::Uint32 | Encoding::Fixed32 => self.out.put_integer(bits as u32),
-            Encoding::Int64 | Encoding::Sint64 | Encoding::Sfixed64 => self.wide(bits as i64),
-            _ => self.wide(bits),
+            Encoding::Int32 | Encoding::Sint32 | Encoding::Sfixed32 => self.integer(bits as i32, bits, false),
+            Encoding::Uint32 | Encoding::Fixed32 => self.integer(bits as u32, bits, false),
+            Encoding::Int64 | Encoding::Sint64 | Encoding::Sfixed64 => {
+                self.integer(bits as i64, bits, !self.options.unquoted_int64);
+            }
+            _ => self.integer(bits, bits, !self.options.unquoted_int64),
         }
     }
 
-    fn wide(&mut self, value: impl itoa::Integer) {
-        if self.options.unquoted_int64 {
-            return self.out.put_integer(value);
+    #[inline(always)]
+    fn integer(&mut self, value: impl itoa::Integer, bits: u64, is_quoted: bool) {
+        if !short::integer(self.out, None, bits, is_quoted) {
+            self.long_integer(value, is_quoted);
         }
-        self.out.push(b'"');
-        self.out.put_integer(value);
-        self.out.push(b'"');
     }
 
+    /// Prints a list of numbers, bools or enums.
+    #[inline(never)]
+    pub(super) fn numbers<W: Into<u64> + Copy>(&mut self, kind: Encoding, spelling: &Spelling, words: &[W]) -> Outcome {
+        let is_integer = !matches!(kind, Encoding::Bool | Encoding::Enum | Encoding::Float | Encoding::Double);
+        let (is_short, is_quoted) =
+            (is_integer && !self.options.pretty, size_of::<W>() == 8 && !self.options.unquoted_int64);
+        let mut separator = self.open(b'[');
+        for &word in words {
+            if is_short && short::integer(self.out, Some(separator.0), word.into(), is_quoted) {
+                separator = Separator::COMMA;
+            } else {
+                self.separate(&mut separator);
+                self.number(kind, spelling, word.into());
+            }
+            self.out.spill_if_full()?;
+        }
+        self.close(separator, b']')
+    }
+
+    #[inline(never)]
+    pub(super) fn long_integer(&mut self, value: impl itoa::Integer, is_quoted: bool) {
+        if is_quoted {
+            self.out.push(b'"');
+        }
+        self.out.put(itoa::Buffer::new().format(value));
+        if is_quoted {
+            self.out.push(b'"');
+        }
+    }
+
+    #[inline(never)]
     fn float(&mut self, value: impl zmij::Float + Into<f64> + Copy) {
         self.out.put(number::format(value, &mut zmij::Buffer::new()));
     }
 
+    #[inline(never)]
     fn enumeration(&mut self, spelling: &Spelling, number: i32) {
         match spelling.enum_name(number) {
             Some(_) if spelling.is_null_value => self.out.put("null"),
-            Some(name) if !self.options.enums_as_numbers => name.append_to(self.out),
-            _ => self.out.put_integer(number),
+            Some(name) if !self.options.enums_as_numbers => name.append_with(b'"', self.out),
+            _ => self.long_integer(number, false),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn map_key(&mut self, kind: Encoding, key: View<'_>) -> Outcome {
         match key {
             View::Bits(_) => self.string(&kind.map_key(key).to_string()),
@@ -64,7 +96,7 @@ impl Printer<'_, '_> {
     }
 
     #[inline(never)]
-    fn unverified_blob(&mut self, kind: Encoding, bytes: &[u8]) -> Outcome {
+    pub(super) fn unverified_blob(&mut self, kind: Encoding, bytes: &[u8]) -> Outcome {
         if kind == Encoding::Bytes {
             self.bytes(bytes)
         } else {
@@ -72,7 +104,18 @@ impl Printer<'_, '_> {
         }
     }
 
-    pub(super) fn string(&mut self, mut text: &str) -> Outcome {
+    #[inline(always)]
+    pub(super) fn string(&mut self, text: &str) -> Outcome {
+        if text.len() <= short::MAX_STRING { self.short_string(text) } else { self.any_string(text) }
+    }
+
+    #[inline(never)]
+    fn short_string(&mut self, text: &str) -> Outcome {
+        if short::string(self.out, text.as_bytes()) { Ok(()) } else { self.any_string(text) }
+    }
+
+    #[inline(never)]
+    fn any_string(&mut self, mut text: &str) -> Outcome {
         self.out.push(b'"');
         if text.len() > PIECE {
             text = self.all_but_the_last_piece(text)?;
@@ -93,6 +136,7 @@ impl Printer<'_, '_> {
         Ok(text)
     }
 
+    #[inline(never)]
     fn bytes(&mut self, bytes: &[u8]) -> Outcome {
         const { assert!(PIECE.is_multiple_of(3), "only the last piece may be padded") };
         self.out.push(b'"');

@@ -19,8 +19,8 @@ impl Printer<'_, '_> {
     #[inline(never)]
     pub(super) fn special(&mut self, message: &Handle, plan: &Plan) -> Outcome {
         match plan.form {
-            Form::Object => self.message(message),
-            Form::Transparent => self.value(&message.table().fields()[0], &plan.fields[0], part(message, 0)),
+            Form::Object => self.any_message(message, plan),
+            Form::Transparent => self.value_by_call(&message.table().fields()[0], &plan.fields[0], part(message, 0)),
             Form::Value => self.dynamic_value(message, plan),
             Form::Any => self.any(message),
             Form::Timestamp => self.time(message, well_known::format_timestamp, A_TIMESTAMP),
@@ -42,10 +42,10 @@ impl Printer<'_, '_> {
             }
             // Most of these came from JSON, where they were integers.
             Some(number) if number.abs() < EXACT_INTEGERS && (number as i64 as f64).to_bits() == number.to_bits() => {
-                self.out.put_integer(number as i64);
+                self.long_integer(number as i64, false);
                 Ok(())
             }
-            _ => self.value(field, &plan.fields[field.index as usize], view),
+            _ => self.value_by_call(field, &plan.fields[field.index as usize], view),
         }
     }
 
@@ -53,12 +53,12 @@ impl Printer<'_, '_> {
         let mut separator = self.open(b'{');
         if any.fields().next().is_some() {
             let (url, message) = self.scope.unpack(DynamicMessage::from_ref(any), self.depth)?;
-            self.key(&Snippet::quoted("@type", ":"), &mut separator);
+            self.key(&Snippet::key("@type"), &mut separator);
             self.string(&url)?;
             self.nested(|this| match Plan::of(message.handle().table()) {
                 plan @ Plan { form: Form::Object, .. } => this.members(message.handle(), plan, &mut separator),
                 _ => {
-                    this.key(&Snippet::quoted("value", ":"), &mut separator);
+                    this.key(&Snippet::key("value"), &mut separator);
                     this.message(message.handle())
                 }
             })?;
