@@ -187,7 +187,12 @@ impl Filter {
         mut emit: impl FnMut(Value) -> Result<(), E>,
     ) -> Result<ControlFlow<i32>, E> {
         let rest = RefCell::new(rest.map(|input| input.map(|input| input.0).map_err(ValError::str)));
-        let run = Run { filter: self, rest: &rest, failure: Cell::new(None) };
+        let run = Run {
+            filter: self,
+            input: input.0.as_node().map(|node| node.base.clone()),
+            rest: &rest,
+            failure: Cell::new(None),
+        };
         for output in self.program.compiled.id.run((Ctx::<Kind>::new(&run, self.variables.clone()), input.0)) {
             match output.map_err(|exception| exception.get_err()) {
                 Ok(value) => emit(Value(value))?,

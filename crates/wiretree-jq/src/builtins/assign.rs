@@ -7,7 +7,8 @@ use jaq_core::ops::Math;
 
 use super::syntax::{self, with_each};
 use super::{Call, Context, Function, filters};
-use crate::value::{Outcome, Val, ValError, ValR, ValX, ValXs};
+use crate::stack;
+use crate::value::{Change, Outcome, Val, ValError, ValR, ValX, ValXs};
 
 /// How many paths are found before any is changed. If those are all, nothing shares the input any more.
 const BATCH: usize = 1024;
@@ -100,15 +101,50 @@ fn change_all<'a>(
     }));
     let mut doomed = Vec::new();
     while let Some(paths) = &mut found {
-        let batch = paths.take(BATCH).collect::<Result<Vec<_>, _>>()?;
+        let mut batch = paths.take(BATCH).collect::<Result<Vec<_>, _>>()?;
         if batch.len() < BATCH {
             found = None;
-        }
-        for path in batch {
-            if value.update(&path, &mut change)? == Outcome::Skipped {
-                doomed.push(path);
+        } else if batch[BATCH - 1].iter().any(|step| step.as_opening().is_some()) {
+            // The batch takes in all further paths into the same bytes.
+            while shared_opening(&batch[BATCH - 1], &batch[batch.len() - 1]).is_some()
+                && let Some(path) = paths.next()
+            {
+                batch.push(path?);
             }
         }
+        change_each(&mut value, &batch, 0, &mut change, &mut doomed)?;
     }
     value.delete_paths(&doomed)
+}
+
+/// Applies `change` at each of `paths`, whose first `start` steps have led to `value`.
+///
+/// Bytes that several paths lead into are decoded and encoded once for all, which keeps the time linear.
+fn change_each<'a>(
+    value: &mut Val,
+    paths: &[Vec<Val>],
+    start: usize,
+    change: Change<'_, 'a>,
+    doomed: &mut Vec<Vec<Val>>,
+) -> ValX<'a, ()> {
+    for group in paths.chunk_by(|a, b| shared_opening(&a[start..], &b[start..]).is_some()) {
+        let steps = &group[0][start..];
+        if let Some(len) = group.get(1).and_then(|second| shared_opening(steps, &second[start..])) {
+            value.update(&steps[..len], &mut |inside| {
+                let old = inside.clone();
+                stack::deeper(|| change_each(inside, group, start + len, change, doomed))?;
+                Ok(if inside.is_same(&old) { Outcome::Same } else { Outcome::Assigned })
+            })?;
+        } else if value.update(steps, change)? == Outcome::Skipped {
+            doomed.push(group[0].clone());
+        }
+    }
+    Ok(())
+}
+
+/// If both paths go the same way up to and through one `decode` or `unpack`, the number of those steps.
+fn shared_opening(a: &[Val], b: &[Val]) -> Option<usize> {
+    let (at, opening) = a.iter().enumerate().find_map(|(at, step)| Some((at, step.as_opening()?)))?;
+    let is_same = std::ptr::eq(opening, b.get(at)?.as_opening()?) && a[..at].iter().zip(b).all(|(a, b)| a.is_same(b));
+    is_same.then_some(at + 1)
 }

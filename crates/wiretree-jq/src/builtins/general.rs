@@ -5,7 +5,6 @@ use std::iter;
 use jaq_core::native::{bome, unary, v};
 
 use super::{Call, Function};
-use crate::message::Node;
 use crate::value::{Number, Rounding, Type, Val, ValError, ValR, ValXs};
 
 pub fn functions() -> Vec<Function> {
@@ -48,11 +47,10 @@ pub fn functions() -> Vec<Function> {
         }),
         ("stderr_empty", v(0), |call| log(call, "")),
         ("_added", v(1), added),
-        ("message_type", v(0), |(_, value)| bome(node(&value).map(|node| Val::text(node.shape().ty.full_name())))),
+        ("message_type", v(0), |(_, value)| bome(value.node().map(|node| Val::text(node.ty().full_name())))),
         ("message_size", v(0), |(_, value)| {
-            bome(node(&value).and_then(|node| Ok(node.to_message()?.serialized_size().into())))
+            bome(value.node().and_then(|node| Ok(node.to_message()?.serialized_size().into())))
         }),
-        ("unpack", v(0), |(_, value)| bome(node(&value).and_then(Node::unpack).map(Node::into_val))),
     ]
 }
 
@@ -119,8 +117,4 @@ fn inputs((context, _): Call<'_>) -> ValXs<'_> {
 fn log<'a>((context, value): Call<'a>, end: &str) -> ValXs<'a> {
     (context.data().filter.host.log)(&format!("{}{end}", String::from_utf8_lossy(&value.to_text())));
     Box::new(iter::empty())
-}
-
-fn node(value: &Val) -> ValR<&Node> {
-    value.as_node().ok_or_else(|| ValError::typ(value.clone(), "message"))
 }

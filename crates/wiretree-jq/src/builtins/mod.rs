@@ -1,6 +1,7 @@
 //! The functions that filters can call: jaq's, where they answer as jq's do, and our own.
 
 mod assign;
+mod embedded;
 mod formats;
 mod general;
 mod regex;
@@ -11,6 +12,7 @@ mod time;
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use jaq_core::data::HasLut;
 use jaq_core::load::{self, parse::Def};
@@ -20,6 +22,7 @@ use jaq_core::{Bind, DataT, Exn, Lut, RunPtr};
 pub use self::general::environment;
 pub use self::regex::RegexCache;
 use crate::Filter;
+use crate::message::Base;
 use crate::value::{Val, ValR, ValX};
 
 /// The context and the input of a call.
@@ -42,6 +45,8 @@ impl DataT for Kind {
 /// One run of a filter on one input.
 pub struct Run<'a> {
     pub filter: &'a Filter,
+    /// The input, if it is a message.
+    pub input: Option<Rc<Base>>,
     /// What `input` and `inputs` read.
     pub rest: &'a RefCell<dyn Iterator<Item = ValR> + 'a>,
     /// Why the run was given up.
@@ -90,7 +95,8 @@ fn own_natives() -> impl Iterator<Item = Fun<Kind>> {
         strings::functions(),
         time::functions(),
     ];
-    syntax::natives().into_iter().chain(functions.into_iter().flatten().map(native::run::<Kind>))
+    let with_paths = syntax::natives().into_iter().chain(embedded::natives());
+    with_paths.chain(functions.into_iter().flatten().map(native::run::<Kind>))
 }
 
 /// So many parameters that are filters, and not values.

@@ -7,12 +7,10 @@ use std::rc::Rc;
 
 use jaq_core::box_iter::{box_once, flat_map_then_with, then};
 use jaq_core::native::{Fun, bome, v};
-use jaq_core::ops::{Cmp, Math};
+use jaq_core::ops::Math;
 use jaq_core::{Bind, ValT};
 
 use super::{Call, Kind, filters};
-use crate::compile::Comparison;
-use crate::message::{EnumValue, Field};
 use crate::stack;
 use crate::value::{Val, ValError, ValR, ValX, ValXs};
 
@@ -22,6 +20,7 @@ pub const ASSIGN: &str = "!=";
 pub const UPDATE: &str = "!|=";
 pub const UPDATE_ALTERNATIVE: &str = "!//=";
 pub const COMPARE: &str = "!compare";
+pub const CONDITION: &str = "!condition";
 pub const FOLLOW: &str = "!follow";
 pub const FOREACH_OUTPUT: &str = "!foreach_output";
 pub const FOREACH_STEP: &str = "!foreach_step";
@@ -31,6 +30,7 @@ pub const NOTHING: &str = "!nothing";
 pub const OBJECT: &str = "!object";
 pub const RECURSE: &str = "!recurse";
 pub const REDUCE_STEP: &str = "!reduce_step";
+pub const SELECT: &str = "!select";
 
 pub fn arithmetic(operator: Math) -> &'static str {
     &arithmetic_update(operator)[..2]
@@ -58,7 +58,13 @@ pub fn natives() -> Vec<Fun<Kind>> {
         (arithmetic(Math::Div), filters(2), Native::new(|call| binary(call, false, Val::div))),
         (arithmetic(Math::Rem), filters(2), Native::new(|call| binary(call, false, Val::rem))),
         (COMPARE, [Bind::Var(()), Bind::Fun(()), Bind::Fun(())].into(), Native::new(compare)),
-        (COMPARE, v(1), Native::new(compare_with_literal)),
+        (CONDITION, v(1), Native::new(|(context, value)| bome(holds(context, &value).map(Val::Bool)))),
+        (
+            SELECT,
+            v(1),
+            Native::new(|(context, value)| selected(holds(context, &value), value))
+                .with_paths(|(context, located)| selected(holds(context, &located.0), located)),
+        ),
         (OBJECT, filters(1), Native::new(|call| object(call, false))),
         (GIVEN_OBJECT, filters(1), Native::new(|call| object(call, true))),
         (FOREACH_STEP, filters(1), Native::new(foreach_step)),
@@ -192,42 +198,19 @@ fn compare((context, input): Call<'_>) -> ValXs<'_> {
     let mut operands = context.clone();
     _ = (operands.pop_fun(), operands.pop_fun());
     let comparison = &context.data().filter.program.constants.comparisons[constant_number(&mut operands)];
-    binary((context, input), false, move |left, right| comparison.apply(&left, &right))
+    binary((context, input), false, move |left, right| comparison.apply(&left, &right).map(Val::Bool))
 }
 
-fn compare_with_literal((mut context, input): Call<'_>) -> ValXs<'_> {
-    let comparison = &context.data().filter.program.constants.comparisons[constant_number(&mut context)];
-    let (steps, literal) = comparison.operands.as_ref().expect("the rewriter has checked the operands");
-    bome(input.get_path(steps).and_then(|value| comparison.apply(&value, literal)))
+fn holds(mut context: super::Context<'_>, input: &Val) -> ValR<bool> {
+    context.data().filter.program.constants.holds(constant_number(&mut context), input)
 }
 
-impl Comparison {
-    fn apply(&self, left: &Val, right: &Val) -> ValR {
-        self.check_spelling(left, right).and_then(|()| self.check_spelling(right, left))?;
-        Ok(left.compare(self.operator, right).into())
-    }
-
-    /// Refuses a string that `value` cannot be, where that must be a slip and the answer would mislead.
-    fn check_spelling(&self, value: &Val, other: &Val) -> ValR<()> {
-        let Val::Str(text) = other else { return Ok(()) };
-        let is_compared = |field: &Field| self.field.as_ref().is_some_and(|name| field.is_called(name));
-        match value {
-            Val::Enum(value) if is_compared(value.field) && value.name != text && value.number_of(text).is_none() => {
-                let (field, problem) = (value.field.name(), EnumValue::not_found(&value.ty, text));
-                Err(ValError::str(format_args!("cannot compare .{field} with {other}: {problem}")))
-            }
-            _ if let Some((time, node)) = value.as_time().zip(value.as_node()) => {
-                // `strings` tells a value's type by `>= ""`.
-                let is_ordered = !matches!(self.operator, Cmp::Eq | Cmp::Ne) && !text.is_empty();
-                let is_meant = is_ordered || node.base.place.as_ref().is_some_and(|place| is_compared(place.field));
-                if is_meant && time.parse_like(text).is_none() {
-                    let (path, example) = (node.path(), time.example());
-                    return Err(ValError::str(format_args!("cannot compare {path} with {other}: expected {example}")));
-                }
-                Ok(())
-            }
-            _ => Ok(()),
-        }
+/// `select` with a condition: `input` if that holds.
+fn selected<'a, T: 'a>(holds: ValR<bool>, input: T) -> ValXs<'a, T> {
+    match holds {
+        Ok(true) => box_once(Ok(input)),
+        Ok(false) => Box::new(iter::empty()),
+        Err(error) => box_once(Err(error.into())),
     }
 }
 

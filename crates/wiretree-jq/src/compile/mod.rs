@@ -1,5 +1,6 @@
 //! From a filter's text to jaq's compiled form, and the errors on the way.
 
+mod constants;
 mod precedence;
 mod rewrite;
 
@@ -12,8 +13,8 @@ use jaq_core::load::lex::{StrPart, Tok, Token};
 use jaq_core::load::parse::Def;
 use jaq_core::load::{self, Arena, File, Lexer, Loader, Parser};
 
+use self::constants::Constants;
 use self::rewrite::Rewriter;
-pub use self::rewrite::{Comparison, Constants};
 use crate::builtins::{self, Kind};
 use crate::{Error, suggest};
 

@@ -11,7 +11,7 @@
 //! | `f // g` | As a path, it leaves out the false outputs of `f` |
 //! | Recursive calls, `..` | They must not overflow the stack |
 //! | `{...}` | The object remembers whether it was made from a message, and from which |
-//! | `.a.b[0]`, `.a == 1`, `select` | Speed: jaq builds a chain of boxed iterators for every step and call |
+//! | `.a.b[0]`, `.a == 1 and .b`, `select` | Speed: jaq builds a chain of boxed iterators for every step and call |
 
 use std::collections::HashSet;
 use std::mem;
@@ -23,6 +23,7 @@ use jaq_core::load::parse::{BinaryOp, Def, Pattern};
 use jaq_core::ops::{Cmp, Math};
 use jaq_core::path::{Opt, Part, Path};
 
+use super::constants::{Comparison, Condition, Constants};
 use super::precedence::regroup;
 use crate::builtins::syntax;
 use crate::value::{Number, Val};
@@ -50,21 +51,6 @@ const LAST_ARGUMENT_FIRST: [&str; 18] = [
     "scalbln",
     "yn",
 ];
-
-/// What the rewritten filter refers to by number.
-#[derive(Default)]
-pub struct Constants {
-    pub paths: Vec<Vec<Val>>,
-    pub comparisons: Vec<Comparison>,
-}
-
-pub struct Comparison {
-    pub operator: Cmp,
-    /// The name of a field that one side reads directly, if the other is a literal or a variable.
-    pub field: Option<Bytes>,
-    /// In `.a.b == 1` and its like, the steps on the left and the literal on the right.
-    pub operands: Option<(Vec<Val>, Val)>,
-}
 
 pub struct Rewriter<'s> {
     arena: &'s Arena,
@@ -227,22 +213,46 @@ impl<'s> Rewriter<'s> {
             }
             // jaq would keep what is still to come on the heap, where endless recursion is not noticed.
             BinaryOp::Comma if recurses_on_the_left => join(pipe(left, Term::Id), operator, right),
+            BinaryOp::And | BinaryOp::Or
+                if let Some((left, right)) = self.as_condition(&left).zip(self.as_condition(&right)) =>
+            {
+                let join = if matches!(operator, BinaryOp::And) { Condition::And } else { Condition::Or };
+                self.condition(join(left, right))
+            }
             BinaryOp::Pipe(None) | BinaryOp::Comma | BinaryOp::Or | BinaryOp::And => join(left, operator, right),
             BinaryOp::Alt => join(pipe(left, select(Term::Id)), operator, right),
             BinaryOp::Math(operator) => call(syntax::arithmetic(*operator), [left, right]),
             BinaryOp::Cmp(operator) => {
                 let field = compared_field.map(|name| Bytes::copy_from_slice(name.as_bytes()));
-                let (number, is_constant) = (self.number(self.constants.comparisons.len()), operands.is_some());
-                self.constants.comparisons.push(Comparison { operator: *operator, field, operands });
-                match is_constant {
-                    true => call(syntax::COMPARE, [number]),
-                    false => call(syntax::COMPARE, [number, left, right]),
+                let comparison = Comparison { operator: *operator, field };
+                if let Some((steps, literal)) = operands {
+                    return self.condition(Condition::Compare(steps, comparison, literal));
                 }
+                self.constants.comparisons.push(comparison);
+                call(syntax::COMPARE, [self.number(self.constants.comparisons.len() - 1), left, right])
             }
             BinaryOp::Assign => call(syntax::ASSIGN, [left, right]),
             BinaryOp::Update => call(syntax::UPDATE, [left, right]),
             BinaryOp::UpdateMath(operator) => call(syntax::arithmetic_update(*operator), [left, right]),
             BinaryOp::UpdateAlt => call(syntax::UPDATE_ALTERNATIVE, [left, right]),
+        }
+    }
+
+    fn condition(&mut self, condition: Condition) -> Term<'s> {
+        self.constants.conditions.push(condition);
+        call(syntax::CONDITION, [self.number(self.constants.conditions.len() - 1)])
+    }
+
+    /// The number of a condition that holds where the rewritten `term` is true.
+    fn as_condition(&mut self, term: &Term<'s>) -> Option<usize> {
+        let Term::Call(name, arguments) = term else { return None };
+        match (*name, &arguments[..]) {
+            (syntax::CONDITION, [Term::Num(number)]) => number.parse().ok(),
+            (syntax::FOLLOW, [Term::Num(number)]) => {
+                self.constants.conditions.push(Condition::Path(number.parse().ok()?));
+                Some(self.constants.conditions.len() - 1)
+            }
+            _ => None,
         }
     }
 
@@ -270,7 +280,13 @@ impl<'s> Rewriter<'s> {
         }
         match (name, &mut arguments[..]) {
             _ if !is_built_in(name) => {}
-            ("select", [condition]) => return select(self.term(mem::take(condition), input)),
+            ("select", [condition]) => {
+                let condition = self.term(mem::take(condition), input);
+                return match self.as_condition(&condition) {
+                    Some(number) => call(syntax::SELECT, [self.number(number)]),
+                    None => select(condition),
+                };
+            }
             ("IN", [_] | [_, _]) if is_built_in("any") => {
                 let (candidates, value) = (arguments.pop().unwrap_or_default(), arguments.pop().unwrap_or_default());
                 self.called.insert(("any", 2));

@@ -7,8 +7,8 @@ use bytes::Bytes;
 use wiretree::json::{self, Form};
 use wiretree::reflect::{DynamicMessage, EnumDescriptor, Kind, Value};
 
+use super::field::{EnumValue, Field, FieldExt};
 use super::place::{Base, Element, Place};
-use super::shape::EnumValue;
 use super::well_known::TYPE_KEY;
 use super::{List, Map, Node, scalar};
 use crate::stack;
@@ -26,14 +26,23 @@ pub fn conform(place: &Place, old: &Val, new: Val) -> ValR {
     match old {
         Val::WellKnown(_) if new.is_same(old) => return Ok(old.clone()),
         Val::WellKnown(known) if new.is_edit_of(&known.view) => return Ok(fill(known.node.clone(), new)?.into_val()),
+        _ if let Some(repacked) = old.as_node().and_then(|any| any.repacked(&new)) => return Ok(repacked.into_val()),
         _ => {}
     }
+    if let Some(decoded) = new.as_node().filter(|node| node.is_decoded() && place.holds(Kind::Bytes))
+        && !place.is_collection()
+    {
+        let bytes = decoded.encode()?;
+        let stays_unset =
+            bytes.is_empty() && place.element == Element::Whole && place.clone().read().is_none() && old.is_null();
+        return Ok(if stays_unset { Val::Null } else { Val::Bytes(bytes) });
+    }
     place.holder.context.note_rebuilding(old, &new);
-    stack::deeper(|| match place.field.value_shape() {
+    stack::deeper(|| match place.message_type() {
         _ if place.is_collection() => conform_collection(place, old, new),
-        Some(shape) => match new.as_node() {
-            Some(node) if node.shape().ty == shape.ty => Ok(new),
-            _ => Ok(fill(place.make(DynamicMessage::new(&shape.ty), shape)?, new)?.into_val()),
+        Some(ty) => match new.as_node() {
+            Some(node) if *node.ty() == ty => Ok(new),
+            _ => Ok(fill(place.make(&ty)?, new)?.into_val()),
         },
         None => conform_scalar(place, new),
     })
@@ -42,10 +51,11 @@ pub fn conform(place: &Place, old: &Val, new: Val) -> ValR {
 impl Node {
     /// The output of an editing filter as a message of the type of this one, which was its input.
     pub fn conform_output(&self, output: Val) -> ValR<Self> {
-        let ty = &self.shape().ty;
+        let ty = self.ty();
         match output.as_node() {
-            Some(node) if node.shape().ty == *ty => Ok(node.clone()),
-            _ if matches!(output, Val::Object(_)) || self.shape().form != Form::Object => {
+            Some(node) if node.ty() == ty => Ok(node.clone()),
+            _ if let Some(repacked) = self.repacked(&output) => Ok(repacked),
+            _ if matches!(output, Val::Object(_)) || self.form() != Form::Object => {
                 self.base.context.note_rebuilding(&self.clone().into_val(), &output);
                 fill(self.sibling(DynamicMessage::new(ty)), output)
             }
@@ -58,8 +68,9 @@ impl Node {
 
     /// A new message of the same type for the same place.
     fn sibling(&self, message: DynamicMessage) -> Self {
-        let Base { shape, place, depth, context, .. } = &*self.base;
-        Self::new(Base { message, shape, place: place.clone(), depth: *depth, is_made: true, context: context.clone() })
+        let Base { found_as, place, depth, context, .. } = &*self.base;
+        let base = Base::new(message, found_as.clone(), context.clone());
+        Self::new(Base { place: place.clone(), depth: *depth, is_made: true, ..base })
     }
 }
 
@@ -71,7 +82,7 @@ fn conform_collection(place: &Place, old: &Val, new: Val) -> ValR {
         // It is this very field with some edits, so its other elements need no check.
         Val::List(mut list) if list.place.is_same(place) => Rc::make_mut(&mut list).check().map(|()| Val::List(list)),
         Val::Map(mut map) if map.place.is_same(place) => Rc::make_mut(&mut map).check().map(|()| Val::Map(map)),
-        new if place.field.is_map() && new.type_of() == Type::Object => {
+        new if place.descriptor().is_map() && new.type_of() == Type::Object => {
             if old.len() > 0 && new.is_same(old) {
                 return Ok(old.clone());
             }
@@ -82,18 +93,18 @@ fn conform_collection(place: &Place, old: &Val, new: Val) -> ValR {
             }
             map.check().map(|()| Val::Map(Rc::new(map)))
         }
-        new if place.field.is_list() && new.type_of() == Type::Array => {
+        new if place.descriptor().is_list() && new.type_of() == Type::Array => {
             place.note_replacing();
             let item = |(index, item)| conform(&place.at(Element::Index(index)), &Val::Null, item);
             Ok(Val::List(Rc::new(List::of(place.clone(), new.items().enumerate().map(item).collect::<ValR<_>>()?))))
         }
-        new => Err(mismatch(place, if place.field.is_map() { "an object" } else { "an array" }, &new)),
+        new => Err(mismatch(place, if place.descriptor().is_map() { "an object" } else { "an array" }, &new)),
     }
 }
 
 fn conform_scalar(place: &Place, new: Val) -> ValR {
-    let field = place.field;
-    let value = match (field.value_kind, new.plain(), &field.value_enum) {
+    let field = place.descriptor();
+    let value = match (field.single().kind(), new.plain(), &field.single().enum_type()) {
         // These can be long, so they are not looked at.
         (Kind::String, _, _) if let Some(text) = new.as_text() => return Ok(Val::Str(text.clone())),
         (Kind::Bytes, Val::Bytes(bytes) | Val::Decoded(bytes), _) => return Ok(Val::Bytes(bytes.clone())),
@@ -129,12 +140,12 @@ fn enum_number(place: &Place, ty: &EnumDescriptor, value: &Val) -> ValR<i32> {
 
 /// Makes the message `node` hold `value`: an object of its fields, or the ProtoJSON form of a well-known type.
 fn fill(mut node: Node, value: Val) -> ValR<Node> {
-    let (shape, is_object) = (node.shape(), matches!(value.plain(), Val::Object(_) | Val::Map(_)));
+    let (base, is_object) = (node.base.clone(), matches!(value.plain(), Val::Object(_) | Val::Map(_)));
     let failure = |node: &Node, problem: &dyn Display| ValError::str(format_args!("{}: {problem}", node.path()));
-    match (shape.form, value.type_of()) {
+    match (base.form, value.type_of()) {
         (Form::Value, ty) => {
             // The members of its oneof, in the order of jq's types.
-            let member = &shape.fields[[0, 3, 1, 2, 5, 4][ty as usize]];
+            let member = Field([0, 3, 1, 2, 5, 4][ty as usize]);
             let value = match ty {
                 Type::Null => Val::from(0_isize),
                 Type::String => Val::Str(value.to_text()),
@@ -145,30 +156,30 @@ fn fill(mut node: Node, value: Val) -> ValR<Node> {
             };
             node.set(member, value)?;
         }
-        (Form::Transparent, ty) if ty != Type::Null && (shape.fields[0].is_map() || !is_object) => {
-            node.set(&shape.fields[0], value)?;
+        (Form::Transparent, ty) if ty != Type::Null && (base.descriptor(Field::FIRST).is_map() || !is_object) => {
+            node.set(Field::FIRST, value)?;
         }
         (Form::Timestamp | Form::Duration | Form::FieldMask, Type::String) => {
-            let parsed = json::parse_dynamic(&shape.ty, value.to_json());
+            let parsed = json::parse_dynamic(base.ty(), value.to_json());
             node = node.sibling(parsed.map_err(|error| failure(&node, &error.message()))?);
         }
         (Form::Any, _) if is_object && value.has(&Val::constant(TYPE_KEY))? => {
             let url = value.get(&Val::constant(TYPE_KEY))?;
-            node.set(&shape.fields[0], url)?;
+            node.set(Field::FIRST, url)?;
             let payload = node.unpack()?;
-            let content = match payload.shape().form {
+            let content = match payload.form() {
                 Form::Object => Val::object(value.entries().filter(|(key, _)| key != TYPE_KEY)),
                 _ => value.get(&Val::constant("value"))?,
             };
             let payload = match content.as_node() {
-                Some(given) if given.shape().ty == payload.shape().ty => given.clone(),
+                Some(given) if given.ty() == payload.ty() => given.clone(),
                 _ => stack::deeper(|| fill(payload, content))?,
             };
-            node.set_payload(payload);
+            node = node.with_payload(payload);
         }
         _ if is_object => {
             if let Val::Object(object) = &value
-                && let Some(source) = object.source.as_ref().filter(|source| source.shape().ty == shape.ty)
+                && let Some(source) = object.source.as_ref().filter(|source| source.ty() == base.ty())
             {
                 node.base.context.note_rebuilding(&source.clone().into_val(), &value);
                 node.note_rebuilt_from(source);
@@ -176,14 +187,15 @@ fn fill(mut node: Node, value: Val) -> ValR<Node> {
             for (name, value) in value.entries() {
                 let field = node.field(&name)?;
                 if let Some(rival) = node.rival_of(field).filter(|_| !value.is_null()) {
-                    return Err(node
-                        .place_of(field)
-                        .error(format_args!("{} is set too, and they are in one oneof", rival.name())));
+                    return Err(node.place_of(field).error(format_args!(
+                        "{} is set too, and they are in one oneof",
+                        base.descriptor(rival).name()
+                    )));
                 }
                 node.set(field, value)?;
             }
         }
-        _ => return Err(failure(&node, &format_args!("expected {}, found {value}", shape.ty.full_name()))),
+        _ => return Err(failure(&node, &format_args!("expected {}, found {value}", base.ty().full_name()))),
     }
     Ok(node)
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rpds::RedBlackTreeMap;
 use wiretree::PathStep;
 use wiretree::json::{Origin, Provenance};
-use wiretree::reflect::DynamicBuilder;
+use wiretree::reflect::{DynamicBuilder, Kind};
 
 use super::conform::conform;
 use super::place::{Element, Place};
@@ -57,6 +57,7 @@ impl List {
         let place = || self.place.at(Element::Index(index));
         let under_edits = || match &self.replacement {
             Some(items) => items.get(index).cloned(),
+            None if self.place.holds(Kind::Message) => place().read(),
             None => scalar::read_plain(self.place.stored().as_list()?.get(index)?).or_else(|| place().read()),
         };
         self.checked.get(&index).cloned().or_else(under_edits).unwrap_or_else(|| place().absent())
@@ -76,7 +77,7 @@ impl List {
     /// if they are messages, which remember it themselves.
     pub fn without(&self, is_removed: impl Fn(usize) -> bool) -> Option<Self> {
         let is_followed = self.replacement.is_none() || self.former_indexes.is_some();
-        if !is_followed || !self.unchecked.is_empty() || self.place.field.value_shape().is_some() {
+        if !is_followed || !self.unchecked.is_empty() || self.place.holds(Kind::Message) {
             return None;
         }
         let stored = stored_len(&self.place);
@@ -137,7 +138,7 @@ impl List {
 
     /// Applies the edits of a checked list to a builder of its holder.
     pub fn write(&self, builder: &mut DynamicBuilder) -> ValR<()> {
-        let (field, place) = (self.place.field, |index| self.place.at(Element::Index(index)));
+        let (field, place) = (self.place.descriptor(), |index| self.place.at(Element::Index(index)));
         let mut kept = stored_len(&self.place);
         if self.former_indexes.is_some() {
             // Clearing the field would also drop the enum values that the schema lacks.

@@ -48,9 +48,13 @@ impl Map {
         self.len
     }
 
+    pub fn is_edited(&self) -> bool {
+        !(self.keeps_stored && self.checked.is_empty() && self.unchecked.is_empty())
+    }
+
     /// `key` as a key of this map. Numbers and booleans are found by their strings too.
     pub fn key(&self, key: &Val) -> ValR<Key> {
-        let kind = self.place.field.key_kind.unwrap_or(Kind::String);
+        let kind = self.place.descriptor().map_field_refs().map_or(Kind::String, |[key, _]| key.kind());
         let parsed = match key.type_of() {
             _ if let (Val::Bytes(bytes), Kind::String) = (key.plain(), kind) => {
                 let found = keys_for(bytes).map(Key::Text).find(|key| self.contains(key));
@@ -142,7 +146,7 @@ impl Map {
 
     /// Applies the edits of a checked map to a builder of its holder.
     pub fn write(&self, builder: &mut DynamicBuilder) -> ValR<()> {
-        let field = self.place.field;
+        let field = self.place.descriptor();
         if !self.keeps_stored {
             builder.clear_field(field).map_err(|error| self.place.error(error))?;
         }

@@ -7,9 +7,11 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `shape` | What filters need to know of a type |
+//! | `field` | What filters need to know of a field |
 //! | `place` | The handle under a node, and the path by which it was reached |
 //! | `node`, `list`, `map` | A message, a repeated field and a map field, each with its edits |
+//! | `peek` | Following a path to a single value, with none of those on the way |
+//! | `embedded` | Messages that lie in bytes |
 //! | `scalar` | Single values, to and from reflection |
 //! | `well_known`, `time` | The types that act as their ProtoJSON form |
 //! | `conform` | Checking a value against the field that it is assigned to |
@@ -17,14 +19,16 @@
 //! | `provenance` | Telling where the parts of an output came from |
 
 mod conform;
+mod embedded;
+mod field;
 mod list;
 mod map;
 mod node;
+mod peek;
 mod place;
 mod provenance;
 mod rebuilt;
 mod scalar;
-mod shape;
 mod time;
 mod well_known;
 
@@ -35,13 +39,15 @@ use std::rc::Rc;
 use bytes::Bytes;
 use wiretree::reflect::DynamicMessage;
 
+use self::embedded::Decoding;
+pub use self::embedded::Opening;
+pub use self::field::{EnumValue, FieldExt};
 pub use self::list::List;
 pub use self::map::Map;
 pub use self::node::Node;
-pub use self::place::Place;
+pub use self::place::{Base, Place};
 use self::rebuilt::Rebuilt;
 pub use self::scalar::read_plain;
-pub use self::shape::{EnumValue, Field};
 pub use self::time::Time;
 pub use self::well_known::WellKnown;
 use crate::Host;
@@ -52,16 +58,18 @@ pub struct Context {
     /// The file that the input came from.
     pub file_name: Option<Rc<str>>,
     /// `None` where nothing is written, so that nothing can be lost.
-    rebuilt: Option<Rebuilt>,
+    rebuilt: Option<Rc<Rebuilt>>,
     /// Whether the input is JSON or text that is to be kept. That may hold what its message does not show, such as a zero.
     is_traced: bool,
     /// The last payload of an `Any` that was parsed at each depth, since a filter may come back to it for every path.
     payloads: RefCell<HashMap<usize, (Bytes, DynamicMessage)>>,
+    /// Set if the values come from bytes that the filter has decoded.
+    decoding: Option<Decoding>,
 }
 
 impl Context {
     pub fn for_query(host: Host) -> Self {
-        Self { host, file_name: None, rebuilt: None, is_traced: false, payloads: RefCell::default() }
+        Self { host, file_name: None, rebuilt: None, is_traced: false, payloads: RefCell::default(), decoding: None }
     }
 
     pub fn in_file(self, file_name: Option<Rc<str>>) -> Self {
@@ -69,6 +77,6 @@ impl Context {
     }
 
     pub fn for_edit(host: Host, is_traced: bool) -> Self {
-        Self { rebuilt: Some(Rebuilt::default()), is_traced, ..Self::for_query(host) }
+        Self { rebuilt: Some(Rc::default()), is_traced, ..Self::for_query(host) }
     }
 }

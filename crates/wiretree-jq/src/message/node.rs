@@ -4,11 +4,12 @@ use std::mem;
 use std::rc::Rc;
 
 use bytes::Bytes;
-use wiretree::reflect::{DynamicMessage, Value};
+use wiretree::json::Form;
+use wiretree::reflect::{DynamicMessage, FieldDescriptor, Kind, MessageDescriptor, Value};
 
 use super::conform::conform;
+use super::field::{Field, FieldExt};
 use super::place::{Base, Element, Place};
-use super::shape::{Field, Shape};
 use super::{Context, WellKnown, scalar};
 use crate::value::{Outcome, Val, ValError, ValR, ValX};
 use crate::{stack, suggest};
@@ -22,9 +23,9 @@ pub struct Node {
 #[derive(Clone, Default)]
 struct Edits {
     /// The new value of each field that has one, already checked. A null clears its field.
-    values: Vec<(&'static Field, Val)>,
-    /// Only where edits are traced: the numbers of the lists and maps that are empty because they were deleted.
-    deleted: Vec<u32>,
+    values: Vec<(Field, Val)>,
+    /// Only where edits are traced: the lists and maps that are empty because they were deleted.
+    deleted: Vec<Field>,
     /// Likewise: the message from whose fields this one was made.
     rebuilt_from: Option<Rc<Base>>,
 }
@@ -41,44 +42,66 @@ impl Node {
     }
 
     pub fn root(message: DynamicMessage, context: Rc<Context>) -> Self {
-        let shape = Shape::of(&message.descriptor());
-        Self::new(Base { message, shape, place: None, depth: 0, is_made: false, context })
+        Self::new(Base::new(message, None, context))
     }
 
     pub fn into_val(self) -> Val {
+        if self.form() == Form::Object {
+            return Val::Message(self);
+        }
         WellKnown::of(self).map_or_else(Val::Message, |known| Val::WellKnown(Rc::new(known)))
     }
 
-    pub fn shape(&self) -> &'static Shape {
-        self.base.shape
+    pub fn ty(&self) -> &MessageDescriptor {
+        self.base.ty()
+    }
+
+    pub fn form(&self) -> Form {
+        self.base.form
+    }
+
+    pub fn descriptor(&self, field: Field) -> &FieldDescriptor {
+        self.base.descriptor(field)
     }
 
     /// Where the message was found, or made.
     pub fn path(&self) -> String {
-        self.base.place.as_ref().map_or_else(|| ".".to_owned(), Place::to_string)
+        self.path_unless_root().unwrap_or_else(|| ".".to_owned())
     }
 
-    pub fn place_of(&self, field: &'static Field) -> Place {
+    fn path_unless_root(&self) -> Option<String> {
+        let decoding = || self.base.context.decoding.as_ref().map(ToString::to_string);
+        self.base.place.as_ref().map(Place::to_string).or_else(decoding)
+    }
+
+    pub fn place_of(&self, field: Field) -> Place {
         Place { holder: self.base.clone(), field, element: Element::Whole }
     }
 
-    pub fn field(&self, name: &[u8]) -> ValR<&'static Field> {
-        self.shape().find(name).ok_or_else(|| self.no_such_field(&String::from_utf8_lossy(name)))
+    pub fn find(&self, name: &[u8]) -> Option<Field> {
+        Field::find(self.ty(), name)
+    }
+
+    pub fn field(&self, name: &[u8]) -> ValR<Field> {
+        self.find(name).ok_or_else(|| self.no_such_field(&String::from_utf8_lossy(name)))
     }
 
     #[cold]
     fn no_such_field(&self, name: &str) -> ValError {
-        let shape = self.shape();
-        let advice = suggest::advice(name, shape.fields.iter().map(|field| String::from_utf8_lossy(&field.key)));
-        let path = self.base.place.as_ref().map(Place::to_string).unwrap_or_default();
-        ValError::str(format_args!("{path}.{name}: {} has no field {name}{advice}", shape.ty.full_name()))
+        let advice = suggest::advice(name, self.ty().field_refs().iter().map(FieldExt::key));
+        let path = self.path_unless_root().unwrap_or_default();
+        ValError::str(format_args!("{path}.{name}: {} has no field {name}{advice}", self.ty().full_name()))
     }
 
-    pub fn edit_of(&self, field: &Field) -> Option<&Val> {
-        self.edits.as_ref()?.values.iter().find(|(edited, _)| std::ptr::eq(*edited, field)).map(|(_, value)| value)
+    pub fn is_edited(&self) -> bool {
+        self.edits.is_some()
     }
 
-    pub fn edited_fields(&self) -> impl Iterator<Item = (&'static Field, &Val)> {
+    pub fn edit_of(&self, field: Field) -> Option<&Val> {
+        self.edits.as_ref()?.values.iter().find(|(edited, _)| *edited == field).map(|(_, value)| value)
+    }
+
+    pub fn edited_fields(&self) -> impl Iterator<Item = (Field, &Val)> {
         self.edits.iter().flat_map(|edits| &edits.values).map(|(field, value)| (*field, value))
     }
 
@@ -86,8 +109,8 @@ impl Node {
         Rc::make_mut(self.edits.get_or_insert_default())
     }
 
-    pub fn has_deleted(&self, collection: &Field) -> bool {
-        self.edits.as_ref().is_some_and(|edits| edits.deleted.contains(&collection.number()))
+    pub fn has_deleted(&self, collection: Field) -> bool {
+        self.edits.as_ref().is_some_and(|edits| edits.deleted.contains(&collection))
     }
 
     pub fn rebuilt_from(&self) -> Option<&Base> {
@@ -102,9 +125,9 @@ impl Node {
     }
 
     /// Records a value that is known to fit.
-    pub fn put(&mut self, field: &'static Field, value: Val) -> Val {
+    pub fn put(&mut self, field: Field, value: Val) -> Val {
         let edits = &mut self.edits_mut().values;
-        match edits.iter_mut().find(|(edited, _)| std::ptr::eq(*edited, field)) {
+        match edits.iter_mut().find(|(edited, _)| *edited == field) {
             Some((_, old)) => mem::replace(old, value),
             None => {
                 edits.push((field, value));
@@ -113,11 +136,13 @@ impl Node {
         }
     }
 
-    pub fn has(&self, field: &'static Field) -> bool {
-        self.edit_of(field).map_or_else(|| self.base.message.has_field(field), |value| counts_as_set(field, value))
+    pub fn has(&self, field: Field) -> bool {
+        let descriptor = self.descriptor(field);
+        self.edit_of(field)
+            .map_or_else(|| self.base.message.has_field(descriptor), |value| counts_as_set(descriptor, value))
     }
 
-    pub fn get(&self, field: &'static Field) -> Val {
+    pub fn get(&self, field: Field) -> Val {
         let place = || self.place_of(field);
         match self.edit_of(field) {
             Some(Val::Null) => place().absent(),
@@ -127,13 +152,25 @@ impl Node {
     }
 
     /// The fields that are set, by number.
-    pub fn set_fields(&self) -> impl Iterator<Item = &'static Field> + use<> {
-        let node = self.clone();
-        self.shape().fields.iter().filter(move |field| node.has(field))
+    pub fn set_fields(&self) -> impl Iterator<Item = Field> + use<> {
+        let declared = self.ty().field_refs();
+        let mut fields = Vec::new();
+        self.base.message.field_refs().for_each(|(stored, _)| {
+            let at = declared.binary_search_by_key(&stored.number(), FieldDescriptor::number).ok();
+            fields.extend(at.filter(|at| !stored.is_extension() || declared[*at] == *stored).map(Field));
+        });
+        if self.is_edited() {
+            fields.extend(self.edited_fields().map(|(field, _)| field));
+            fields.sort_unstable();
+            fields.dedup();
+            fields.retain(|field| self.has(*field));
+        }
+        fields.into_iter()
     }
 
     pub fn entries(self) -> impl Iterator<Item = (Bytes, Val)> {
-        self.set_fields().map(move |field| (field.key.clone(), self.get(field)))
+        self.set_fields()
+            .map(move |field| (Bytes::copy_from_slice(self.descriptor(field).key().as_bytes()), self.get(field)))
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
@@ -143,7 +180,7 @@ impl Node {
     /// Applies `change` to the value of `field`. `goes_deeper` says that it changes only a part of that value.
     pub fn update<'a>(
         &mut self,
-        field: &'static Field,
+        field: Field,
         goes_deeper: bool,
         change: impl FnOnce(&mut Val) -> ValX<'a, Outcome>,
     ) -> ValX<'a, Outcome> {
@@ -163,27 +200,28 @@ impl Node {
     }
 
     /// Checks `value` against the schema and assigns it.
-    pub fn set(&mut self, field: &'static Field, value: Val) -> ValR<()> {
+    pub fn set(&mut self, field: Field, value: Val) -> ValR<()> {
         self.replace(field, &self.get(field), value)
     }
 
-    fn replace(&mut self, field: &'static Field, old: &Val, new: Val) -> ValR<()> {
-        let is_deleted = field.is_repeated() && matches!(new, Val::Null | Val::Unset(_));
+    fn replace(&mut self, field: Field, old: &Val, new: Val) -> ValR<()> {
+        let descriptor = self.descriptor(field);
+        let is_deleted = descriptor.is_repeated() && matches!(new, Val::Null | Val::Unset(_));
         let new = conform(&self.place_of(field), old, new)?;
-        let is_set = counts_as_set(field, &new);
+        let is_set = counts_as_set(descriptor, &new);
         let is_as_before = is_set == self.has(field) && (!is_set || new.is_same(old));
         // What the schema cannot read under this number, such as a newer enum value, must go even then. So must
         // a zero that a text spells out.
         let is_traced = self.base.context.is_traced;
-        let may_hide_more = is_traced && (!is_set || field.value_enum.is_some())
-            || self.base.message.unknown_fields().get(field.number()).next().is_some();
+        let may_hide_more = is_traced && (!is_set || descriptor.holds(Kind::Enum))
+            || self.base.message.unknown_fields().get(descriptor.number()).next().is_some();
         if is_as_before && !may_hide_more {
             return Ok(());
         }
         if is_traced {
             let deleted = &mut self.edits_mut().deleted;
-            deleted.retain(|number| *number != field.number());
-            deleted.extend(is_deleted.then(|| field.number()));
+            deleted.retain(|other| *other != field);
+            deleted.extend(is_deleted.then_some(field));
         }
         if let Some(rival) = self.rival_of(field).filter(|_| is_set) {
             self.put(rival, Val::Null);
@@ -193,9 +231,9 @@ impl Node {
     }
 
     /// The other member of the oneof of `field` that is set.
-    pub fn rival_of(&self, field: &'static Field) -> Option<&'static Field> {
-        let oneof = Some(field.containing_oneof()?);
-        self.set_fields().find(|other| !std::ptr::eq(*other, field) && other.containing_oneof() == oneof)
+    pub fn rival_of(&self, field: Field) -> Option<Field> {
+        let oneof = Some(self.descriptor(field).containing_oneof()?);
+        self.set_fields().find(|other| *other != field && self.descriptor(*other).containing_oneof() == oneof)
     }
 
     /// The message with its edits applied.
@@ -203,7 +241,7 @@ impl Node {
         let Some(edits) = &self.edits else { return Ok(self.base.message.clone()) };
         let mut builder = self.base.message.to_builder();
         for (field, value) in &edits.values {
-            let place = self.place_of(field);
+            let (place, field) = (self.place_of(*field), self.descriptor(*field));
             stack::deeper(|| match value {
                 Val::List(list) => list.write(&mut builder),
                 Val::Map(map) => map.write(&mut builder),
@@ -219,24 +257,25 @@ impl Place {
     /// Hands a checked single value to `store` in the form that reflection takes.
     pub fn write<E: std::fmt::Display>(&self, value: &Val, store: impl FnOnce(Value<'_>) -> Result<(), E>) -> ValR<()> {
         let stored = match value.as_node().map(Node::to_message).transpose()? {
-            Some(message) if self.field.value_shape().is_some() => store(Value::Message(&message)),
+            Some(message) if self.holds(Kind::Message) => store(Value::Message(&message)),
             // The edited payload of an `Any`.
             Some(message) => store(Value::Bytes(&message.to_bytes())),
-            None => {
-                store(scalar::write(self.field.value_kind, value).ok_or_else(|| self.error("the value does not fit"))?)
-            }
+            None => store(
+                scalar::write(self.descriptor().single().kind(), value)
+                    .ok_or_else(|| self.error("the value does not fit"))?,
+            ),
         };
         stored.map_err(|error| self.error(error))
     }
 }
 
 /// Whether a field that is given this checked value is set.
-fn counts_as_set(field: &'static Field, value: &Val) -> bool {
+fn counts_as_set(field: &FieldDescriptor, value: &Val) -> bool {
     match value {
         Val::Null => false,
         Val::List(_) | Val::Map(_) => value.len() > 0,
         _ if field.has_presence() || value.as_node().is_some() => true,
         Val::Str(content) | Val::Bytes(content) => !content.is_empty(),
-        _ => scalar::write(field.value_kind, value) != Some(field.default_value()),
+        _ => scalar::write(field.kind(), value) != Some(field.default_value()),
     }
 }

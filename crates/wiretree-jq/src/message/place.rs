@@ -4,20 +4,23 @@ use std::fmt;
 use std::rc::Rc;
 
 use bytes::Bytes;
-use wiretree::reflect::{DynamicMessage, Kind, Value};
+use wiretree::json::Form;
+use wiretree::reflect::{DynamicMessage, FieldDescriptor, Kind, MessageDescriptor, Value};
 
+use super::field::{Field, FieldExt};
 use super::map::Key;
-use super::shape::{Field, Shape};
 use super::{Context, List, Map, Node, scalar};
 use crate::value::{Val, ValError, ValR};
 
 /// Strings and bytes up to this size are copied, so that keeping one does not keep its whole record.
-const COPIED: usize = 256;
+pub const COPIED: usize = 256;
 
 /// A message as it was before any edit.
 pub struct Base {
     pub message: DynamicMessage,
-    pub shape: &'static Shape,
+    /// Its type, where that was found in a pool other than the message's own, which may know fewer extensions.
+    pub found_as: Option<MessageDescriptor>,
+    pub form: Form,
     /// `None` at the root. The payload of an `Any` has the place of that `Any`.
     pub place: Option<Place>,
     /// How many messages are around it.
@@ -31,7 +34,7 @@ pub struct Base {
 #[derive(Clone)]
 pub struct Place {
     pub holder: Rc<Base>,
-    pub field: &'static Field,
+    pub field: Field,
     pub element: Element,
 }
 
@@ -43,6 +46,20 @@ pub enum Element {
 }
 
 impl Base {
+    /// A message at the root.
+    pub fn new(message: DynamicMessage, found_as: Option<MessageDescriptor>, context: Rc<Context>) -> Self {
+        let form = Form::of_type(message.descriptor_ref());
+        Self { message, found_as, form, place: None, depth: 0, is_made: false, context }
+    }
+
+    pub fn ty(&self) -> &MessageDescriptor {
+        self.found_as.as_ref().unwrap_or_else(|| self.message.descriptor_ref())
+    }
+
+    pub fn descriptor(&self, field: Field) -> &FieldDescriptor {
+        &self.ty().field_refs()[field.0]
+    }
+
     /// Whether both are one message, though it may have been read twice.
     pub fn is_same(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
@@ -55,79 +72,87 @@ impl Base {
 }
 
 impl Place {
+    pub fn descriptor(&self) -> &FieldDescriptor {
+        self.holder.descriptor(self.field)
+    }
+
+    /// The type of a single value, if that is a message.
+    pub fn message_type(&self) -> Option<MessageDescriptor> {
+        self.descriptor().single().message_type()
+    }
+
+    pub fn holds(&self, kind: Kind) -> bool {
+        self.descriptor().holds(kind)
+    }
+
     pub fn at(&self, element: Element) -> Self {
         Self { holder: self.holder.clone(), field: self.field, element }
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
-        std::ptr::eq(self.field, other.field) && self.element == other.element && self.holder.is_same(&other.holder)
+        self.field == other.field && self.element == other.element && self.holder.is_same(&other.holder)
     }
 
     pub fn is_collection(&self) -> bool {
-        self.element == Element::Whole && self.field.is_repeated()
+        self.element == Element::Whole && self.descriptor().is_repeated()
     }
 
     /// What the holder has in the whole field.
     pub fn stored(&self) -> Value<'_> {
-        self.holder.message.field_exact(self.field)
+        self.holder.message.field_exact(self.descriptor())
     }
 
     /// What the holder has here, if anything.
     pub fn read(self) -> Option<Val> {
-        if self.is_collection() {
-            return Some(if self.field.is_map() {
-                Val::Map(Rc::new(Map::stored(self)))
-            } else {
-                Val::List(Rc::new(List::stored(self)))
-            });
+        let (message, field) = (&self.holder.message, self.descriptor());
+        if self.element == Element::Whole && field.is_map() {
+            return Some(Val::Map(Rc::new(Map::stored(self))));
+        } else if self.element == Element::Whole && field.is_list() {
+            return Some(Val::List(Rc::new(List::stored(self))));
         }
-        let message = match self.stored_element()? {
-            Value::Message(message) => message.clone(),
+        let child = match element_of(message.field_if_set(field)?, &self.element)? {
+            Value::Message(child) => child.clone(),
             other => {
                 let keep = |bytes: &[u8]| match bytes.len() {
                     ..=COPIED => Bytes::copy_from_slice(bytes),
                     _ => Bytes::from_owner(Blob {
-                        holder: self.holder.message.clone(),
-                        field: self.field,
+                        holder: message.clone(),
+                        field: field.clone(),
                         element: self.element.clone(),
                     }),
                 };
-                return Some(scalar::read(self.field, other, keep));
+                return Some(scalar::read(field, other, keep));
             }
         };
-        let shape = self.field.value_shape()?;
-        Some(self.node(message, shape, false).into_val())
+        Some(self.node(child, false).into_val())
     }
 
-    fn stored_element(&self) -> Option<Value<'_>> {
-        let is_absent =
-            self.element == Element::Whole && self.field.has_presence() && !self.holder.message.has_field(self.field);
-        if is_absent { None } else { element_of(self.stored(), &self.element) }
+    fn node(self, message: DynamicMessage, is_made: bool) -> Node {
+        let found_as =
+            if message.descriptor_ref().pool() == self.holder.ty().pool() { None } else { self.message_type() };
+        let (depth, base) = (self.holder.depth + 1, Base::new(message, found_as, self.holder.context.clone()));
+        Node::new(Base { place: Some(self), depth, is_made, ..base })
     }
 
-    fn node(self, message: DynamicMessage, shape: &'static Shape, is_made: bool) -> Node {
-        let (depth, context) = (self.holder.depth + 1, self.holder.context.clone());
-        Node::new(Base { message, shape, place: Some(self), depth, is_made, context })
-    }
-
-    /// A new message for this place.
-    pub fn make(&self, message: DynamicMessage, shape: &'static Shape) -> ValR<Node> {
+    /// A new, empty message of this place's type `ty`.
+    pub fn make(&self, ty: &MessageDescriptor) -> ValR<Node> {
         let max_depth = self.holder.context.host.max_depth;
         if self.holder.depth >= max_depth {
-            let field = String::from_utf8_lossy(&self.field.key);
+            let field = self.descriptor().key();
             return Err(ValError::str(format_args!(
                 "in {field}, messages would nest deeper than the limit of {max_depth}"
             )));
         }
-        Ok(self.clone().node(message, shape, true))
+        Ok(self.clone().node(DynamicMessage::new(ty), true))
     }
 
     /// What stands here when there is no value: the default that the field has or declares, or else a null.
     pub fn absent(self) -> Val {
-        let field = self.field;
-        if self.element == Element::Whole && !field.is_repeated() && (field.declares_default || !field.has_presence()) {
+        let field = self.descriptor();
+        if self.element == Element::Whole && !field.is_repeated() && (field.declares_default() || !field.has_presence())
+        {
             scalar::read(field, field.default_value(), Bytes::copy_from_slice)
-        } else if self.is_collection() || field.value_kind == Kind::Message {
+        } else if self.is_collection() || field.holds(Kind::Message) {
             Val::Unset(Rc::new(self))
         } else {
             Val::Null
@@ -136,9 +161,13 @@ impl Place {
 
     /// What an unset message or collection would be if it were there, with nothing in it.
     pub fn empty(&self) -> ValR {
-        Ok(match self.field.value_shape() {
-            Some(shape) if !self.is_collection() => self.make(DynamicMessage::new(&shape.ty), shape)?.into_val(),
-            _ if self.field.is_map() => Val::Map(Rc::new(Map::empty(self.clone()))),
+        Ok(match self.descriptor() {
+            _ if !self.is_collection()
+                && let Some(ty) = self.message_type() =>
+            {
+                self.make(&ty)?.into_val()
+            }
+            field if field.is_map() => Val::Map(Rc::new(Map::empty(self.clone()))),
             _ => Val::List(Rc::new(List::of(self.clone(), Vec::new()))),
         })
     }
@@ -172,8 +201,9 @@ impl Place {
     }
 
     fn declares_default(&self, name: &Val) -> bool {
-        let shape = self.field.value_shape().filter(|_| !self.is_collection());
-        shape.zip(name.as_text()).and_then(|(shape, name)| shape.find(name)).is_some_and(|field| field.declares_default)
+        let (Some(name), false) = (name.as_text(), self.is_collection()) else { return false };
+        let declares = |ty: MessageDescriptor| Some(ty.field_refs()[Field::find(&ty, name)?.0].declares_default());
+        self.message_type().and_then(declares).unwrap_or(false)
     }
 
     #[cold]
@@ -186,9 +216,10 @@ impl Place {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let places: Vec<_> = std::iter::successors(Some(self), |place| place.holder.place.as_ref()).collect();
+        self.holder.context.decoding.iter().try_for_each(|decoding| decoding.fmt(f))?;
         places.iter().rev().try_for_each(|place| {
-            match String::from_utf8_lossy(&place.field.key) {
-                key if place.field.is_extension() => write!(f, ".{key:?}")?,
+            match place.descriptor().key() {
+                key if place.descriptor().is_extension() => write!(f, ".{key:?}")?,
                 key => write!(f, ".{key}")?,
             }
             match &place.element {
@@ -211,12 +242,12 @@ fn element_of<'a>(whole: Value<'a>, element: &Element) -> Option<Value<'a>> {
 /// Keeps a long string or blob where it is, by keeping the message that holds it.
 struct Blob {
     holder: DynamicMessage,
-    field: &'static wiretree::reflect::FieldDescriptor,
+    field: FieldDescriptor,
     element: Element,
 }
 
 impl AsRef<[u8]> for Blob {
     fn as_ref(&self) -> &[u8] {
-        element_of(self.holder.field_exact(self.field), &self.element).map_or(&[], scalar::content)
+        element_of(self.holder.field_exact(&self.field), &self.element).map_or(&[], scalar::content)
     }
 }

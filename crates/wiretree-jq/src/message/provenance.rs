@@ -5,12 +5,13 @@
 use std::iter;
 
 use wiretree::json::{Origin, Provenance};
+use wiretree::reflect::Kind;
 use wiretree::{FieldPath, MapKey, PathStep};
 
+use super::Node;
 use super::map::Key;
 use super::place::{Base, Element, Place};
 use super::rebuilt::TakenApart;
-use super::{Field, Node};
 use crate::stack;
 use crate::value::Val;
 
@@ -36,7 +37,7 @@ impl Node {
                 Val::Map(map) => map.provenance(),
                 single => self.place_of(field).provenance_of(single),
             });
-            whole.with(field.step(), part)
+            whole.with(PathStep::from(self.descriptor(field)), part)
         });
         let Some(payload) = self.edited_fields().next().and_then(|_| self.payload()) else { return fields };
         let part = match payload.base.is_made && !self.base.is_made {
@@ -44,14 +45,14 @@ impl Node {
             true => Provenance::default(),
             false => stack::deeper(|| payload.trace(false)),
         };
-        fields.with(PathStep::Payload(payload.shape().ty.full_name().into()), part)
+        fields.with(PathStep::Payload(payload.ty().full_name().into()), part)
     }
 }
 
 impl Place {
     /// Of a single value that the filter has put here.
     pub fn provenance_of(&self, value: &Val) -> Provenance {
-        let Some(node) = value.as_node().filter(|_| self.field.value_shape().is_some()) else {
+        let Some(node) = value.as_node().filter(|_| self.holds(Kind::Message)) else {
             return Provenance::new(Origin::Made);
         };
         let Base { place, depth, .. } = &*node.base;
@@ -75,7 +76,7 @@ impl Base {
             }
             // A payload has the place of its `Any`, which may be a payload itself.
             let payloads = base.depth - base.place.as_ref().map_or(0, |place| place.holder.depth + 1);
-            let types = iter::once(base.shape.ty.full_name()).chain(iter::repeat("google.protobuf.Any"));
+            let types = iter::once(base.ty().full_name()).chain(iter::repeat("google.protobuf.Any"));
             steps.extend(types.take(payloads).map(|name| PathStep::Payload(name.into())));
             if let Some(place) = &base.place {
                 steps.extend(match &place.element {
@@ -83,20 +84,10 @@ impl Base {
                     Element::Index(index) => Some(PathStep::Index(*index)),
                     Element::Key(key) => Some(key.step()),
                 });
-                steps.push(place.field.step());
+                steps.push(place.descriptor().into());
             }
         }
         Some(steps.into_iter().rev().collect())
-    }
-}
-
-impl Field {
-    fn step(&self) -> PathStep {
-        if self.is_extension() {
-            PathStep::Extension(self.full_name().into())
-        } else {
-            PathStep::Field(self.name().into())
-        }
     }
 }
 

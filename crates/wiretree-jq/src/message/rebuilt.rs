@@ -9,26 +9,37 @@
 //!
 //! In JSON and text, any message may have names that the parser skipped. So where edits are traced, all are noted.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use bytes::Bytes;
 use indexmap::IndexMap;
 use wiretree::FieldPath;
+use wiretree::reflect::Kind;
 
+use super::field::FieldExt;
 use super::place::Base;
 use super::{Context, Node, Place};
 use crate::stack;
 use crate::value::{Type, Val};
 
-/// A message's path in the input, and its depth, which tells an `Any` from its payload.
-type Identity = (String, usize);
+/// A message's path in the input, its depth, which tells an `Any` from its payload, and the serial of its `decode`.
+type Identity = (String, usize, Option<u64>);
 
 #[derive(Default)]
 pub struct Rebuilt {
     messages: RefCell<IndexMap<Identity, TakenApart>>,
     /// The lists and maps of enums that were read, by their paths.
     collections: RefCell<IndexMap<String, Collection>>,
+    /// The messages that have gone back into bytes, where a walk over the output does not find them.
+    encoded: RefCell<BTreeSet<Identity>>,
+    decodings: Cell<u64>,
+}
+
+impl Rebuilt {
+    pub fn next_serial(&self) -> u64 {
+        self.decodings.replace(self.decodings.get() + 1)
+    }
 }
 
 /// A message whose known fields have gone into another value.
@@ -46,13 +57,13 @@ struct Collection {
 
 impl Place {
     fn has_unknown_values(&self) -> bool {
-        self.holder.message.unknown_fields().get(self.field.number()).next().is_some()
+        self.holder.message.unknown_fields().get(self.descriptor().number()).next().is_some()
     }
 
     /// Where the list or map that stands here is noted, if it can have values that the schema lacks.
     fn collections(&self) -> Option<&RefCell<IndexMap<String, Collection>>> {
         let context = &self.holder.context;
-        let rebuilt = self.field.value_enum.as_ref().and(context.rebuilt.as_ref())?;
+        let rebuilt = context.rebuilt.as_ref().filter(|_| self.holds(Kind::Enum))?;
         (context.is_traced || self.has_unknown_values()).then_some(&rebuilt.collections)
     }
 
@@ -111,8 +122,8 @@ fn note_all(olds: Vec<Val>, news: Vec<Val>) {
         }
     };
     let is_message_field = |old: &Val| match old {
-        Val::List(list) => list.place.field.value_shape().is_some(),
-        Val::Map(map) => map.place.field.value_shape().is_some(),
+        Val::List(list) => list.place.holds(Kind::Message),
+        Val::Map(map) => map.place.holds(Kind::Message),
         other => other.as_node().is_some(),
     };
     if !olds.iter().any(is_message_field) {
@@ -135,7 +146,7 @@ fn note_all(olds: Vec<Val>, news: Vec<Val>) {
         by_key.entry(key).or_default().push(value);
     }
     for (key, news) in by_key {
-        let olds = nodes.iter().filter_map(|node| Some(node.get(node.shape().find(&key)?))).collect();
+        let olds = nodes.iter().filter_map(|node| Some(node.get(node.find(&key)?))).collect();
         stack::deeper(|| note_all(olds, news));
     }
 }
@@ -147,11 +158,12 @@ fn with_payload(node: Node) -> impl Iterator<Item = Node> {
 impl Node {
     fn identity(&self) -> Option<Identity> {
         let Base { message, is_made, context, .. } = &*self.base;
-        (!message.unknown_fields().is_empty() || context.is_traced && !is_made).then(|| (self.path(), self.base.depth))
+        let identity = || (self.path(), self.base.depth, context.decoding.as_ref().map(|decoding| decoding.serial));
+        (!message.unknown_fields().is_empty() || context.is_traced && !is_made).then(identity)
     }
 
     pub(super) fn payload(&self) -> Option<Self> {
-        (self.shape().form == wiretree::json::Form::Any).then(|| self.unpack().ok())?
+        (self.form() == wiretree::json::Form::Any).then(|| self.unpack().ok())?
     }
 
     /// Notes that the known fields of this message have gone into another value, without its unknown ones.
@@ -178,12 +190,28 @@ impl Node {
     pub fn taken_apart(&self) -> Vec<TakenApart> {
         let Some(rebuilt) = &self.base.context.rebuilt else { return Vec::new() };
         let noted = rebuilt.messages.borrow();
-        let mut pending = if noted.is_empty() { return Vec::new() } else { vec![self.clone()] };
-        let mut kept = BTreeSet::new();
+        if noted.is_empty() {
+            return Vec::new();
+        }
+        let (kept, encoded) = (self.identities(), rebuilt.encoded.borrow());
+        let lost = noted.iter().filter(|(identity, _)| !kept.contains(identity) && !encoded.contains(identity));
+        lost.map(|(_, message)| message.clone()).collect()
+    }
+
+    /// Notes that this message has become bytes, with all its unknown fields.
+    pub fn note_kept(&self) {
+        if let Some(rebuilt) = self.base.context.rebuilt.as_ref().filter(|all| !all.messages.borrow().is_empty()) {
+            rebuilt.encoded.borrow_mut().extend(self.identities());
+        }
+    }
+
+    /// Of this message and all in it.
+    fn identities(&self) -> BTreeSet<Identity> {
+        let (mut pending, mut kept) = (vec![self.clone()], BTreeSet::new());
         while let Some(node) = pending.pop() {
             kept.extend(node.identity());
             pending.extend(node.payload());
-            for field in node.set_fields().filter(|field| field.value_shape().is_some()) {
+            for field in node.set_fields().filter(|field| node.descriptor(*field).holds(Kind::Message)) {
                 let value = node.get(field);
                 let children: Vec<_> = match value {
                     Val::List(_) => value.items().collect(),
@@ -193,6 +221,6 @@ impl Node {
                 pending.extend(children.iter().filter_map(Val::as_node).cloned());
             }
         }
-        noted.iter().filter(|(identity, _)| !kept.contains(identity)).map(|(_, message)| message.clone()).collect()
+        kept
     }
 }

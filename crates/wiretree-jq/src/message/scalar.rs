@@ -1,9 +1,11 @@
 //! Single values that are not messages, from reflection and back.
 
-use bytes::Bytes;
-use wiretree::reflect::{Kind, Value};
+use std::rc::Rc;
 
-use super::shape::Field;
+use bytes::Bytes;
+use wiretree::reflect::{FieldDescriptor, Kind, Value};
+
+use super::field::{EnumValue, FieldExt};
 use crate::value::{Number, Val};
 
 /// How many more bits a NaN's payload has in a double than in a float.
@@ -11,11 +13,14 @@ const EXTRA_BITS: u32 = f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS;
 const FLOAT_PAYLOAD: u32 = (1 << (f32::MANTISSA_DIGITS - 1)) - 1;
 
 /// `keep` makes a lasting form of a string or of bytes.
-pub fn read(field: &'static Field, value: Value<'_>, keep: impl FnOnce(&[u8]) -> Bytes) -> Val {
+pub fn read(field: &FieldDescriptor, value: Value<'_>, keep: impl FnOnce(&[u8]) -> Bytes) -> Val {
     match value {
-        Value::Bytes(bytes) if field.value_kind == Kind::Bytes => Val::Bytes(keep(bytes)),
+        Value::Bytes(bytes) if field.holds(Kind::Bytes) => Val::Bytes(keep(bytes)),
         Value::String(_) | Value::Bytes(_) => Val::Str(keep(content(value))),
-        Value::Enum(number) => field.enum_value(number).map_or_else(|| Val::Num(Number::integer(number)), Val::Enum),
+        Value::Enum(number) => match EnumValue::of(field, number) {
+            Some(value) => Val::Enum(Rc::new(value)),
+            None => Val::Num(Number::integer(number)),
+        },
         other => read_plain(other).unwrap_or_default(),
     }
 }

@@ -3,37 +3,39 @@
 use std::cmp::Ordering;
 
 use wiretree::json::{self, Form};
+use wiretree::prelude::*;
 use wiretree::reflect::DynamicMessage;
+use wiretree::well_known::{Duration, Timestamp};
 
-use super::shape::Shape;
 use crate::value::{Number, Val};
 
 const NANOS_PER_SECOND: i128 = 1_000_000_000;
 
 #[derive(Clone, Copy)]
 pub struct Time {
-    shape: &'static Shape,
+    form: Form,
     /// Since 1970, for a `Timestamp`.
     pub nanos: i128,
 }
 
 impl Time {
     /// Nothing for a message of another type.
-    pub fn of(shape: &'static Shape, message: &DynamicMessage) -> Option<Self> {
-        let [seconds, nanos] = &shape.fields[..] else { return None };
+    pub fn of(form: Form, message: &DynamicMessage) -> Option<Self> {
+        let [seconds, nanos] = message.descriptor_ref().field_refs() else { return None };
         let (seconds, nanos) = (message.field(seconds).as_i64()?, message.field(nanos).as_i32()?);
-        Some(Self { shape, nanos: i128::from(seconds) * NANOS_PER_SECOND + i128::from(nanos) })
+        Some(Self { form, nanos: i128::from(seconds) * NANOS_PER_SECOND + i128::from(nanos) })
     }
 
     pub fn is_duration(self) -> bool {
-        self.shape.form == Form::Duration
+        self.form == Form::Duration
     }
 
     /// The time of the same type that `text` spells in ProtoJSON. A date alone stands for its midnight in UTC.
     pub fn parse_like(self, text: &[u8]) -> Option<Self> {
         let midnight = if text.len() == "2000-01-01".len() && !self.is_duration() { "T00:00:00Z" } else { "" };
         let json = Val::Str([text, midnight.as_bytes()].concat().into()).to_json();
-        Self::of(self.shape, &json::parse_dynamic(&self.shape.ty, json).ok()?)
+        let ty = if self.is_duration() { Duration::descriptor() } else { Timestamp::descriptor() };
+        Self::of(self.form, &json::parse_dynamic(&ty, json).ok()?)
     }
 
     pub fn example(self) -> &'static str {

@@ -63,6 +63,7 @@ impl Val {
         match self {
             Self::Object(object) => object,
             other => Rc::new(Object {
+                opening: None,
                 source: other.as_node().cloned(),
                 entries: other.entries().collect(),
                 is_given: false,

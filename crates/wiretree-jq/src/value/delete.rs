@@ -12,25 +12,31 @@ type Rest<'p> = &'p [Val];
 
 impl Val {
     pub fn delete_paths<'a>(mut self, paths: &[Vec<Self>]) -> ValX<'a> {
-        if paths.iter().any(Vec::is_empty) {
+        // To delete the message in some bytes is to delete those.
+        let end = |path: &[Self]| path.iter().rposition(|step| step.as_opening().is_none()).map_or(0, |last| last + 1);
+        let paths: Vec<_> = paths.iter().map(|path| &path[..end(path)]).collect();
+        if paths.iter().any(|path| path.is_empty()) {
             return Ok(Self::Null);
         }
-        self.delete(&paths.iter().map(Vec::as_slice).collect::<Vec<_>>())?;
+        self.delete(&paths)?;
         Ok(self)
     }
 
     /// None of the paths is empty.
     fn delete<'a>(&mut self, paths: &[&[Self]]) -> ValX<'a, Outcome> {
-        let Some(first) = paths.first().map(|path| &path[0]) else { return Ok(Outcome::Skipped) };
-        if self.is_null() {
+        if paths.is_empty() || self.is_null() {
             // Nothing is there, but a name that the schema lacks is still an error.
-            paths.iter().try_for_each(|path| self.clone().get_path(*path).map(drop))?;
+            paths.iter().try_for_each(|path| self.get_path(path).map(drop))?;
             return Ok(Outcome::Skipped);
         }
-        if let Self::WellKnown(known) = self {
+        let opens = |path: &&[Self]| path[0].as_opening().is_some();
+        if let Self::WellKnown(known) = self
+            && let Some([first, ..]) = paths.iter().find(|path| !opens(path))
+        {
             paths.iter().try_for_each(|path| known.ensure_unambiguous(path))?;
-            let (same_way, others): (Vec<_>, Vec<_>) =
-                paths.iter().partition(|path| known.own_field(&path[0]).is_some() == known.own_field(first).is_some());
+            let (same_way, others): (Vec<&[Self]>, Vec<_>) = paths.iter().partition(|path| {
+                !opens(path) && known.own_field(&path[0]).is_some() == known.own_field(first).is_some()
+            });
             let outcome = self.open_well_known(first, |inside| inside.delete(&same_way))?;
             return Ok(if self.delete(&others)? == Outcome::Assigned { Outcome::Assigned } else { outcome });
         }

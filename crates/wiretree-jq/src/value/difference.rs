@@ -5,6 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
+use std::rc::Rc;
 
 use bytes::Bytes;
 
@@ -39,7 +40,7 @@ pub fn difference(items: Vec<Val>, unwanted: Vec<Val>) -> Val {
 #[derive(Default)]
 struct Readings {
     bytes: bool,
-    enums: Vec<&'static EnumValue>,
+    enums: Vec<Rc<EnumValue>>,
     times: Vec<Time>,
 }
 
@@ -66,8 +67,8 @@ impl Keys {
             (Val::Bytes(_), _) => self.readings.entry(spot).or_default().bytes = true,
             (Val::Enum(value), _) => {
                 let enums = &mut self.readings.entry(spot).or_default().enums;
-                if enums.iter().all(|other| other.ty != value.ty) {
-                    enums.push(value);
+                if enums.iter().all(|other| other.ty() != value.ty()) {
+                    enums.push(value.clone());
                 }
             }
             (_, Some(time)) => {

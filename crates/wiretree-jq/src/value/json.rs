@@ -50,7 +50,7 @@ fn convert(value: Value<impl AsRef<str>, impl AsRef<str>>, is_given: bool) -> Va
         Value::Object(entries) => {
             let entries =
                 entries.into_iter().map(|(key, value)| (key.as_ref().to_owned().into(), convert(value, is_given)));
-            Val::Object(Rc::new(Object { entries: entries.collect(), source: None, is_given }))
+            Val::Object(Rc::new(Object { entries: entries.collect(), source: None, is_given, opening: None }))
         }
     }
 }

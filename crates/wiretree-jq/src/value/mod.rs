@@ -26,8 +26,8 @@ pub use self::lazy::LazyList;
 pub use self::number::{Number, Rounding};
 pub use self::print::{Markup, Printer, count};
 pub use self::spelling::{decode_base64, decode_hex, keys_for};
-pub use self::update::Outcome;
-use crate::message::{EnumValue, List, Map, Node, Place, WellKnown};
+pub use self::update::{Change, Outcome};
+use crate::message::{EnumValue, List, Map, Node, Opening, Place, WellKnown};
 use crate::stack;
 
 /// An error that a filter can catch.
@@ -51,7 +51,7 @@ pub enum Val {
     /// Text that a string function made from bytes. Unlike other text, it may be stored as bytes again.
     Decoded(Bytes),
     /// A string that also equals its number.
-    Enum(&'static EnumValue),
+    Enum(Rc<EnumValue>),
     Array(Rc<Array>),
     Object(Rc<Object>),
     /// An object whose keys are the fields that are set.
@@ -78,11 +78,13 @@ pub struct Object {
     pub source: Option<Node>,
     /// Whether all of it was typed or passed by the user, so that it is new and not some message rebuilt.
     pub is_given: bool,
+    /// Set if this is the step of a path that `decode` or `unpack` adds.
+    pub opening: Option<Rc<Opening>>,
 }
 
 impl Object {
     fn of(entries: IndexMap<Bytes, Val>) -> Self {
-        Self { entries, source: None, is_given: false }
+        Self { entries, source: None, is_given: false, opening: None }
     }
 
     /// The key that `index` stands for. Bytes find a key that they equal.
@@ -93,7 +95,7 @@ impl Object {
 
     fn entries_mut(self: &mut Rc<Self>) -> &mut IndexMap<Bytes, Val> {
         let object = Rc::make_mut(self);
-        object.is_given = false;
+        (object.is_given, object.opening) = (false, None);
         &mut object.entries
     }
 }
@@ -226,6 +228,14 @@ impl Val {
         }
     }
 
+    pub fn node(&self) -> ValR<&Node> {
+        self.as_node().ok_or_else(|| ValError::typ(self.clone(), "message"))
+    }
+
+    pub fn as_opening(&self) -> Option<&Opening> {
+        if let Self::Object(object) = self { object.opening.as_deref() } else { None }
+    }
+
     /// What `tostring` gives: a string as it prints, anything else as JSON.
     pub fn to_text(&self) -> Bytes {
         match self.plain() {
@@ -321,6 +331,9 @@ impl jaq_core::ValT for Val {
     }
 
     fn values(self) -> Box<dyn Iterator<Item = ValR>> {
+        if let Self::Message(node) = self {
+            return Box::new(node.set_fields().map(move |field| Ok(node.get(field))));
+        }
         match self.type_of() {
             Type::Object => Box::new(self.entries().map(|(_, value)| Ok(value))),
             Type::Array => Box::new(self.items().map(Ok)),

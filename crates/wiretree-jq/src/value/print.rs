@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::ops::Deref;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use bytes::Bytes;
 
 use super::{Number, Type, Val};
+use crate::message::FieldExt;
 use crate::stack;
 
 /// How to print values as JSON. The default prints on one line, without markup.
@@ -72,13 +73,17 @@ impl Printer {
             }),
             Val::WellKnown(known) => self.value(out, &known.view, depth),
             Val::Array(_) | Val::List(_) | Val::Lazy(_) => {
-                self.children(out, *b"[]", value.clone().items().map(|item| (None, item)), depth)
+                self.children(out, *b"[]", value.clone().items().map(|item| (None::<&str>, item)), depth)
             }
             Val::Object(_) | Val::Message(_) | Val::Map(_) if self.sort_keys => {
                 let (keys, values) = value.sorted_entries();
                 self.children(out, *b"{}", keys.into_iter().map(Some).zip(values), depth)
             }
-            Val::Object(_) | Val::Message(_) | Val::Map(_) => {
+            Val::Message(node) => {
+                let fields = node.set_fields().map(|field| (Some(node.descriptor(field).key()), node.get(field)));
+                self.children(out, *b"{}", fields, depth)
+            }
+            Val::Object(_) | Val::Map(_) => {
                 self.children(out, *b"{}", value.clone().entries().map(|(key, value)| (Some(key), value)), depth)
             }
         }
@@ -88,7 +93,7 @@ impl Printer {
         &self,
         out: &mut impl Write,
         [open, close]: [u8; 2],
-        children: impl Iterator<Item = (Option<Bytes>, Val)>,
+        children: impl Iterator<Item = (Option<impl Deref<Target: AsRef<[u8]>>>, Val)>,
         depth: usize,
     ) -> io::Result<()> {
         stack::deeper(|| {
@@ -100,7 +105,7 @@ impl Printer {
                 }
                 self.new_line(out, depth + 1)?;
                 if let Some(key) = key {
-                    self.key.around(out, |out| self.text(out, &key))?;
+                    self.key.around(out, |out| self.text(out, (*key).as_ref()))?;
                     out.write_all(if self.pretty { b": " } else { b":" })?;
                 }
                 self.value(out, &child, depth + 1)?;
@@ -121,6 +126,9 @@ impl Printer {
     }
 
     fn text(&self, out: &mut impl Write, text: &[u8]) -> io::Result<()> {
+        if text.iter().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\')) {
+            return [b"\"", text, b"\""].into_iter().try_for_each(|piece| out.write_all(piece));
+        }
         let is_special = |c: char| match c {
             '"' | '\\' => true,
             _ if c.is_ascii() => c.is_ascii_control(),
@@ -154,7 +162,7 @@ impl fmt::Display for Val {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             _ if let Some(node) = self.as_node() => {
-                write!(f, "{} (a message, {})", node.path(), node.shape().ty.full_name())
+                write!(f, "{} (a message, {})", node.path(), node.ty().full_name())
             }
             Self::List(list) => write!(f, "{} (a list of {})", list.place, list.len()),
             Self::Map(map) => write!(f, "{} (a map of {})", map.place, map.len()),

@@ -63,6 +63,7 @@ impl Val {
     pub fn get(&self, index: &Self) -> ValR {
         match (self, index.type_of()) {
             (Self::Message(node), _) if let Some(name) = index.as_text() => Ok(node.get(node.field(name)?)),
+            _ if let Some(opening) = index.as_opening() => Ok(opening.open(self)?.into_val()),
             (Self::WellKnown(known), _) => known.get(index),
             (Self::Map(map), _) => Ok(map.get(&map.key(index)?)),
             (Self::Object(object), _) if let Some(key) = object.key(index) => {
@@ -79,14 +80,18 @@ impl Val {
         }
     }
 
-    pub fn get_path<'p>(self, path: impl IntoIterator<Item = &'p Self>) -> ValR {
-        path.into_iter().try_fold(self, |value, step| value.get(step))
+    pub fn get_path(&self, path: &[Self]) -> ValR {
+        match path {
+            [] => Ok(self.clone()),
+            _ if let Some(value) = self.peek(path) => Ok(value),
+            [first, rest @ ..] => rest.iter().try_fold(self.get(first)?, |value, step| value.get(step)),
+        }
     }
 
     pub fn has(&self, key: &Self) -> ValR<bool> {
         match (self, key.as_number()) {
             (Self::Message(node), _) if let Some(name) = key.as_text() => {
-                Ok(node.shape().find(name).is_some_and(|field| node.has(field)))
+                Ok(node.find(name).is_some_and(|field| node.has(field)))
             }
             (Self::WellKnown(known), _) => known.has(key),
             (Self::Map(map), _) => Ok(map.contains(&map.key(key)?)),

@@ -56,6 +56,7 @@ impl Val {
                 *self = node.clone().into_val();
                 Ok(outcome)
             }
+            _ if let Some(opening) = step.as_opening() => opening.update(self, |inside| inside.update(rest, change)),
             (Self::WellKnown(known), _) => {
                 known.ensure_unambiguous(path)?;
                 self.open_well_known(step, |inside| inside.update(path, change))
@@ -173,7 +174,7 @@ impl Val {
             (Self::Str(new), Self::Str(old)) | (Self::Bytes(new) | Self::Decoded(new), Self::Bytes(old)) => {
                 std::ptr::eq(&new[..], &old[..]) || new == old
             }
-            (Self::Enum(new), Self::Enum(old)) => new.number == old.number && new.ty == old.ty,
+            (Self::Enum(new), Self::Enum(old)) => new.number == old.number && new.ty() == old.ty(),
             (Self::Num(new), Self::Num(old)) => new.is_same(old),
             (Self::Bool(new), Self::Bool(old)) => new == old,
             (Self::Null | Self::Unset(_), _) => old.is_null(),

@@ -2,6 +2,7 @@
 
 mod added;
 mod editing;
+mod embedded;
 mod hostile;
 mod loss;
 mod reading;

@@ -1,6 +1,6 @@
 use wiretree_jq::{Error, Filter, Host, Value};
 
-use crate::sample::{assert_queries, sample};
+use crate::sample::{assert_queries, query, sample};
 
 #[test]
 fn bytes_equal_their_text_base64_and_hex() {
@@ -101,4 +101,33 @@ fn the_origin_is_that_of_the_record_read_last() {
     });
     assert!(flow.unwrap().is_continue());
     assert_eq!(origins, ["null null", "a 1", "a 2", "b 3", "null 4"]);
+}
+
+/// A whole path and a condition take short cuts, which a step by a variable does not.
+#[test]
+fn a_path_gives_what_its_steps_give_one_by_one() {
+    let long = "x".repeat(300);
+    let inner =
+        format!(r#"name: "{long}" data: "d" color: BLUE nums: 4 colors: GREEN strict {{ name: "s" }} took {{}}"#);
+    let message = sample(&format!(
+        r#"{inner} child {{ {inner} }} kids {{ {inner} }} named {{ key: "k" value {{ {inner} }} }} counts {{ key: "k" value: 1 }}"#
+    ));
+    let starts =
+        ["", ".child", ".child.child", ".kids[0]", ".kids[1]", ".kids[-1]", ".named.k", ".named.z", ".slots[1]"];
+    let ends = ".name .big .data .color .count .nums .nums[0] .nums[1] .nums[1].a .colors[0] .tags[0] .counts.k .counts.z \
+        .counts[0] .strict.plain .strict.name .took.seconds .at.nanos .wrapped .nope .name.a .child";
+    for (start, end) in starts.into_iter().flat_map(|start| ends.split(' ').map(move |end| (start, end))) {
+        let path = format!("{start}{end}");
+        let steps = path.replace('[', ".").replace(']', "");
+        let steps = steps[1..]
+            .split('.')
+            .map(|step| if step.parse::<i32>().is_ok() { step.into() } else { format!("{step:?}") });
+        let stepwise = format!("reduce ({}) as $step (.; .[$step])", steps.collect::<Vec<_>>().join(","));
+        let code = "try [PATH, (PATH and .big), (.big or PATH == 4), (select(PATH) | 1)] catch .";
+        assert_eq!(
+            query(&message, &code.replace("PATH", &path)),
+            query(&message, &code.replace("PATH", &stepwise)),
+            "{path}"
+        );
+    }
 }
