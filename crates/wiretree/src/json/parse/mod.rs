@@ -314,7 +314,7 @@ impl<'a> Parser<'a> {
         Ok(stored)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn child(&mut self, field: FieldRef<'a>, next: Peek) -> Outcome {
         let ty = field.message_type().expect("the field's kind is a message");
         let is_item = field.is_extension && field.containing_type().is_message_set;

@@ -23,7 +23,7 @@ pub(super) enum Stored {
 
 impl Parser<'_> {
     /// Reads a value and writes it after `tag`. The commonest values take no call.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn scalar(&mut self, field: FieldRef<'_>, tag: Encoded, next: Peek) -> Outcome<Stored> {
         let limit = match field.kind {
             Kind::String => {

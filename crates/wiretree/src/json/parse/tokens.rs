@@ -68,7 +68,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// The next key of an object that has been peeked at, and an offset for [`Self::token_at`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn key(&mut self, is_first: bool) -> Outcome<Option<(&str, usize)>> {
         let offset = self.offset;
         let (before, at) = self.after_space(offset);
@@ -112,7 +112,7 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn string(&mut self, next: Peek, what: &str) -> Outcome<&str> {
         if next != Peek::String {
             return Err(self.expected(what));
