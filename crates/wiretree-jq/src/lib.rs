@@ -22,6 +22,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `compile` | Rewrites the filter where jaq would answer otherwise than jq |
+//! | `shortcut` | Runs paths, `select` and comparisons by itself, for speed |
 //! | `builtins` | The functions |
 //! | `function` | Those that the calling program adds |
 //! | `value` | JSON's values, and jq's operations on them |
@@ -31,6 +32,7 @@ mod builtins;
 mod compile;
 mod function;
 mod message;
+mod shortcut;
 mod stack;
 pub mod suggest;
 mod value;
@@ -186,6 +188,10 @@ impl Filter {
         rest: impl Iterator<Item = Result<Value, String>>,
         mut emit: impl FnMut(Value) -> Result<(), E>,
     ) -> Result<ControlFlow<i32>, E> {
+        if let Some(chain) = self.program.only_chain {
+            let output = self.program.shortcuts.run(chain, &input.0).map_err(Error::of)?;
+            return output.map_or(Ok(()), |value| emit(Value(value))).map(ControlFlow::Continue);
+        }
         let rest = RefCell::new(rest.map(|input| input.map(|input| input.0).map_err(ValError::str)));
         let run = Run {
             filter: self,

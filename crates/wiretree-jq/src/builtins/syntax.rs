@@ -11,6 +11,7 @@ use jaq_core::ops::Math;
 use jaq_core::{Bind, ValT};
 
 use super::{Call, Kind, filters};
+use crate::shortcut::Shortcuts;
 use crate::stack;
 use crate::value::{Val, ValError, ValR, ValX, ValXs};
 
@@ -19,9 +20,9 @@ type Native = jaq_core::Native<Kind>;
 pub const ASSIGN: &str = "!=";
 pub const UPDATE: &str = "!|=";
 pub const UPDATE_ALTERNATIVE: &str = "!//=";
+pub const CHAIN: &str = "!chain";
 pub const COMPARE: &str = "!compare";
 pub const CONDITION: &str = "!condition";
-pub const FOLLOW: &str = "!follow";
 pub const FOREACH_OUTPUT: &str = "!foreach_output";
 pub const FOREACH_STEP: &str = "!foreach_step";
 pub const GIVEN_OBJECT: &str = "!given_object";
@@ -30,7 +31,6 @@ pub const NOTHING: &str = "!nothing";
 pub const OBJECT: &str = "!object";
 pub const RECURSE: &str = "!recurse";
 pub const REDUCE_STEP: &str = "!reduce_step";
-pub const SELECT: &str = "!select";
 
 pub fn arithmetic(operator: Math) -> &'static str {
     &arithmetic_update(operator)[..2]
@@ -58,12 +58,12 @@ pub fn natives() -> Vec<Fun<Kind>> {
         (arithmetic(Math::Div), filters(2), Native::new(|call| binary(call, false, Val::div))),
         (arithmetic(Math::Rem), filters(2), Native::new(|call| binary(call, false, Val::rem))),
         (COMPARE, [Bind::Var(()), Bind::Fun(()), Bind::Fun(())].into(), Native::new(compare)),
-        (CONDITION, v(1), Native::new(|(context, value)| bome(holds(context, &value).map(Val::Bool)))),
         (
-            SELECT,
+            CONDITION,
             v(1),
-            Native::new(|(context, value)| selected(holds(context, &value), value))
-                .with_paths(|(context, located)| selected(holds(context, &located.0), located)),
+            Native::new(|(mut context, value)| {
+                bome(shortcuts(&context).holds(shortcut_number(&mut context), &value).map(Val::Bool))
+            }),
         ),
         (OBJECT, filters(1), Native::new(|call| object(call, false))),
         (GIVEN_OBJECT, filters(1), Native::new(|call| object(call, true))),
@@ -89,17 +89,15 @@ pub fn natives() -> Vec<Fun<Kind>> {
             }),
         ),
         (
-            FOLLOW,
+            CHAIN,
             v(1),
             Native::new(|(mut context, value)| {
-                let steps = &context.data().filter.program.constants.paths[constant_number(&mut context)];
-                bome(value.get_path(steps))
+                at_most_one(shortcuts(&context).run(shortcut_number(&mut context), &value))
             })
             .with_paths(|(mut context, (value, path))| {
-                let steps = &context.data().filter.program.constants.paths[constant_number(&mut context)];
-                box_once(
-                    value.get_path(steps).map(|value| (value, path.extend(steps.iter().cloned()))).map_err(Into::into),
-                )
+                let (shortcuts, chain) = (shortcuts(&context), shortcut_number(&mut context));
+                let locate = |found| (found, path.extend(shortcuts.chains[chain].steps.iter().cloned()));
+                at_most_one(shortcuts.run(chain, &value).map(|found| found.map(locate)))
             }),
         ),
         (
@@ -129,8 +127,19 @@ pub fn natives() -> Vec<Fun<Kind>> {
     ]
 }
 
-fn constant_number(context: &mut super::Context<'_>) -> usize {
-    context.pop_var().position(0).expect("the rewriter passes the number of a constant")
+fn shortcuts<'a>(context: &super::Context<'a>) -> &'a Shortcuts {
+    &context.data().filter.program.shortcuts
+}
+
+fn shortcut_number(context: &mut super::Context<'_>) -> usize {
+    context.pop_var().position(0).expect("the rewriter passes the number of a shortcut")
+}
+
+fn at_most_one<'a, T: 'a>(output: ValR<Option<T>>) -> ValXs<'a, T> {
+    match output.transpose() {
+        Some(output) => box_once(output.map_err(Into::into)),
+        None => Box::new(iter::empty()),
+    }
 }
 
 fn guard<'x, T>(run: &super::Run<'_>, input: T) -> ValX<'x, T> {
@@ -197,21 +206,8 @@ fn add(call: Call<'_>) -> ValXs<'_> {
 fn compare((context, input): Call<'_>) -> ValXs<'_> {
     let mut operands = context.clone();
     _ = (operands.pop_fun(), operands.pop_fun());
-    let comparison = &context.data().filter.program.constants.comparisons[constant_number(&mut operands)];
+    let comparison = &shortcuts(&context).comparisons[shortcut_number(&mut operands)];
     binary((context, input), false, move |left, right| comparison.apply(&left, &right).map(Val::Bool))
-}
-
-fn holds(mut context: super::Context<'_>, input: &Val) -> ValR<bool> {
-    context.data().filter.program.constants.holds(constant_number(&mut context), input)
-}
-
-/// `select` with a condition: `input` if that holds.
-fn selected<'a, T: 'a>(holds: ValR<bool>, input: T) -> ValXs<'a, T> {
-    match holds {
-        Ok(true) => box_once(Ok(input)),
-        Ok(false) => Box::new(iter::empty()),
-        Err(error) => box_once(Err(error.into())),
-    }
 }
 
 fn object((mut context, input): Call<'_>, is_given: bool) -> ValXs<'_> {

@@ -1,6 +1,5 @@
 //! From a filter's text to jaq's compiled form, and the errors on the way.
 
-mod constants;
 mod precedence;
 mod rewrite;
 
@@ -13,9 +12,9 @@ use jaq_core::load::lex::{StrPart, Tok, Token};
 use jaq_core::load::parse::Def;
 use jaq_core::load::{self, Arena, File, Lexer, Loader, Parser};
 
-use self::constants::Constants;
 use self::rewrite::Rewriter;
 use crate::builtins::{self, Kind};
+use crate::shortcut::Shortcuts;
 use crate::{Error, suggest};
 
 /// The loader takes the main filter only as text, so the rewritten one goes in as a definition of this name.
@@ -45,7 +44,9 @@ const UNSUPPORTED: [&str; 13] = [
 
 pub struct Program {
     pub compiled: jaq_core::Filter<Kind>,
-    pub constants: Constants,
+    pub shortcuts: Shortcuts,
+    /// The number of the chain that is the whole filter, if one is.
+    pub only_chain: Option<usize>,
     pub is_order_free: bool,
     /// Whether JSON that the filter prints may come back as a message.
     pub parses_json: bool,
@@ -66,6 +67,7 @@ pub fn compile(code: &str, variables: &[String], added: &str) -> Result<Program,
 
         let mut rewriter = Rewriter::new(&arena, variables);
         let main = Def { name: MAIN, args: Vec::new(), body: rewriter.term(body, None) };
+        let only_chain = rewrite::chain_number(&main.body);
         let mut library = builtins::definitions();
         let added = load::parse(added, |parser| parser.defs());
         library.extend(added.ok_or_else(|| Error::new("the name of an added function is not an identifier"))?);
@@ -78,7 +80,7 @@ pub fn compile(code: &str, variables: &[String], added: &str) -> Result<Program,
         let compiler = Compiler::default().with_funs(builtins::natives());
         let compiled = compiler.with_global_vars(variables.iter().map(String::as_str)).compile(modules);
         let compiled = compiled.map_err(|errors| undefined(code, &errors[0].1[0], known))?;
-        Ok(Program { compiled, constants: rewriter.constants, is_order_free, parses_json })
+        Ok(Program { compiled, shortcuts: rewriter.shortcuts, only_chain, is_order_free, parses_json })
     })
 }
 

@@ -11,7 +11,7 @@
 //! | `f // g` | As a path, it leaves out the false outputs of `f` |
 //! | Recursive calls, `..` | They must not overflow the stack |
 //! | `{...}` | The object remembers whether it was made from a message, and from which |
-//! | `.a.b[0]`, `.a == 1 and .b`, `select` | Speed: jaq builds a chain of boxed iterators for every step and call |
+//! | `.a.b[0]`, `.a == 1 and .b`, `select` | Speed; see [`crate::shortcut`] |
 
 use std::collections::HashSet;
 use std::mem;
@@ -23,9 +23,9 @@ use jaq_core::load::parse::{BinaryOp, Def, Pattern};
 use jaq_core::ops::{Cmp, Math};
 use jaq_core::path::{Opt, Part, Path};
 
-use super::constants::{Comparison, Condition, Constants};
 use super::precedence::regroup;
 use crate::builtins::syntax;
+use crate::shortcut::{Chain, Comparison, Condition, Select, Shortcuts};
 use crate::value::{Number, Val};
 
 type Term<'s> = jaq_core::load::parse::Term<&'s str>;
@@ -55,7 +55,7 @@ const LAST_ARGUMENT_FIRST: [&str; 18] = [
 pub struct Rewriter<'s> {
     arena: &'s Arena,
     globals: &'s [String],
-    pub constants: Constants,
+    pub shortcuts: Shortcuts,
     /// The user's own functions and parameters that are in scope, which hide built-in ones.
     own_names: Vec<&'s str>,
     /// The definitions that the current term is inside of. Only a call to one of them can recurse.
@@ -70,7 +70,7 @@ impl<'s> Rewriter<'s> {
         Self {
             arena,
             globals,
-            constants: Constants::default(),
+            shortcuts: Shortcuts::default(),
             own_names: Vec::new(),
             enclosing: Vec::new(),
             called: HashSet::new(),
@@ -219,8 +219,15 @@ impl<'s> Rewriter<'s> {
                 let join = if matches!(operator, BinaryOp::And) { Condition::And } else { Condition::Or };
                 self.condition(join(left, right))
             }
-            BinaryOp::Pipe(None) | BinaryOp::Comma | BinaryOp::Or | BinaryOp::And => join(left, operator, right),
-            BinaryOp::Alt => join(pipe(left, select(Term::Id)), operator, right),
+            BinaryOp::Pipe(None) => self.pipe(left, right),
+            BinaryOp::Comma | BinaryOp::Or | BinaryOp::And => join(left, operator, right),
+            BinaryOp::Alt => {
+                let is_true = self.select(Term::Id);
+                let left = self.pipe(left, is_true);
+                let is_empty = matches!(&right, Term::Call("empty", none) if none.is_empty())
+                    && !self.own_names.contains(&"empty");
+                if is_empty { left } else { join(left, operator, right) }
+            }
             BinaryOp::Math(operator) => call(syntax::arithmetic(*operator), [left, right]),
             BinaryOp::Cmp(operator) => {
                 let field = compared_field.map(|name| Bytes::copy_from_slice(name.as_bytes()));
@@ -228,8 +235,8 @@ impl<'s> Rewriter<'s> {
                 if let Some((steps, literal)) = operands {
                     return self.condition(Condition::Compare(steps, comparison, literal));
                 }
-                self.constants.comparisons.push(comparison);
-                call(syntax::COMPARE, [self.number(self.constants.comparisons.len() - 1), left, right])
+                self.shortcuts.comparisons.push(comparison);
+                call(syntax::COMPARE, [self.number(self.shortcuts.comparisons.len() - 1), left, right])
             }
             BinaryOp::Assign => call(syntax::ASSIGN, [left, right]),
             BinaryOp::Update => call(syntax::UPDATE, [left, right]),
@@ -239,21 +246,45 @@ impl<'s> Rewriter<'s> {
     }
 
     fn condition(&mut self, condition: Condition) -> Term<'s> {
-        self.constants.conditions.push(condition);
-        call(syntax::CONDITION, [self.number(self.constants.conditions.len() - 1)])
+        self.shortcuts.conditions.push(condition);
+        call(syntax::CONDITION, [self.number(self.shortcuts.conditions.len() - 1)])
     }
 
     /// The number of a condition that holds where the rewritten `term` is true.
     fn as_condition(&mut self, term: &Term<'s>) -> Option<usize> {
-        let Term::Call(name, arguments) = term else { return None };
-        match (*name, &arguments[..]) {
-            (syntax::CONDITION, [Term::Num(number)]) => number.parse().ok(),
-            (syntax::FOLLOW, [Term::Num(number)]) => {
-                self.constants.conditions.push(Condition::Path(number.parse().ok()?));
-                Some(self.constants.conditions.len() - 1)
-            }
-            _ => None,
+        let path = match chain_number(term) {
+            Some(chain) => Some(&self.shortcuts.chains[chain]).filter(|chain| chain.selects.is_empty())?.steps.clone(),
+            None if matches!(term, Term::Id) => Vec::new(),
+            None => return shortcut_number(term, syntax::CONDITION),
+        };
+        self.shortcuts.conditions.push(Condition::IsTrue(path));
+        Some(self.shortcuts.conditions.len() - 1)
+    }
+
+    fn chain(&mut self, chain: Chain) -> Term<'s> {
+        self.shortcuts.chains.push(chain);
+        call(syntax::CHAIN, [self.number(self.shortcuts.chains.len() - 1)])
+    }
+
+    /// `select` with a rewritten condition.
+    fn select(&mut self, condition: Term<'s>) -> Term<'s> {
+        match self.as_condition(&condition) {
+            Some(condition) => self.chain(Chain::new(Vec::new(), vec![Select { after_steps: 0, condition }])),
+            None => Term::IfThenElse(vec![(condition, Term::Id)], Some(Box::new(call(syntax::NOTHING, [])))),
         }
+    }
+
+    /// `left | right` for rewritten terms. Chains that meet there become one.
+    fn pipe(&mut self, mut left: Term<'s>, mut right: Term<'s>) -> Term<'s> {
+        let last = if let Term::BinOp(_, BinaryOp::Pipe(None), last) = &mut left { &mut **last } else { &mut left };
+        let first =
+            if let Term::BinOp(first, BinaryOp::Pipe(None), _) = &mut right { &mut **first } else { &mut right };
+        let (chains, both) = (&self.shortcuts.chains, chain_number(last).zip(chain_number(first)));
+        let Some(joined) = both.and_then(|(last, first)| chains[last].then(&chains[first])) else {
+            return pipe(left, right);
+        };
+        *last = self.chain(joined);
+        if let Term::BinOp(_, _, rest) = right { pipe(left, *rest) } else { left }
     }
 
     /// Whether `term` ends in a call that may recurse.
@@ -282,10 +313,7 @@ impl<'s> Rewriter<'s> {
             _ if !is_built_in(name) => {}
             ("select", [condition]) => {
                 let condition = self.term(mem::take(condition), input);
-                return match self.as_condition(&condition) {
-                    Some(number) => call(syntax::SELECT, [self.number(number)]),
-                    None => select(condition),
-                };
+                return self.select(condition);
             }
             ("IN", [_] | [_, _]) if is_built_in("any") => {
                 let (candidates, value) = (arguments.pop().unwrap_or_default(), arguments.pop().unwrap_or_default());
@@ -327,9 +355,8 @@ impl<'s> Rewriter<'s> {
         if steps.is_empty() {
             return start;
         }
-        self.constants.paths.push(steps);
-        let follow = call(syntax::FOLLOW, [self.number(self.constants.paths.len() - 1)]);
-        if let Term::Id = start { follow } else { pipe(start, follow) }
+        let chain = self.chain(Chain::new(steps, Vec::new()));
+        if let Term::Id = start { chain } else { self.pipe(start, chain) }
     }
 
     /// Puts a new variable in place of `term`, unless that plainly has one output.
@@ -410,8 +437,20 @@ fn pipe<'s>(left: Term<'s>, right: Term<'s>) -> Term<'s> {
     join(left, BinaryOp::Pipe(None), right)
 }
 
-fn select(condition: Term<'_>) -> Term<'_> {
-    Term::IfThenElse(vec![(condition, Term::Id)], Some(Box::new(call(syntax::NOTHING, []))))
+/// The number of the chain that the rewritten `term` is, if it is one.
+pub fn chain_number(term: &Term<'_>) -> Option<usize> {
+    shortcut_number(term, syntax::CHAIN)
+}
+
+fn shortcut_number(term: &Term<'_>, native: &str) -> Option<usize> {
+    let Term::Call(name, arguments) = term else { return None };
+    if let [Term::Num(number)] = arguments[..]
+        && *name == native
+    {
+        number.parse().ok()
+    } else {
+        None
+    }
 }
 
 /// `body` inside `term as $variable | ...` for each binding, the last outermost.

@@ -10,7 +10,7 @@
 //! | `field` | What filters need to know of a field |
 //! | `place` | The handle under a node, and the path by which it was reached |
 //! | `node`, `list`, `map` | A message, a repeated field and a map field, each with its edits |
-//! | `peek` | Following a path to a single value, with none of those on the way |
+//! | `cursor` | Following a path with none of those on the way |
 //! | `embedded` | Messages that lie in bytes |
 //! | `scalar` | Single values, to and from reflection |
 //! | `well_known`, `time` | The types that act as their ProtoJSON form |
@@ -19,12 +19,12 @@
 //! | `provenance` | Telling where the parts of an output came from |
 
 mod conform;
+mod cursor;
 mod embedded;
 mod field;
 mod list;
 mod map;
 mod node;
-mod peek;
 mod place;
 mod provenance;
 mod rebuilt;
@@ -39,6 +39,7 @@ use std::rc::Rc;
 use bytes::Bytes;
 use wiretree::reflect::DynamicMessage;
 
+pub use self::cursor::Cursor;
 use self::embedded::Decoding;
 pub use self::embedded::Opening;
 pub use self::field::{EnumValue, FieldExt};

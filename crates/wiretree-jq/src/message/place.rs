@@ -52,6 +52,7 @@ impl Base {
         Self { message, found_as, form, place: None, depth: 0, is_made: false, context }
     }
 
+    #[inline]
     pub fn ty(&self) -> &MessageDescriptor {
         self.found_as.as_ref().unwrap_or_else(|| self.message.descriptor_ref())
     }

@@ -83,7 +83,6 @@ impl Val {
     pub fn get_path(&self, path: &[Self]) -> ValR {
         match path {
             [] => Ok(self.clone()),
-            _ if let Some(value) = self.peek(path) => Ok(value),
             [first, rest @ ..] => rest.iter().try_fold(self.get(first)?, |value, step| value.get(step)),
         }
     }

@@ -41,11 +41,11 @@ fn an_edit_through_bytes_keeps_all_that_it_does_not_touch() {
     ];
     for (bytes, holder, open) in ways {
         let cases = r#"
-            (HOLDER | OPEN | .name) = "b" => "1085009806010a0162"
-            (HOLDER | OPEN).name += "b" => "1085009806010a026162"
-            (HOLDER | OPEN) |= (.name = "b") => "1085009806010a0162"
-            HOLDER |= (OPEN | .name = "b") => "1085009806010a0162"
-            (HOLDER | OPEN | .name, .name) += "b" => "1085009806010a03616262"
+            (HOLDER | OPEN | .name) = "b" => "0a0162108500980601"
+            (HOLDER | OPEN).name += "b" => "0a026162108500980601"
+            (HOLDER | OPEN) |= (.name = "b") => "0a0162108500980601"
+            HOLDER |= (OPEN | .name = "b") => "0a0162108500980601"
+            (HOLDER | OPEN | .name, .name) += "b" => "0a03616262108500980601"
             del(HOLDER | OPEN | .name) => "108500980601"
             (HOLDER | OPEN | .name, .big) |= select(. == 5) => "108500980601"
             (HOLDER | OPEN | .big) = 5 => "1085009806010a0161"
@@ -83,7 +83,7 @@ fn an_edit_may_not_take_a_required_field_out_of_bytes() {
     assert_edits(
         r#"data: "\x0a\x01a" blobs: "\x10\x01""#,
         r#"
-        del(.data | decode("Strict").name) => error: decode("Strict"): missing required field name
+        del(.data | decode("Strict").name) => error: decode("Strict"): missing required fields: name
         (.blobs[0] | decode("Strict").plain) = 2 => {"data":"CgFh","blobs":["EAI="]}
         "#,
     );

@@ -123,7 +123,10 @@ fn a_path_gives_what_its_steps_give_one_by_one() {
             .split('.')
             .map(|step| if step.parse::<i32>().is_ok() { step.into() } else { format!("{step:?}") });
         let stepwise = format!("reduce ({}) as $step (.; .[$step])", steps.collect::<Vec<_>>().join(","));
-        let code = "try [PATH, (PATH and .big), (.big or PATH == 4), (select(PATH) | 1)] catch .";
+        let chain = format!(".{} | select({end} != 4) | {end} | select(.)", start.trim_start_matches('.'));
+        let by_jaq = format!("{stepwise} | if . != 4 and . then . else empty end");
+        assert_eq!(query(&message, &chain), query(&message, &by_jaq), "{chain}");
+        let code = "try [PATH, (PATH and .big), (.big or PATH == 4), (select(PATH) | 1), (PATH // empty)] catch .";
         assert_eq!(
             query(&message, &code.replace("PATH", &path)),
             query(&message, &code.replace("PATH", &stepwise)),

@@ -23,13 +23,18 @@ pub enum Form {
 
 impl Form {
     /// A well-known name alone is not enough: the type must also have the well-known fields, in their order.
+    #[inline]
     pub fn of_type(ty: &MessageDescriptor) -> Self {
         Self::of(ty.borrowed())
     }
 
+    #[inline]
     pub(crate) fn of(ty: MessageRef<'_>) -> Self {
+        ty.full_name.strip_prefix("google.protobuf.").map_or(Self::Object, |name| Self::of_well_known(ty, name))
+    }
+
+    fn of_well_known(ty: MessageRef<'_>, name: &str) -> Self {
         use Kind::*;
-        let Some(name) = ty.full_name.strip_prefix("google.protobuf.") else { return Self::Object };
         let (form, kinds): (_, &[Kind]) = match name {
             "Any" => (Self::Any, &[String, Bytes]),
             "Timestamp" => (Self::Timestamp, &[Int64, Int32]),

@@ -9,16 +9,16 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 #[inline(always)]
 pub(super) fn escape(text: &str, out: &mut Vec<u8>) {
     let bytes = text.as_bytes();
-    let Some(mut block) = bytes.last_chunk::<16>() else { return escape_each(bytes, out) };
-    let mut rest = bytes;
-    // Without an early exit, the test of a block compiles to a few vector instructions.
-    while !block.iter().fold(false, |found, &byte| found | is_special(byte)) {
-        match rest.split_first_chunk() {
-            Some((first, after @ [_, ..])) => (block, rest) = (first, after),
-            _ => return out.extend_from_slice(bytes),
+    let is_plain = |block: &[u8; 16]| block.as_chunks().0.iter().fold(0, |found, word| found | unplain(*word)) == 0;
+    if !bytes.last_chunk().is_some_and(is_plain) {
+        return escape_each(bytes, out);
+    }
+    for block in bytes.as_chunks().0 {
+        if !is_plain(block) {
+            return escape_each(bytes, out);
         }
     }
-    escape_each(bytes, out);
+    out.extend_from_slice(bytes);
 }
 
 #[inline(never)]
@@ -50,15 +50,15 @@ pub(super) fn find(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Option<usize
     }
 }
 
-/// Whether all eight bytes are ASCII that needs no escape.
+/// Zero if all eight bytes are ASCII that needs no escape.
 #[inline(always)]
-pub(super) fn is_plain_ascii(bytes: [u8; 8]) -> bool {
+pub(super) fn unplain(bytes: [u8; 8]) -> u64 {
     let (word, each) = (u64::from_le_bytes(bytes), |byte| u64::from_le_bytes([byte; 8]));
-    // Each of these sets the high bit of a byte that it is about.
-    let below = |word: u64, limit| word.wrapping_sub(each(limit));
-    let (control, delete) = (below(word, b' '), word.wrapping_add(each(1)));
-    let (quote, backslash) = (below(word ^ each(b'"'), 1), below(word ^ each(b'\\'), 1));
-    (word | control | delete | quote | backslash) & each(0x80) == 0
+    // Each of these sets the high bit of the bytes that it is about. Flipping one bit puts the quote next to the controls.
+    let control_or_quote = (word ^ each(b'"' ^ b' ')).wrapping_sub(each(b' ' + 1));
+    let backslash = (word ^ each(b'\\')).wrapping_sub(each(1));
+    let delete_or_above = word.wrapping_add(each(1));
+    (control_or_quote | backslash | delete_or_above) & each(0x80)
 }
 
 /// The controls from U+0080 to U+009F start with this byte.
@@ -127,7 +127,7 @@ mod tests {
         for (byte, at) in (0..=u8::MAX).flat_map(|byte| (0..8).map(move |at| (byte, at))) {
             let mut word = *b" !#[]~az";
             word[at] = byte;
-            assert_eq!(is_plain_ascii(word), byte.is_ascii() && !is_special(byte), "{word:?}");
+            assert_eq!(unplain(word) == 0, byte.is_ascii() && !is_special(byte), "{word:?}");
         }
     }
 

@@ -11,10 +11,12 @@ use crate::{
     engine::{Entries, Handle, TableField, View},
     reflect::{Described, DynamicBuilder, DynamicMessage, FieldDescriptor, FieldRef, PoolRef, Value},
     stack::Depth,
-    textual::{Fault, Outcome, Printout, Scope},
+    textual::{Fault, Outcome, PIECE, Printout, Scope},
 };
 
 pub(super) fn message(message: &DynamicMessage, options: &Options, out: &mut Printout<'_>) -> Outcome {
+    // Real messages are up to three times as long in JSON. Growing in steps would copy it all once more.
+    out.reserve(message.handle().original().map_or(0, |bytes| 3 * bytes.len().min(PIECE)));
     Printer::new(out, options, message.message_ref().pool()).message(message.handle())
 }
 

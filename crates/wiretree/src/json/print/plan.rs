@@ -100,9 +100,7 @@ impl Snippet {
         if len > HEAD {
             return self.append_long(first, out);
         }
-        let mut head = self.head;
-        head[0] = first;
-        short::block(out, &head, len);
+        short::block_with(out, first, &self.head, len);
     }
 
     #[inline(never)]

@@ -1,11 +1,21 @@
 //! Appending short tokens without a call. Most of a message's JSON is such tokens, and `memcpy` would cost more than they.
 
-use crate::json::string::is_plain_ascii;
+use crate::json::string::unplain;
 
 /// Appends the first `len` bytes of `block`.
 #[inline(always)]
 pub(super) fn block<const N: usize>(out: &mut Vec<u8>, block: &[u8; N], len: usize) {
     let start = extend(out, block);
+    out.truncate(start + len);
+}
+
+/// Like [`block`], with `first` in place of the first byte.
+#[inline(always)]
+pub(super) fn block_with<const N: usize>(out: &mut Vec<u8>, first: u8, block: &[u8; N], len: usize) {
+    let start = extend(out, block);
+    if let Some(byte) = out.get_mut(start) {
+        *byte = first;
+    }
     out.truncate(start + len);
 }
 
@@ -57,7 +67,7 @@ fn by_ends<const N: usize>(out: &mut Vec<u8>, text: &[u8]) -> bool {
     let mut both = [b'a'; 16];
     both[..N].copy_from_slice(&first);
     both[N..2 * N].copy_from_slice(&last);
-    if !both.as_chunks().0[..N.div_ceil(4)].iter().all(|word| is_plain_ascii(*word)) {
+    if both.as_chunks().0[..N.div_ceil(4)].iter().fold(0, |found, word| found | unplain(*word)) != 0 {
         return false;
     }
     append(
@@ -77,12 +87,16 @@ fn by_ends<const N: usize>(out: &mut Vec<u8>, text: &[u8]) -> bool {
 /// Appends a separator, if there is one, and `number`, if that has at most eight digits. Says whether it did.
 #[inline(always)]
 pub(super) fn integer(out: &mut Vec<u8>, separator: Option<u8>, number: u64, is_quoted: bool) -> bool {
+    let (start, quotes) = (usize::from(separator.is_some()), usize::from(is_quoted));
     let (digits, len) = match number {
-        0..10 => ((u64::from(b'0') + number).to_le_bytes(), 1),
-        10..100_000_000 => digits(number),
+        0..10 if !is_quoted => {
+            let both = [separator.unwrap_or_default(), b'0' + number as u8];
+            out.extend_from_slice(&both[1 - start..]);
+            return true;
+        }
+        0..100_000_000 => digits(number),
         _ => return false,
     };
-    let (start, quotes) = (usize::from(separator.is_some()), usize::from(is_quoted));
     append(
         out,
         #[inline(always)]

@@ -1,7 +1,8 @@
-//! Reading a single value at the end of a path, without making a value for each step on the way.
+//! Following a path through a message without making a value for each step.
 //!
 //! Those values remember their place, for errors and edits, and so each takes an allocation. A path like
-//! `.features.feature.age.int64_list.value[0]` needs none of them. Whatever is unusual is left to [`Val::get`].
+//! `.features.feature.age.int64_list.value[0]` needs none of them. At anything unusual, a cursor gives `None`, and the
+//! caller takes the path with [`Val::get_path`].
 
 use bytes::Bytes;
 use wiretree::json::Form;
@@ -12,38 +13,61 @@ use super::place::COPIED;
 use super::scalar;
 use crate::value::{Number, Val};
 
-/// Where a path has got to.
-struct Cursor<'a> {
-    /// Below something that is missing this is a default, so that names are still checked.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    /// In place of something that is missing this is a default, so that the names below are still checked.
     value: Value<'a>,
     /// The field that holds the value, unless the path has yet to leave its first message.
     field: Option<&'a FieldDescriptor>,
     is_missing: bool,
+    /// How many more steps certainly stay within the limit of depth.
+    steps_left: usize,
 }
 
-impl Val {
-    /// What [`Self::get`] would make of all the steps, if that is a single value and easily told.
-    pub fn peek(&self, steps: &[Self]) -> Option<Self> {
-        let (base, value, field) = match self {
-            Self::Message(node) if !node.is_edited() => (&node.base, Value::Message(&node.base.message), None),
-            Self::Map(map) if !map.is_edited() => (&map.place.holder, map.place.stored(), Some(map.place.descriptor())),
+impl<'a> Cursor<'a> {
+    pub fn at(start: &'a Val) -> Option<Self> {
+        let (base, value, field) = match start {
+            Val::Message(node) if !node.is_edited() => (&node.base, Value::Message(&node.base.message), None),
+            Val::Map(map) if !map.is_edited() => (&map.place.holder, map.place.stored(), Some(map.place.descriptor())),
             _ => return None,
         };
-        let mut cursor = Cursor { value, field, is_missing: false };
-        for step in steps {
-            cursor.follow(step)?;
-        }
-        match cursor.value {
-            Value::Message(_) | Value::List(_) | Value::Map(_) => None,
-            _ if cursor.is_missing => (base.depth + steps.len() < base.context.host.max_depth).then_some(Self::Null),
+        Some(Self {
+            value,
+            field,
+            is_missing: false,
+            steps_left: base.context.host.max_depth.checked_sub(base.depth + 1)?,
+        })
+    }
+
+    pub fn follow(mut self, steps: &[Val]) -> Option<Self> {
+        self.steps_left = self.steps_left.checked_sub(steps.len())?;
+        steps.iter().try_for_each(|step| self.step(step))?;
+        Some(self)
+    }
+
+    pub fn is_container(&self) -> bool {
+        matches!(self.value, Value::Message(_) | Value::List(_) | Value::Map(_))
+    }
+
+    /// The value, if it is one that needs no place.
+    pub fn single(&self) -> Option<Val> {
+        match self.value {
+            _ if self.is_container() => None,
+            _ if self.is_missing => Some(Val::Null),
             value if scalar::content(value).len() > COPIED => None,
-            value => Some(scalar::read(cursor.field?, value, Bytes::copy_from_slice)),
+            value => Some(scalar::read(self.field?, value, Bytes::copy_from_slice)),
         }
     }
-}
 
-impl Cursor<'_> {
-    fn follow(&mut self, step: &Val) -> Option<()> {
+    pub fn is_true(&self) -> Option<bool> {
+        match self.value {
+            _ if self.is_missing => Some(false),
+            Value::Message(message) => (Form::of_type(message.descriptor_ref()) == Form::Object).then_some(true),
+            value => Some(value.as_bool().unwrap_or(true)),
+        }
+    }
+
+    fn step(&mut self, step: &Val) -> Option<()> {
         let (found, field) = match (self.value, step) {
             (Value::Message(message), Val::Str(name)) => {
                 let ty = message.descriptor_ref();
