@@ -10,7 +10,7 @@ use crate::results::Measurement;
 const BUDGET: Duration = Duration::from_secs(15);
 
 /// The same for the cells of the library rows, which are hundreds.
-const SLICED_BUDGET: Duration = Duration::from_secs(3);
+const SLICED_BUDGET: Duration = Duration::from_secs(6);
 
 /// How many of the best trials are to agree.
 const BEST: usize = 3;
