@@ -52,6 +52,7 @@ mod load;
 mod names;
 mod options;
 mod parse;
+mod print;
 mod report;
 mod resolver;
 mod source_info;
@@ -59,4 +60,5 @@ mod validate;
 
 pub use compiler::{Compilation, Compiler};
 pub use diagnostic::{Diagnostic, Error, Severity};
+pub use print::Definition;
 pub use resolver::{Resolver, Source};

@@ -5,6 +5,7 @@ mod diagnostics;
 mod files;
 mod limits;
 mod mutants;
+mod print;
 mod rules;
 
 use wiretree_compiler::{Compilation, Compiler, Error};
