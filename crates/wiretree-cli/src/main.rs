@@ -1,5 +1,6 @@
 //! The `wiretree` command: arguments, files and printing. What a message means is the libraries' business.
 
+mod arguments;
 mod commands;
 mod encoding;
 mod filter;
@@ -43,14 +44,15 @@ struct Cli {
 }
 
 const AFTER_HELP: &str = "\
-`wiretree COMMAND --help` has examples. A file named - is standard input or output.
+`wiretree FILE` is `wiretree show FILE`, and `wiretree COMMAND --help` has examples.
+A file named - is standard input or output.
 The exit status is 0 on success, 1 when the answer is \"no\", and 2 on trouble.";
 
 /// Filters recurse, and so does walking a message as deep as `--max-depth` allows. Only what is used takes memory.
 const STACK_SIZE: usize = 256 << 20;
 
 fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let matches = arguments::parse(Cli::command());
     signals::watch();
     let outcome = thread::scope(|scope| {
         match thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, || run(&matches)) {

@@ -4,6 +4,7 @@ mod check;
 mod compile;
 mod completions;
 mod convert;
+mod describe;
 mod diff;
 mod edit;
 mod generate;
@@ -15,6 +16,7 @@ mod scalars;
 mod show;
 mod size;
 mod tfdbg;
+mod types;
 mod yarn;
 
 use anyhow::Result;
@@ -29,6 +31,8 @@ pub enum Command {
     Diff(diff::Args),
     Size(size::Args),
     Check(check::Args),
+    Types(types::Args),
+    Describe(describe::Args),
     Compile(compile::Args),
     Generate(generate::Args),
     Tfdbg(tfdbg::Args),
@@ -49,6 +53,8 @@ impl Command {
             Self::Diff(args) => diff::run(args),
             Self::Size(args) => size::run(args),
             Self::Check(args) => check::run(args),
+            Self::Types(args) => types::run(args),
+            Self::Describe(args) => describe::run(args),
             Self::Compile(args) => compile::run(args),
             Self::Generate(args) => generate::run(args),
             Self::Tfdbg(args) => tfdbg::run(args),

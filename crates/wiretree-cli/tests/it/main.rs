@@ -19,6 +19,7 @@ mod provenance;
 mod query;
 mod redaction;
 mod sandbox;
+mod schemas;
 mod shop;
 mod show;
 mod signals;

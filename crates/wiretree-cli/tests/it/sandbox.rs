@@ -36,7 +36,11 @@ impl Sandbox {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wiretree"));
         let arguments = arguments.replace("$ORDER", "--proto shop.proto --type shop.Order");
         command.args(shlex::split(&arguments).expect("quotes are balanced")).current_dir(&self.0).stdin(Stdio::null());
-        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").env_remove("COLUMNS");
+        command
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("NO_COLOR")
+            .env_remove("COLUMNS")
+            .env_remove("WIRETREE_PROTO_PATH");
         command
     }
 

@@ -146,7 +146,7 @@ fn takes_the_schema_from_a_descriptor_set_an_include_path_or_its_only_message() 
 fn says_what_is_wrong_with_the_choice_of_schema() {
     shop().write("bad.proto", "syntax = 'proto3';\nmessage A { strin a = 1; }\n").session(
         &[
-            "show order.bin --type ModelProto",
+            "show order.bin --type Model",
             "show order.bin --type mesos.ResourceUsge",
             "show order.bin --type acme.Widget",
             "show order.bin --proto shop.proto --type shop.Ordr",
@@ -156,9 +156,9 @@ fn says_what_is_wrong_with_the_choice_of_schema() {
             "show order.txtpb",
         ],
         expect![[r#"
-            $ wiretree show order.bin --type ModelProto
+            $ wiretree show order.bin --type Model
             --- stderr
-            error: there is no message ModelProto; did you mean onnx.ModelProto?
+            error: there is no message Model; did you mean onnx.ModelProto?
             --- status 2
             $ wiretree show order.bin --type mesos.ResourceUsge
             --- stderr
