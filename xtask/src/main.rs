@@ -7,6 +7,7 @@ mod fuzz;
 mod interop;
 mod package;
 mod published;
+mod python;
 mod regenerate;
 mod sanitize;
 mod semver;
@@ -24,10 +25,11 @@ const TASKS: &[Task] = &[
     // In alphabetical order.
     ("bench", "Time wiretree beside other implementations; --help lists the options", bench::run),
     ("conformance", "Run Google's conformance suite on generated and dynamic messages", conformance::run),
-    ("features", "Build each published crate with no feature, and with each one alone", features::run),
+    ("features", "Build each published library with no feature, and with each one alone", features::run),
     ("fuzz", "Fuzz every parser under AddressSanitizer: [SECONDS [TARGET]...]", fuzz::run),
     ("interop", "Test against other implementations; arguments filter the tests", interop::run),
     ("package", "Package the crates, and use them from outside: as packages and through git", package::run),
+    ("python", "Check the project's Python with ruff and mypy", python::run),
     ("regenerate", "Rewrite the runtime's generated code; --check only compares", regenerate::run),
     ("sanitize", "Run the runtime's tests under AddressSanitizer", sanitize::run),
     ("semver", "Check that the libraries break nothing that they offered at COMMIT", semver::run),

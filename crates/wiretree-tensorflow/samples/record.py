@@ -24,7 +24,7 @@ REVIEWS = [
 ]
 
 
-def make_neutral(event):
+def make_neutral(event: DebugEvent) -> DebugEvent:
     if event.HasField("source_file"):
         source = event.source_file
         source.host_name = HOST
@@ -40,7 +40,7 @@ def make_neutral(event):
     return event
 
 
-def record_dump():
+def record_dump() -> None:
     shutil.rmtree(HERE / "dump", ignore_errors=True)
     (HERE / "dump").mkdir()
     with tempfile.TemporaryDirectory() as folder:
@@ -52,7 +52,7 @@ def record_dump():
                     writer.write(make_neutral(DebugEvent.FromString(record.numpy())).SerializeToString())
 
 
-def record_reviews():
+def record_reviews() -> None:
     with tf.io.TFRecordWriter(str(HERE / "reviews.tfrecord")) as writer:
         for text, label, scores in REVIEWS:
             example = tf.train.Example()

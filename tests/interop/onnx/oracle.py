@@ -82,17 +82,17 @@ def models(folder):
 def parse_types():
     """For each line of input: how both parsers read it, or null where they refuse."""
 
-    def attempt(parse):
+    def attempt(parse, text):
         try:
-            return parse()
+            return parse(text)
         except (ValueError, onnx.parser.ParseError):
             return None
 
     for text in sys.stdin.read().splitlines():
-        graph = attempt(lambda: onnx.parser.parse_graph(f"g ({text} v) => () {{}}"))
+        graph = attempt(onnx.parser.parse_graph, f"g ({text} v) => () {{}}")
         is_one_type = graph and len(graph.input) == 1 and graph.input[0].HasField("type")
         yield {
-            "type_string": attempt(lambda: schema_for(text).inputs[0].types.pop()),
+            "type_string": attempt(lambda text: schema_for(text).inputs[0].types.pop(), text),
             "wire": list(graph.input[0].type.SerializeToString()) if is_one_type else None,
             "model_text": model_text(graph.input[0].type) if is_one_type else None,
         }
