@@ -3,6 +3,5 @@
 use anyhow::Result;
 
 pub fn run(arguments: &[String]) -> Result<()> {
-    let test = ["test", "--package", "interop", "--features", "peers", "--test", "it", "--"];
-    oracles::run(oracles::cargo().args(test).args(arguments))
+    oracles::run(oracles::cargo().arg("test").args(oracles::INTEROP_TEST).arg("--").args(arguments))
 }

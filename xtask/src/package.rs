@@ -8,15 +8,15 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use oracles::project::{Origin, Project};
 
-use crate::published::{self, Crate};
+use crate::published::{self, COMMAND_LINE, Crate};
 
-const COMMAND_LINE: &str = "wiretree-cli";
 const SAMPLE: &str = "crates/wiretree-onnx/samples/sentiment.onnx";
 
 pub fn run(arguments: &[String]) -> Result<()> {
     ensure!(arguments.is_empty(), "usage: cargo xtask package");
     // This refuses uncommitted changes, so the packages and the commit hold the same code.
-    oracles::run(cargo().args(["package", "--workspace", "--locked"]))?;
+    // Cargo would verify them by building each one apart, where `use_packages` builds them all once.
+    oracles::run(cargo().args(["package", "--workspace", "--locked", "--no-verify"]))?;
 
     let outside = tempfile::tempdir()?;
     use_packages(&outside.path().join("packages")).context("from the packages")?;
@@ -36,8 +36,23 @@ fn use_packages(folder: &Path) -> Result<()> {
     // The packaged lock file expects wiretree's crates in the registry. This points it to the patches.
     let source = folder.join(stem(command_line));
     oracles::output(cargo().current_dir(&source).args(["update", "--workspace"]))?;
-    use_command(folder, cargo().arg("install").arg("--path").arg(source))?;
+    use_command(folder, cargo().arg("install").arg("--path").arg(&source))?;
+
+    let installed = fs::read_to_string(source.join("Cargo.lock"))?;
+    let is_built = |package: &&Crate| installed.contains(&format!("[[package]]\nname = {:?}\n", package.name));
+    check_libraries(folder, crates.iter().filter(|package| !is_built(package)), &command_line.version)?;
     use_library(folder, Origin::Version(&command_line.version))
+}
+
+/// Compiles a crate that does nothing but depend on these.
+fn check_libraries<'a>(folder: &Path, libraries: impl Iterator<Item = &'a Crate>, version: &str) -> Result<()> {
+    let mut dependencies = "[dependencies]\n".to_owned();
+    for Crate { name, .. } in libraries {
+        writeln!(dependencies, r#"{name} = {{ path = "../wiretree/crates/{name}" }}"#)?;
+    }
+    let project = Project::new(folder.join("libraries"), "2024", &dependencies, Origin::Version(version))?;
+    project.write("src/lib.rs", "")?;
+    project.cargo("check").map(drop)
 }
 
 fn use_git(folder: &Path) -> Result<()> {

@@ -3,6 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
+pub const COMMAND_LINE: &str = "wiretree-cli";
+
 pub struct Crate {
     pub name: String,
     pub version: String,

@@ -1,6 +1,7 @@
 //! Runs programs, with errors that show the command and what it said.
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
 use std::{env, thread};
 
@@ -17,6 +18,16 @@ pub fn cargo() -> Command {
         }
     }
     cargo
+}
+
+/// Has cargo choose the interop tests. Dependencies then have the features that `cargo test --workspace` built them with.
+pub const INTEROP_TEST: [&str; 5] = ["--workspace", "--features", "interop/peers", "--test", "peers"];
+
+/// Builds `wiretree` and `protoc-gen-wiretree` for the interop tests, and returns their folder.
+pub fn binaries() -> Result<PathBuf> {
+    let build = ["build", "--bin", "wiretree", "--bin", "protoc-gen-wiretree", "--target-dir", "target"];
+    output(cargo().args(build).args(INTEROP_TEST))?;
+    Ok(crate::repository().join("target/debug"))
 }
 
 /// Runs a command on this process's own streams, and fails if it does.

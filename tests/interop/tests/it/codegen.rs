@@ -109,14 +109,13 @@ fn real_schemas_give_code_without_warnings() -> Result<()> {
 #[test]
 fn the_plugin_writes_under_protoc_what_a_build_script_does() -> Result<()> {
     let root = oracles::repository();
-    let build = ["build", "--package", "wiretree-cli", "--bin", "protoc-gen-wiretree", "--target-dir", "target"];
-    oracles::output(oracles::cargo().args(build))?;
+    let plugin = oracles::binaries()?.join("protoc-gen-wiretree");
     let (include, out) = (root.join("tests/codegen/proto"), oracles::scratch("codegen-plugin")?);
     // Between them they have edition 2024 and proto3's `optional`, which a plugin must declare that it supports.
     let files = [schemas_under(&include.join("shapes"))?, schemas_under(&include.join("names"))?].concat();
     let protoc = |option: &str| -> Result<Vec<u8>> {
         let mut protoc = oracles::protobuf::protoc()?;
-        protoc.arg(format!("--plugin={}", root.join("target/debug/protoc-gen-wiretree").display()));
+        protoc.arg(format!("--plugin={}", plugin.display()));
         protoc.arg(format!("--wiretree_out={}", out.display())).arg(format!("--wiretree_opt={option}"));
         oracles::output(protoc.arg("-I").arg(&include).args(&files))
     };

@@ -8,12 +8,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, ensure};
 use oracles::{conda, jq, minilm, python};
 
-static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--package", "wiretree-cli", "--bin", "wiretree", "--target-dir", "target"]);
-    oracles::output(cargo.current_dir(oracles::repository())).expect("the command builds");
-    oracles::repository().join("target/debug")
-});
+static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| oracles::binaries().expect("the command builds"));
 
 /// A scratch folder that holds MiniLM as `model.onnx`, and a shell that has `wiretree`, `jq` and GNU `time`.
 pub struct Shell(PathBuf);
