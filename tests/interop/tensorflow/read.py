@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 import tensorflow as tf
-
 from write import describe
 
 folder = Path(sys.argv[1])
