@@ -62,7 +62,7 @@ def record_reviews() -> None:
             writer.write(example.SerializeToString(deterministic=True))
 
 
-def record_logs():
+def record_logs() -> None:
     for run, losses in (("train", [1.0, 0.5, 0.25]), ("validation", [1.25, 0.75])):
         (HERE / "logs" / run).mkdir(parents=True, exist_ok=True)
         with tf.io.TFRecordWriter(str(HERE / f"logs/{run}/events.out.tfevents.{LOG_START}.{HOST}")) as writer:
