@@ -23,11 +23,10 @@ pub fn cargo() -> Command {
 /// Has cargo choose the interop tests. Dependencies then have the features that `cargo test --workspace` built them with.
 pub const INTEROP_TEST: [&str; 5] = ["--workspace", "--features", "interop/peers", "--test", "peers"];
 
-/// Builds `wiretree` and `protoc-gen-wiretree` for the interop tests, and returns their folder.
-pub fn binaries() -> Result<PathBuf> {
-    let build = ["build", "--bin", "wiretree", "--bin", "protoc-gen-wiretree", "--target-dir", "target"];
-    output(cargo().args(build).args(INTEROP_TEST))?;
-    Ok(crate::repository().join("target/debug"))
+/// Builds one of the workspace's programs for the interop tests, and returns its file.
+pub fn program(name: &str) -> Result<PathBuf> {
+    output(cargo().args(["build", "--bin", name, "--target-dir", "target"]).args(INTEROP_TEST))?;
+    Ok(crate::repository().join("target/debug").join(name))
 }
 
 /// Runs a command on this process's own streams, and fails if it does.

@@ -24,5 +24,5 @@ pub mod tensorflow;
 mod command;
 mod store;
 
-pub use command::{INTEROP_TEST, binaries, cargo, output, output_with_input, run};
+pub use command::{INTEROP_TEST, cargo, output, output_with_input, program, run};
 pub use store::{install, repository, repository_url, scratch};

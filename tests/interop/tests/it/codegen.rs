@@ -109,7 +109,7 @@ fn real_schemas_give_code_without_warnings() -> Result<()> {
 #[test]
 fn the_plugin_writes_under_protoc_what_a_build_script_does() -> Result<()> {
     let root = oracles::repository();
-    let plugin = oracles::binaries()?.join("protoc-gen-wiretree");
+    let plugin = oracles::program("protoc-gen-wiretree")?;
     let (include, out) = (root.join("tests/codegen/proto"), oracles::scratch("codegen-plugin")?);
     // Between them they have edition 2024 and proto3's `optional`, which a plugin must declare that it supports.
     let files = [schemas_under(&include.join("shapes"))?, schemas_under(&include.join("names"))?].concat();

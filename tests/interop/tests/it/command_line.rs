@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 use anyhow::{Result, ensure};
 use oracles::{conda, jq, minilm, python};
 
-static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| oracles::binaries().expect("the command builds"));
+static BINARIES: LazyLock<PathBuf> =
+    LazyLock::new(|| oracles::program("wiretree").expect("the command builds").with_file_name(""));
 
 /// A scratch folder that holds MiniLM as `model.onnx`, and a shell that has `wiretree`, `jq` and GNU `time`.
 pub struct Shell(PathBuf);

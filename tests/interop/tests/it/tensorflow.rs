@@ -212,18 +212,10 @@ fn it_reads_our_records_and_our_dump() -> Result<()> {
     Ok(())
 }
 
-/// Builds the gRPC example, which keeps tonic out of this crate, and returns its program.
-fn build_example() -> Result<String> {
-    let mut cargo = Command::new(env!("CARGO"));
-    let messages = oracles::output(cargo.args(["build", "--package", "event-listener", "--message-format", "json"]))?;
-    let mut messages = serde_json::Deserializer::from_slice(&messages).into_iter::<serde_json::Value>().flatten();
-    messages.find_map(|message| message["executable"].as_str().map(str::to_owned)).context("cargo built no program")
-}
-
 #[test]
 fn its_client_delivers_sources_to_the_grpc_example() -> Result<()> {
     let folder = oracles::scratch("tensorflow-grpc")?;
-    let mut server = Command::new(build_example()?).arg(&folder).stdout(Stdio::piped()).spawn()?;
+    let mut server = Command::new(oracles::program("event-listener")?).arg(&folder).stdout(Stdio::piped()).spawn()?;
     let mut log = BufReader::new(server.stdout.take().expect("asked for above")).lines();
     let answer = log
         .next()
