@@ -23,6 +23,18 @@ impl Depth {
         Self(self.0.saturating_add(1))
     }
 
+    /// The same, where a check has just shown that it is shallow.
+    #[inline(always)]
+    pub(crate) fn next_shallow(self) -> Self {
+        Self(self.0 + 1)
+    }
+
+    /// One level back up.
+    #[inline(always)]
+    pub(crate) fn previous(self) -> Self {
+        Self(self.0 - 1)
+    }
+
     /// One level down, for a walk with large frames, unless it has gone deeper than real messages do.
     #[inline(always)]
     pub(crate) fn shallow(self) -> Option<Self> {

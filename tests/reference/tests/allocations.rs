@@ -119,6 +119,24 @@ fn an_edit_of_one_key_does_not_copy_a_parsed_map() {
 }
 
 #[test]
+fn an_index_is_one_allocation_with_little_to_spare_once_its_type_is_known() {
+    let file = |fields, name_len| {
+        let mut file = FileDescriptorProto::builder();
+        let message = file.set_name("n".repeat(name_len)).message_type_mut().push_default();
+        (0..fields).for_each(|number| _ = message.field_mut().push_default().set_name("field").set_number(number));
+        file.to_bytes()
+    };
+    // A field takes a record of 120 bytes and a word in its list. A long string takes nothing.
+    for (input, needed) in [(file(100, 1), 100 * 128 + 400), (file(1, 4096), 128 + 400)] {
+        let parse = || usage(|| FileDescriptorProto::parse(input.clone()).unwrap()).1;
+        let usages: Vec<_> = (0..120).map(|_| parse()).skip(20).collect();
+        assert!(usages.iter().filter(|usage| usage.bytes < needed * 5 / 4).count() > 85, "{usages:?}");
+        // A long list also passes through a buffer of its own.
+        assert!(usages.iter().filter(|usage| usage.calls <= 2).count() > 85, "{usages:?}");
+    }
+}
+
+#[test]
 fn a_message_of_two_integers_takes_under_200_bytes() {
     let built = || Duration::builder().set_seconds(1_700_000_000).set_nanos(123_456_789).build();
     let input = built().to_vec();

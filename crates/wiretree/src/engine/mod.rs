@@ -19,9 +19,11 @@
 //! | record | A parsed message: presence bits, and a *slot* for each of its type's first 60 fields |
 //! | word | What a slot holds: a number, a span, or a pointer |
 //! | span | A piece of the input in one word. An *outlier* is one that does not fit, kept in a side table |
-//! | rest | Where a record keeps its unknown fields, and the *listed* ones, which have no slot |
+//! | rest | Where a record keeps its unknown fields, and the *listed* ones, which have no slot. Most have none |
 //! | run | A list in the index while it is being filled |
 //! | step | What the parser's fast loop does for a field number. An *arrival* is a field that it left to the general path |
+//! | window | The 48 bytes that the fast loop looks at for a field |
+//! | forecast | A thread's guess at the size of an index |
 //! | draft | A message that is being built or edited: a record on the heap. Its *base* is the one it was opened over |
 //! | cell | A value that a draft owns, in one word: a number, a *blob* (string or bytes), a handle, a list or a map |
 //! | block | The memory of a draft or a cell. A thread keeps those that it frees, for its next ones |

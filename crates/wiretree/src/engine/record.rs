@@ -1,11 +1,11 @@
 //! The layout that parsed messages and drafts share, and reading fields out of it.
 //!
 //! ```text
-//! present | table | document | span | rest | slot 0 | slot 1 | ...
+//! present | table | document | span | slot 0 | slot 1 | ...
 //! ```
 //!
-//! A slot is written only if its bit in `present` is set. `span` is the message's bytes in the document, and `rest`
-//! leads to the fields that have no slot and to the unknown ones.
+//! A slot is written only if its bit in `present` is set. `span` is the message's bytes in the document. The few
+//! records that have unknown fields, or fields without a slot, keep their span with those in a [`Rest`], and point to that.
 
 #![allow(unsafe_code)]
 
@@ -38,8 +38,45 @@ unsafe impl Sync for Word {}
 #[repr(C, align(8))]
 pub(super) struct RecordHead {
     pub(super) head: Head,
-    pub(super) span: Span,
-    pub(super) rest: Option<NonNull<Rest>>,
+    /// A span, or a pointer to a [`Rest`] if [`present::REST`] says so.
+    span_or_rest: Word,
+}
+
+impl RecordHead {
+    #[inline(always)]
+    pub(super) fn new(mut head: Head, span: Span) -> Self {
+        head.present &= !present::REST;
+        Self { head, span_or_rest: span.to_word() }
+    }
+
+    #[inline(always)]
+    pub(super) fn rest(&self) -> Option<NonNull<Rest>> {
+        // SAFETY: only `set_rest` sets that flag.
+        (self.head.present & present::REST != 0).then(|| unsafe { self.span_or_rest.pointer.cast() })
+    }
+
+    /// # Safety
+    ///
+    /// `rest` is written, has this record's span, is no other record's, and lives as long as this one.
+    pub(super) unsafe fn set_rest(&mut self, rest: NonNull<Rest>) {
+        self.head.present |= present::REST;
+        self.span_or_rest = Word { pointer: rest.cast() };
+    }
+
+    #[inline(always)]
+    pub(super) fn span(&self) -> Span {
+        // SAFETY: by the contract of `set_rest`; and without a rest, the word is a span.
+        unsafe { self.rest().map_or_else(|| Span::in_word(self.span_or_rest), |rest| rest.as_ref().span) }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_span(&mut self, span: Span) {
+        match self.rest() {
+            // SAFETY: the rest is this record's alone.
+            Some(mut rest) => unsafe { rest.as_mut().span = span },
+            None => self.span_or_rest = span.to_word(),
+        }
+    }
 }
 
 /// A parsed message.
@@ -136,13 +173,18 @@ impl<'a> Record<'a> {
     #[inline(always)]
     fn rest(self) -> Option<&'a Rest> {
         // SAFETY: the rest is in the document's index.
-        self.head().rest.map(|rest| unsafe { rest.as_ref() })
+        self.head().rest().map(|rest| unsafe { rest.as_ref() })
     }
 
     /// Whether it may have fields that are unknown or have no slot.
     #[inline(always)]
     pub(super) fn has_rest(self) -> bool {
-        self.head().rest.is_some()
+        self.head().rest().is_some()
+    }
+
+    /// Whether it replaced another member of its oneof while it was parsed.
+    pub(super) fn is_displacing(self) -> bool {
+        self.rest().is_some_and(|rest| rest.is_displacing)
     }
 
     #[inline(always)]
@@ -170,7 +212,7 @@ impl<'a> Record<'a> {
     /// The bytes that the message came from, unless they were several pieces.
     #[inline]
     pub(super) fn original(self) -> Option<&'a [u8]> {
-        Some(self.head().span).filter(|span| *span != Span::NONE).map(|span| self.document().bytes(span))
+        Some(self.head().span()).filter(|span| *span != Span::NONE).map(|span| self.document().bytes(span))
     }
 
     /// An owner of bytes that were read from this message. They are not copied if the input holds them.

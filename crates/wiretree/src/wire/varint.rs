@@ -44,6 +44,44 @@ pub(crate) fn read_any_length(input: &[u8], at: usize) -> Option<(u64, usize)> {
     read_bytewise(input, at).ok()
 }
 
+/// The varint at the start of `bytes` and its length, for a caller that sees to where its input ends.
+#[inline(always)]
+pub(crate) fn read_padded(bytes: &[u8; MAX_LEN]) -> Option<(u64, usize)> {
+    let [first @ .., ninth, tenth] = *bytes;
+    let word = u64::from_le_bytes(first);
+    if bytes[0] < 0x80 {
+        return Some((bytes[0].into(), 1));
+    }
+    match !word & CONTINUATIONS {
+        0 => (ninth & tenth < 0x80).then(|| (gather(word) | top_bits(ninth, tenth), 9 + usize::from(ninth >> 7))),
+        stops => Some((gather(word & (stops ^ (stops - 1))), (stops.trailing_zeros() as usize + 1) / 8)),
+    }
+}
+
+/// The value of a varint that is known to have `len` bytes, unless that is too many.
+#[inline(always)]
+pub(crate) fn of_len(bytes: &[u8; MAX_LEN], len: usize) -> Option<u64> {
+    let [first @ .., ninth, tenth] = *bytes;
+    let word = u64::from_le_bytes(first);
+    match len {
+        1..=8 => Some(gather(word & u64::MAX >> (64 - 8 * len))),
+        9 | 10 => Some(gather(word) | top_bits(ninth, tenth)),
+        _ => None,
+    }
+}
+
+/// The value of a varint that is known to have one byte or two.
+#[inline(always)]
+pub(crate) fn of_short([first, second]: [u8; 2]) -> u64 {
+    u64::from(first & 0x7f) | (u64::from(second) << 7) & u64::from(first >> 7).wrapping_neg()
+}
+
+/// What the bytes after the eighth add. The tenth counts only if the ninth says so.
+#[inline(always)]
+fn top_bits(ninth: u8, tenth: u8) -> u64 {
+    u64::from(ninth & (tenth << 7 | 0x7f)) << 56
+}
+
 /// Like [`read`], and says what is wrong. Bits past the 64th are dropped, as upb and C++ drop them.
 #[inline(never)]
 pub(crate) fn read_bytewise(input: &[u8], at: usize) -> Result<(u64, usize), WireFault> {
@@ -131,8 +169,11 @@ mod tests {
             }
             assert_eq!(read_varint(&bytes[..len - 1]), None);
             assert_eq!(read_varint(&bytes), Some((value, len)));
-            bytes.extend([0xff; 8]);
+            bytes.extend([0xff; 9]);
             assert_eq!(read_any_length(&bytes, 0), Some((value, len)));
+            let padded = bytes.first_chunk().unwrap();
+            assert_eq!((read_padded(padded), of_len(padded, len)), (Some((value, len)), Some(value)));
+            assert!(len > 2 || of_short([bytes[0], bytes[1]]) == value);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use hex_literal::hex;
 use wiretree::{ParseError, ParseErrorKind, ParseOptions, reflect::DynamicMessage};
-use wiretree_reference::sample::message;
+use wiretree_reference::sample::{delimited, message, nested};
 
 #[test]
 fn errors_give_offset_path_and_cause() {
@@ -32,6 +32,19 @@ fn errors_give_offset_path_and_cause() {
     ];
     for (input, expected) in cases {
         assert_eq!(DynamicMessage::parse(&message("Node"), *input).unwrap_err().to_string(), *expected);
+    }
+}
+
+#[test]
+fn the_path_is_whole_at_any_depth_and_through_any_kind_of_field() {
+    for levels in [1, 19, 20, 21, 22, 32] {
+        // Each level is the third element of a list, a group, and a plain child.
+        let level = |inner: Vec<u8>| {
+            [&hex!("1200 1200")[..], &delimited(2, &[&[0x53], &nested(1, 1, &inner)[..], &[0x54]].concat())].concat()
+        };
+        let input = (0..levels).fold(delimited(4, b"\xff"), |inner, _| level(inner));
+        let error = DynamicMessage::parse(&message("Node"), input).unwrap_err();
+        assert_eq!(error.path().to_string(), "children[2].group.child.".repeat(levels) + "text");
     }
 }
 

@@ -1,5 +1,6 @@
 //! The engine against the plain parser, and at its limits.
 
+mod blocks;
 mod corners;
 mod depth;
 mod errors;

@@ -6,7 +6,7 @@ use bytes::Bytes;
 
 use super::{ValueCell, blob::MAX_COPIED};
 use crate::{
-    engine::{Body, Handle, View, present},
+    engine::{Body, Handle, View},
     stack::Depth,
 };
 
@@ -33,7 +33,7 @@ impl Handle {
     }
 
     fn merge_at(&mut self, source: &Self, how: Merge, depth: Depth) {
-        let displaces = how == Merge::Wire && source.present_bits() & present::DISPLACING != 0;
+        let displaces = how == Merge::Wire && source.record().is_some_and(|record| record.is_displacing());
         if displaces || self.is_blank() {
             *self = source.clone();
             return;

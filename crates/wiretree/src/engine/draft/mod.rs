@@ -3,7 +3,7 @@
 //! A draft is a [record](super::record) on the heap, with a few words in front of it:
 //!
 //! ```text
-//! count | changed | extras | notes | present | table | document | span | rest | slot 0 | slot 1 | ...
+//! count | changed | extras | base_rest | notes | present | table | document | span | slot 0 | slot 1 | ...
 //! ```
 //!
 //! One that is opened over a parsed message, its base, starts as a copy of that record, so its slots still point into
@@ -50,7 +50,7 @@ use unknown::Unknown;
 use super::{
     Handle, Table, TableField,
     handle::Count,
-    index::{Document, Span},
+    index::{Document, Rest, Span},
     present,
     record::{Record, RecordHead, Slots, StoredField, StoredFields, Word},
 };
@@ -61,6 +61,8 @@ struct DraftHead {
     /// The presence bits of the fields that were set, cleared or lent out. The draft owns those that are present.
     changed: u64,
     extras: Option<Box<Extras>>,
+    /// The rest of its base. Its own record never has one.
+    base_rest: Option<NonNull<Rest>>,
     /// Bits of [`note`]. A setter takes its short way only if there are none.
     notes: AtomicU32,
     /// How often it has looked small beside its document, without being so.
@@ -154,8 +156,14 @@ impl<'a> Draft<'a> {
     /// What it has kept of its base, which is not to be asked for slots.
     #[inline(always)]
     fn base(self) -> Option<Record<'a>> {
-        // SAFETY: a draft with a document started as a copy of a parsed record, or has no span and no rest.
+        // SAFETY: a draft with a document started as a copy of a parsed record, or has no span.
         self.document().map(|_| unsafe { Record::at(record_of(self.0)) })
+    }
+
+    #[inline(always)]
+    fn base_rest(self) -> Option<&'a Rest> {
+        // SAFETY: it is in the document that the draft holds a count on.
+        self.head().base_rest.map(|rest| unsafe { rest.as_ref() })
     }
 
     /// The bytes of its base, if writing it comes down to replacing the [changed fields](Self::changed_fields) in them.
@@ -187,7 +195,7 @@ impl<'a> Draft<'a> {
     /// Whether it may have fields that are unknown or have no slot.
     #[inline(always)]
     pub(super) fn has_rest(self) -> bool {
-        self.head().extras.is_some() || self.head().record.rest.is_some()
+        self.head().extras.is_some() || self.head().base_rest.is_some()
     }
 
     #[inline(always)]
@@ -210,7 +218,7 @@ impl<'a> Draft<'a> {
     #[inline(always)]
     pub(super) fn stored_fields(self) -> StoredFields<'a> {
         // SAFETY: the base's listed fields are in the document.
-        unsafe { StoredFields::new(self.slots(), self.base().map_or(&[], Record::listed), self.changes()) }
+        unsafe { StoredFields::new(self.slots(), self.base_rest().map_or(&[], Rest::listed), self.changes()) }
     }
 
     #[inline(always)]
@@ -270,7 +278,7 @@ impl<'a> DraftMut<'a> {
 
     /// From here on the draft is written field by field, and not as its base's bytes with some fields replaced.
     fn forget_original(&mut self) {
-        self.head().record.span = Span::NONE;
+        self.head().record.set_span(Span::NONE);
     }
 
     /// A shorter borrow of the same draft.

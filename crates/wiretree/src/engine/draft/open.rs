@@ -22,9 +22,9 @@ impl DraftMut<'_> {
     pub(super) fn anchor_to_document_of(&mut self, other: &Handle) {
         let input_len = |document: Option<&Document>| document.map_or(0, |document| document.input().len());
         let is_longer = input_len(other.document()) > input_len(self.as_draft().document());
-        let DraftHead { changed, record, .. } = self.head();
-        let reads_base = record.head.present & present::FIELDS & !*changed != 0 || record.rest.is_some();
-        if let Some(document) = other.document().filter(|_| is_longer && !reads_base && record.span == Span::NONE) {
+        let DraftHead { changed, base_rest, record, .. } = self.head();
+        let reads_base = record.head.present & present::FIELDS & !*changed != 0 || base_rest.is_some();
+        if let Some(document) = other.document().filter(|_| is_longer && !reads_base && record.span() == Span::NONE) {
             document.count.increment();
             // SAFETY: the draft held a count on the old document, and nothing in it points there.
             mem::replace(&mut record.head.document, other.head().document)
@@ -50,7 +50,17 @@ impl Handle {
     unsafe fn write_draft(block: NonNull<u8>, record: RecordHead) -> Self {
         let (count, notes, weighings) = (Count::one(), AtomicU32::new(0), AtomicU32::new(0));
         // SAFETY: the block starts with room for the head.
-        unsafe { block.cast().write(DraftHead { count, changed: 0, extras: None, notes, weighings, record }) };
+        unsafe {
+            block.cast().write(DraftHead {
+                count,
+                changed: 0,
+                extras: None,
+                base_rest: None,
+                notes,
+                weighings,
+                record,
+            });
+        }
         let draft = Self(record_of(block.cast()).cast());
         if draft.table().home().is_immortal() { draft } else { draft.holding_schema() }
     }
@@ -69,7 +79,7 @@ impl Handle {
             move |block| {
                 let head = Head { present: present::DRAFT, table: table.home().table(), document: None };
                 // SAFETY: it has no document and no fields.
-                unsafe { Self::write_draft(block, RecordHead { head, span: Span::NONE, rest: None }) }
+                unsafe { Self::write_draft(block, RecordHead::new(head, Span::NONE)) }
             },
         )
     }
@@ -83,9 +93,10 @@ impl Handle {
     unsafe fn copy_record(&self) -> Self {
         // SAFETY: both records have the slots of their one table. Those that are not written are copied as they are.
         unsafe {
-            let mut record = self.0.cast::<RecordHead>().read();
-            record.head.present = record.head.present & !present::DISPLACING | present::DRAFT;
-            let copy = Self::allocate_draft(record);
+            let record = self.0.cast::<RecordHead>().as_ref();
+            let head = Head { present: record.head.present | present::DRAFT, ..record.head };
+            let copy = Self::allocate_draft(RecordHead::new(head, record.span()));
+            copy.as_draft().0.as_mut().base_rest = self.draft().map_or(record.rest(), |draft| draft.head().base_rest);
             let slots = |handle: &Self| record::slot(handle.0.cast(), 0);
             slots(&copy).copy_from_nonoverlapping(slots(self), self.table().slot_count());
             copy

@@ -106,8 +106,8 @@ impl<'a> DraftMut<'a> {
     /// Takes over the unknown fields of the base.
     #[cold]
     pub(super) fn inherit_all_unknown(&mut self) {
-        let Some(base) = self.as_draft().base() else { return };
-        let pieces: Vec<_> = base.unknown().map(|piece| base.share(piece)).collect();
+        let Some((document, rest)) = self.as_draft().document().zip(self.as_draft().base_rest()) else { return };
+        let pieces: Vec<_> = rest.unknown().iter().map(|span| document.share(document.bytes(*span))).collect();
         pieces.into_iter().for_each(|piece| self.inherit_unknown(piece));
     }
 

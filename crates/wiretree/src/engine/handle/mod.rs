@@ -39,8 +39,8 @@ pub(crate) mod present {
     pub(crate) const ELSEWHERE: u64 = 1 << 63;
     /// There are no slots at all.
     pub(crate) const SLOTLESS: u64 = 1 << 62;
-    /// This message replaced another member of its oneof while it was parsed.
-    pub(crate) const DISPLACING: u64 = 1 << 61;
+    /// The record has a rest, which it points to in place of its span.
+    pub(crate) const REST: u64 = 1 << 61;
     /// The message is a draft.
     pub(crate) const DRAFT: u64 = 1 << 60;
     /// The presence bits themselves.

@@ -18,6 +18,10 @@ const MAX_CHUNK: usize = 4096;
 /// A request for more words gets a chunk of its own, which bounds what any other wastes.
 const LARGE: usize = MAX_CHUNK / 16;
 
+/// What a byte of input pays for, and what any input may take besides. Real data is far from these.
+const WORDS_PER_BYTE: usize = 5;
+const FREE_WORDS: usize = 1024;
+
 /// The start of every chunk.
 #[repr(C, align(8))]
 struct Chunk {
@@ -27,6 +31,7 @@ struct Chunk {
 }
 
 /// Owns a chain of chunks.
+#[derive(Default)]
 pub(super) struct Chunks(Option<NonNull<Chunk>>);
 
 impl Chunks {
@@ -70,11 +75,14 @@ impl Drop for Chunks {
 /// A bump allocator of words.
 pub(super) struct Arena {
     next: NonNull<Word>,
-    left: usize,
+    /// The address where the current chunk ends.
+    end: usize,
     /// The words in all chunks.
     total: usize,
-    /// The words in all chunks before the newest.
-    pub(super) filled: usize,
+    /// The words that it is expected to need in all.
+    expected: usize,
+    /// How much input pays for all chunks before the newest.
+    pub(super) price: usize,
     pub(super) chunks: Chunks,
 }
 
@@ -86,21 +94,33 @@ pub(super) const fn words_for<T>(count: usize) -> usize {
 
 impl Arena {
     #[inline]
-    pub(super) fn new(words: usize) -> Self {
-        let words = words.min(MAX_CHUNK);
+    pub(super) fn new(expected: usize) -> Self {
+        let words = expected.min(MAX_CHUNK);
         let mut chunks = Chunks(None);
-        Self { next: chunks.add(words), left: words, total: words, filled: 0, chunks }
+        let next = chunks.add(words);
+        Self { next, end: next.addr().get() + words * WORD, total: words, expected, price: 0, chunks }
+    }
+
+    /// The words that were given out, or passed over at the end of a chunk.
+    #[inline(always)]
+    pub(super) fn used(&self) -> usize {
+        self.total - self.left()
+    }
+
+    #[inline(always)]
+    fn left(&self) -> usize {
+        (self.end - self.next.addr().get()) / WORD
     }
 
     #[inline(always)]
     pub(super) fn alloc(&mut self, words: usize) -> NonNull<Word> {
-        if words > self.left {
+        let start = self.next;
+        // No address is so high that a chunk more would overflow 64 bits.
+        if words > MAX_CHUNK || start.addr().get() as u64 + (words * WORD) as u64 > self.end as u64 {
             return self.alloc_in_new_chunk(words);
         }
-        let start = self.next;
         // SAFETY: the chunk has that many words left.
         self.next = unsafe { start.add(words) };
-        self.left -= words;
         sanitizer::unpoison(start, words);
         start
     }
@@ -108,36 +128,44 @@ impl Arena {
     #[cold]
     #[inline(never)]
     fn alloc_in_new_chunk(&mut self, words: usize) -> NonNull<Word> {
-        self.filled = self.total;
         if words > LARGE {
-            self.total += words;
+            self.charge(words);
             let start = self.chunks.add(words);
             sanitizer::unpoison(start, words);
             return start;
         }
-        // A small index grows fourfold, and a larger one doubles.
-        self.left = self.total.clamp((4 * self.total).clamp(words, LARGE), MAX_CHUNK);
-        self.next = self.chunks.add(self.left);
-        self.total += self.left;
+        self.charge(0);
+        // What is still expected; or, past that, enough that the number of small chunks is only logarithmic.
+        let wanted = self.expected.checked_sub(self.total).filter(|left| *left > 0).unwrap_or(self.total / 2);
+        let size = wanted.clamp(words, MAX_CHUNK);
+        self.next = self.chunks.add(size);
+        self.end = self.next.addr().get() + size * WORD;
+        self.total += size;
         self.alloc(words)
     }
 
-    /// Counts memory that the index holds outside its chunks.
+    /// Counts memory that the index holds outside its shared chunks.
     pub(super) fn charge(&mut self, words: usize) {
         self.total += words;
-        self.filled += words;
+        self.price = self.total.saturating_sub(FREE_WORDS).div_ceil(WORDS_PER_BYTE);
+    }
+
+    /// A run, if it fits in the current chunk.
+    #[inline(always)]
+    pub(super) fn run_in_room<'a, T: Copy>(&mut self, capacity: usize) -> Option<Run<'a, T>> {
+        (words_for::<T>(capacity) < self.left()).then(|| self.run(capacity))
     }
 
     #[inline(always)]
     pub(super) fn run<'a, T: Copy>(&mut self, capacity: usize) -> Run<'a, T> {
-        let head = self.alloc(words_for::<ListHead>(1) + words_for::<T>(capacity)).cast();
+        let head = self.alloc(1 + words_for::<T>(capacity)).cast();
         Run { head, len: 0, capacity, items: PhantomData }
     }
 
     /// A run over the rest of the chunk, for a list whose elements allocate nothing. It is to be trimmed.
     #[inline(always)]
     pub(super) fn greedy_run<'a, T: Copy>(&mut self) -> Run<'a, T> {
-        self.run(self.left.saturating_sub(words_for::<ListHead>(1)).max(2) * WORD / size_of::<T>())
+        self.run(self.left().saturating_sub(1).max(1) * WORD / size_of::<T>())
     }
 
     /// Takes back the unused end of a run, if nothing was allocated after it.
@@ -150,17 +178,16 @@ impl Arena {
             let items = run.items().cast::<Word>();
             if items.add(held) == self.next {
                 self.next = items.add(used);
-                self.left += held - used;
-                run.capacity = run.len;
                 sanitizer::poison(self.next, held - used);
             }
         }
+        run.capacity = run.len;
     }
 
     #[inline(always)]
     pub(super) fn reserve<T: Copy>(&mut self, run: &mut Run<'_, T>, additional: usize) {
         if additional > run.capacity - run.len {
-            let capacity = run.len.saturating_add(additional).max(2 * run.capacity);
+            let capacity = run.len.saturating_add(additional).max(run.capacity + run.capacity / 2).next_power_of_two();
             (run.head, run.capacity) = (self.relocate(run.as_slice(), capacity), capacity);
         }
     }
@@ -212,11 +239,40 @@ mod sanitizer {
     }
 }
 
-/// What stands before the items of a list.
+/// The word before the items of a list: its length, above a byte that tells its capacity.
+///
+/// Most lists have no room to spare. One that has grown has room for a power of two, so the byte is a number of bits.
+#[derive(Clone, Copy)]
 #[repr(C, align(8))]
-pub(super) struct ListHead {
-    len: usize,
-    capacity: usize,
+pub(super) struct ListHead(u64);
+
+impl ListHead {
+    #[inline(always)]
+    fn new(len: usize, capacity: usize) -> Self {
+        let bits = if capacity == len { 0 } else { capacity.ilog2() + 1 };
+        Self((len as u64) << 8 | u64::from(bits))
+    }
+
+    #[inline(always)]
+    fn len(self) -> usize {
+        (self.0 >> 8) as usize
+    }
+
+    /// No more than it was given.
+    fn capacity(self) -> usize {
+        self.len().max(((1u64 << (self.0 as u8)) >> 1) as usize)
+    }
+}
+
+/// A finished list. Unlike a word, it is returned in a register.
+#[derive(Clone, Copy)]
+pub(super) struct List(NonNull<ListHead>);
+
+impl From<List> for Word {
+    #[inline(always)]
+    fn from(list: List) -> Self {
+        Self { pointer: list.0.cast() }
+    }
 }
 
 /// A list in the index while it is being filled. Its length stays in a register until [`Run::finish`].
@@ -236,8 +292,7 @@ impl<T: Copy> Run<'_, T> {
         // SAFETY: by the contract, the word points to a written head.
         unsafe {
             let head = word.pointer.cast::<ListHead>();
-            let ListHead { len, capacity } = head.read();
-            Self { head, len, capacity, items: PhantomData }
+            Self { head, len: head.read().len(), capacity: head.read().capacity(), items: PhantomData }
         }
     }
 
@@ -276,6 +331,19 @@ impl<T: Copy> Run<'_, T> {
         }
     }
 
+    /// Appends the first `count` of `items`, or all if there are fewer. Storing all takes no loop.
+    ///
+    /// # Panics
+    ///
+    /// If there is no room for all.
+    #[inline(always)]
+    pub(super) fn push_some<const N: usize>(&mut self, items: [T; N], count: usize) {
+        assert!(self.len + N <= self.capacity);
+        // SAFETY: there is room.
+        unsafe { self.items().add(self.len).cast().write(items) };
+        self.len += count.min(N);
+    }
+
     #[inline(always)]
     pub(super) fn push(&mut self, arena: &mut Arena, item: T) {
         arena.reserve(self, 1);
@@ -290,10 +358,10 @@ impl<T: Copy> Run<'_, T> {
     }
 
     #[inline(always)]
-    pub(super) fn finish(self) -> Word {
+    pub(super) fn finish(self) -> List {
         // SAFETY: the head is this run's own.
-        unsafe { self.head.write(ListHead { len: self.len, capacity: self.capacity }) };
-        Word { pointer: self.head.cast() }
+        unsafe { self.head.write(ListHead::new(self.len, self.capacity)) };
+        List(self.head)
     }
 }
 
@@ -307,6 +375,6 @@ pub(super) unsafe fn items<'a, T>(word: Word) -> &'a [T] {
     // SAFETY: by the contract, the word points to a head that is followed by `len` written items.
     unsafe {
         let head = word.pointer.cast::<ListHead>();
-        slice::from_raw_parts(head.add(1).cast().as_ptr(), head.as_ref().len)
+        slice::from_raw_parts(head.add(1).cast().as_ptr(), head.read().len())
     }
 }

@@ -1,6 +1,7 @@
 //! A parsed input together with its index, and the index while it is being built.
 
 use std::{
+    mem,
     ops::{Deref, Range},
     ptr::NonNull,
     sync::Arc,
@@ -9,17 +10,20 @@ use std::{
 use bytes::Bytes;
 
 use super::{
-    OpenRecord, Run,
+    List, OpenRecord, Run, Word,
     arena::{Arena, Chunks, words_for},
+    forecast::Forecast,
 };
 use crate::engine::{ExtensionRegistry, Handle, Repaired, Table, handle::Count, record::RecordHead, schema::Schema};
+
+/// They are rare, and every small message has a document.
+type Outliers = Option<Box<Vec<Outlier>>>;
 
 /// It lives at the start of its own first chunk, so that a small message takes one allocation.
 pub(in crate::engine) struct Document {
     pub(in crate::engine) count: Count,
     pub(super) input: Bytes,
-    #[expect(clippy::box_collection, reason = "they are rare, and every small message has a document")]
-    outliers: Option<Box<Vec<Outlier>>>,
+    outliers: Outliers,
     /// Whether no message in it lacks a required field.
     is_complete: bool,
     /// What it was parsed with.
@@ -174,6 +178,12 @@ impl Span {
         (len != Self::OUTLIER).then(|| start..start + len as usize)
     }
 
+    /// The length of a span that has a range.
+    #[inline(always)]
+    pub(super) fn short_len(self) -> usize {
+        (self.0 & Self::OUTLIER) as usize
+    }
+
     #[inline(always)]
     pub(in crate::engine) fn is_outlier(self) -> bool {
         self.range().is_none()
@@ -201,24 +211,32 @@ impl Span {
 pub(super) struct OpenIndex {
     pub(super) arena: Arena,
     pub(super) document: NonNull<Document>,
-    outliers: Vec<Outlier>,
+    outliers: Outliers,
+    /// A flat type needs none.
+    forecast: Option<Forecast>,
+}
+
+/// The words of a document and its outermost record.
+#[inline(always)]
+fn root_words(table: &Table) -> usize {
+    words_for::<Document>(1) + words_for::<RecordHead>(1) + table.slot_count()
 }
 
 impl OpenIndex {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(table: &Table, input_len: usize) -> Self {
-        let root = words_for::<Document>(1) + words_for::<RecordHead>(1) + table.slot_count();
-        // The index of real data takes up to about a word for each byte.
-        let mut arena = Arena::new(if table.is_flat() { root } else { input_len.saturating_add(root + 12) });
-        Self { document: arena.alloc(words_for::<Document>(1)).cast(), arena, outliers: Vec::new() }
+        let forecast = (!table.is_flat()).then(|| Forecast::of(table));
+        let expected = forecast.map_or(0, |forecast| forecast.words(input_len));
+        let mut arena = Arena::new(expected.saturating_add(root_words(table)));
+        Self { document: arena.alloc(words_for::<Document>(1)).cast(), arena, outliers: None, forecast }
     }
 
-    /// Whether the input before `offset` has paid for the index so far, at five words a byte.
+    /// Whether the input before `offset` has paid for the index so far.
     ///
-    /// Real data is far from that. Past it, records get no slots, which keeps any index within 64 times its input.
+    /// If not, records get no slots, which keeps any index within 64 times its input.
     #[inline(always)]
     pub(super) fn affords_slots(&self, offset: usize) -> bool {
-        self.arena.filled as u64 <= 5 * offset as u64 + 1024
+        offset >= self.arena.price
     }
 
     #[inline]
@@ -245,13 +263,14 @@ impl OpenIndex {
     fn outlier(&mut self, outlier: Outlier) -> Span {
         // Twice its size, since the vector grows by doubling.
         self.arena.charge(words_for::<Outlier>(2));
-        self.outliers.push(outlier);
-        Span((self.outliers.len() as u64 - 1) << 24 | Span::OUTLIER)
+        let outliers = self.outliers.get_or_insert_default();
+        outliers.push(outlier);
+        Span((outliers.len() as u64 - 1) << 24 | Span::OUTLIER)
     }
 
     #[inline]
     pub(super) fn bytes<'a>(&'a self, input: &'a [u8], span: Span) -> &'a [u8] {
-        span.bytes(input, &self.outliers)
+        span.bytes(input, self.outliers.as_deref().map_or(&[], Vec::as_slice))
     }
 
     #[inline(always)]
@@ -259,20 +278,46 @@ impl OpenIndex {
         self.arena.run(capacity)
     }
 
-    /// A run over the rest of the chunk, for a list whose elements allocate nothing. It is to be trimmed.
+    /// A run of exactly these items.
+    #[inline(always)]
+    pub(super) fn list<'a, T: Copy>(&mut self, items: &[T]) -> Run<'a, T> {
+        let mut run = self.run(items.len());
+        run.fill(items.iter().copied());
+        run
+    }
+
+    /// A run, if it fits in the current chunk.
+    #[inline(always)]
+    pub(super) fn run_in_room<'a, T: Copy>(&mut self, capacity: usize) -> Option<Run<'a, T>> {
+        self.arena.run_in_room(capacity)
+    }
+
+    /// A run over the rest of the chunk, for a list whose elements allocate nothing. It is to be closed.
     #[inline(always)]
     pub(super) fn greedy_run<'a, T: Copy>(&mut self) -> Run<'a, T> {
         self.arena.greedy_run()
     }
 
+    /// Finishes a run, and takes back its spare room.
     #[inline(always)]
-    pub(super) fn trim<T: Copy>(&mut self, run: &mut Run<'_, T>) {
-        self.arena.trim(run);
+    pub(super) fn close<T: Copy>(&mut self, mut run: Run<'_, T>) -> List {
+        self.arena.trim(&mut run);
+        run.finish()
     }
 
-    #[inline(always)]
-    pub(super) fn reserve<T: Copy>(&mut self, run: &mut Run<'_, T>, additional: usize) {
-        self.arena.reserve(run, additional);
+    /// The list `earlier`, if there is one, with `items` appended.
+    ///
+    /// # Safety
+    ///
+    /// `earlier` is a list of `T` in this index, and is not used again.
+    #[inline]
+    pub(super) unsafe fn append<'a, T: Copy>(&mut self, earlier: Option<Word>, items: &[T]) -> Run<'a, T> {
+        let Some(earlier) = earlier else { return self.list(items) };
+        // SAFETY: by the contract.
+        let mut run = unsafe { Run::reopen(earlier) };
+        self.arena.reserve(&mut run, items.len());
+        run.fill(items.iter().copied());
+        run
     }
 
     #[inline(always)]
@@ -284,23 +329,27 @@ impl OpenIndex {
     ///
     /// # Safety
     ///
-    /// `root` is a record of this index, all of whose spans were made from `input`. No record or run is used again.
-    #[inline]
+    /// `root` is a record of this index, all of whose spans were made from `input`. Neither the index nor
+    /// any record or run is used again.
+    #[inline(always)]
     pub(super) unsafe fn finish(
-        self,
+        &mut self,
         root: OpenRecord<'_>,
         input: Bytes,
         is_complete: bool,
         extensions: Option<ExtensionRegistry>,
     ) -> Handle {
+        if let Some(forecast) = self.forecast {
+            forecast.learn(input.len(), self.arena.used() - root_words(root.table()));
+        }
         let document = Document {
             count: Count::one(),
             input,
-            outliers: (!self.outliers.is_empty()).then(|| Box::new(self.outliers)),
+            outliers: self.outliers.take(),
             is_complete,
             extensions,
             _schema: root.table().home().keep_alive(),
-            chunks: self.arena.chunks,
+            chunks: mem::take(&mut self.arena.chunks),
         };
         // SAFETY: the place was set aside in `new`, and every record of the index already points to it.
         unsafe { self.document.write(document) };

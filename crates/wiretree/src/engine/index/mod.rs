@@ -6,11 +6,12 @@
 
 mod arena;
 mod document;
+mod forecast;
 mod open;
 mod parse;
 mod words;
 
-use arena::Run;
+use arena::{List, Run};
 use document::OpenIndex;
 pub(super) use document::{Document, Span};
 use open::OpenRecord;

@@ -4,10 +4,10 @@ use std::{marker::PhantomData, mem::MaybeUninit, ops::Range, ptr::NonNull};
 
 use super::{
     OpenIndex, Run, Span, Word,
-    arena::{items, words_for},
+    arena::words_for,
     words::{Listed, Rest},
 };
-use crate::engine::{Label, SLOTS, Table, TableField, handle::Head, present, record::RecordHead};
+use crate::engine::{Label, SLOTS, Table, TableField, handle::Head, present, record::RecordHead, schema::TableRef};
 
 /// A record of an index that is still being built. In a list it has the layout of a handle.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ pub(super) struct EntryRecord(RecordHead, [Word; 2]);
 impl OpenIndex {
     /// A record with a slot for each of the table's first fields.
     #[inline(always)]
-    pub(super) fn record<'a>(&mut self, table: &'a Table, span: Span) -> OpenRecord<'a> {
+    pub(super) fn record<'a>(&mut self, table: TableRef, span: Span) -> OpenRecord<'a> {
         let place = self.arena.alloc(words_for::<RecordHead>(1) + table.slot_count());
         // SAFETY: the place has room for the head and the slots.
         unsafe { self.write_head(place.cast(), table, 0, span) }
@@ -31,7 +31,7 @@ impl OpenIndex {
     pub(super) fn slotless_record<'a>(&mut self, table: &'a Table, span: Span) -> OpenRecord<'a> {
         let place = self.arena.alloc(words_for::<RecordHead>(1));
         // SAFETY: the place has room for the head, and the flag keeps everybody from the slots.
-        unsafe { self.write_head(place.cast(), table, present::SLOTLESS, span) }
+        unsafe { self.write_head(place.cast(), table.home().table(), present::SLOTLESS, span) }
     }
 
     /// A record of a map entry, outside the index.
@@ -39,7 +39,7 @@ impl OpenIndex {
     pub(super) fn entry_record<'a>(&self, entry: &'a Table, place: &'a mut MaybeUninit<EntryRecord>) -> OpenRecord<'a> {
         assert!(entry.slot_count() == 2);
         // SAFETY: the place has room for the head and both slots.
-        unsafe { self.write_head(NonNull::from(place).cast(), entry, 0, Span::NONE) }
+        unsafe { self.write_head(NonNull::from(place).cast(), entry.home().table(), 0, Span::NONE) }
     }
 
     /// # Safety
@@ -49,13 +49,13 @@ impl OpenIndex {
     unsafe fn write_head<'a>(
         &self,
         place: NonNull<RecordHead>,
-        table: &'a Table,
+        table: TableRef,
         present: u64,
         span: Span,
     ) -> OpenRecord<'a> {
-        let head = Head { present, table: table.home().table(), document: Some(self.document) };
+        let head = Head { present, table, document: Some(self.document) };
         // SAFETY: by the contract.
-        unsafe { place.write(RecordHead { head, span, rest: None }) };
+        unsafe { place.write(RecordHead::new(head, span)) };
         OpenRecord(place, PhantomData)
     }
 }
@@ -92,6 +92,11 @@ impl<'a> OpenRecord<'a> {
     }
 
     #[inline(always)]
+    pub(super) fn table_ref(self) -> TableRef {
+        self.with(|record| record.head.table)
+    }
+
+    #[inline(always)]
     pub(super) fn present_bits(self) -> u64 {
         self.with(|record| record.head.present)
     }
@@ -116,12 +121,18 @@ impl<'a> OpenRecord<'a> {
         unsafe { self.0.add(1).cast::<Word>().add(index).write(word) }
     }
 
-    pub(super) fn set_span(self, span: Span) {
-        self.with(|record| record.span = span);
+    #[inline]
+    pub(super) fn span(self) -> Span {
+        self.with(|record| record.span())
     }
 
-    pub(super) fn mark_displacing(self) {
-        self.with(|record| record.head.present |= present::DISPLACING);
+    #[inline]
+    pub(super) fn set_span(self, span: Span) {
+        self.with(|record| record.set_span(span));
+    }
+
+    pub(super) fn mark_displacing(self, index: &mut OpenIndex) {
+        self.with_rest(index, |_, rest| rest.is_displacing = true);
     }
 
     fn slot_of(self, field: &TableField) -> Option<usize> {
@@ -132,10 +143,13 @@ impl<'a> OpenRecord<'a> {
     /// Calls `access` with the record's [`Rest`], which is allocated on first use.
     fn with_rest<T>(self, index: &mut OpenIndex, access: impl FnOnce(&mut OpenIndex, &mut Rest) -> T) -> T {
         let mut rest = self.with(|record| {
-            *record.rest.get_or_insert_with(|| {
+            record.rest().unwrap_or_else(|| {
                 let rest = index.arena.alloc(words_for::<Rest>(1)).cast();
-                // SAFETY: the place was just allocated.
-                unsafe { rest.write(Rest::default()) };
+                // SAFETY: the place was just allocated, in the record's index.
+                unsafe {
+                    rest.write(Rest { span: record.span(), is_displacing: false, listed: None, unknown: None });
+                    record.set_rest(rest);
+                }
                 rest
             })
         });
@@ -145,7 +159,7 @@ impl<'a> OpenRecord<'a> {
 
     fn rest<T>(self, read: impl FnOnce(&Rest) -> Option<T>) -> Option<T> {
         // SAFETY: a rest is written as soon as it is allocated.
-        self.with(|record| record.rest).and_then(|rest| read(unsafe { rest.as_ref() }))
+        self.with(|record| record.rest()).and_then(|rest| read(unsafe { rest.as_ref() }))
     }
 
     #[inline]
@@ -161,9 +175,15 @@ impl<'a> OpenRecord<'a> {
             return (self.present_bits() >> slot & 1 != 0)
                 .then(|| unsafe { self.0.add(1).cast::<Word>().add(slot).read() });
         }
-        // SAFETY: that list is one of `Listed`, and does not change during this borrow.
-        let listed: &[Listed] = unsafe { items(Word { pointer: self.rest(|rest| rest.listed)? }) };
-        listed.binary_search_by_key(&field.number, |listed| listed.field().number).ok().map(|at| listed[at].word)
+        self.rest(|rest| {
+            let listed = rest.listed();
+            listed.binary_search_by_key(&field.number, |listed| listed.field().number).ok().map(|at| listed[at].word)
+        })
+    }
+
+    /// The highest number among the fields that have no slot, or zero.
+    pub(super) fn last_listed_number(self) -> u32 {
+        self.rest(|rest| Some(rest.listed().last()?.field().number)).unwrap_or(0)
     }
 
     /// Stores the value of a field, and says whether it displaced another member of its oneof.
@@ -194,6 +214,21 @@ impl<'a> OpenRecord<'a> {
         };
         self.with(|record| record.head.present |= bit);
         displaced
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::put`]. The fields have no slots and no rivals, and ascend from the last that is listed.
+    pub(super) unsafe fn append_listed(self, index: &mut OpenIndex, listed: &[Listed]) {
+        if listed.is_empty() {
+            return;
+        }
+        // SAFETY: that list is one of `Listed`, and `finish` gives a pointer.
+        self.with_rest(index, |index, rest| unsafe {
+            let run = index.append(rest.listed.map(|pointer| Word { pointer }), listed);
+            rest.listed = Some(Word::from(run.finish()).pointer);
+        });
+        self.with(|record| record.head.present |= present::ELSEWHERE);
     }
 
     fn clear_siblings(self, index: &mut OpenIndex, field: &TableField) -> bool {
@@ -258,6 +293,6 @@ unsafe fn edit_list<T: Copy>(
     unsafe {
         let mut run = list.map_or_else(|| index.run(1), |pointer| Run::reopen(Word { pointer }));
         edit(index, &mut run);
-        *list = Some(run.finish().pointer);
+        *list = Some(Word::from(run.finish()).pointer);
     }
 }

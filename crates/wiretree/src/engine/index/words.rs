@@ -18,8 +18,10 @@ pub(super) struct Pair {
 }
 
 /// What a record keeps outside its slots.
-#[derive(Default)]
 pub(in crate::engine) struct Rest {
+    pub(in crate::engine) span: Span,
+    /// Whether the message replaced another member of its oneof while it was parsed.
+    pub(in crate::engine) is_displacing: bool,
     /// A list of [`Listed`], by ascending field number.
     pub(super) listed: Option<NonNull<()>>,
     /// A list of [`Span`].
@@ -98,13 +100,8 @@ impl Span {
     }
 
     #[inline(always)]
-    pub(super) fn to_word(self) -> Word {
+    pub(in crate::engine) fn to_word(self) -> Word {
         Word { bits: self.0 }
-    }
-
-    #[inline(always)]
-    pub(super) fn to_bits(self) -> u64 {
-        self.0
     }
 
     #[inline(always)]

@@ -24,6 +24,6 @@ pub use registry::ExtensionRegistry;
 pub use run::Run;
 pub(crate) use run::Source;
 pub use spec::{ExtensionSpec, FieldSpec, Label, Link, MessageSpec, Style, Type};
-pub(super) use step::{Op, Step, WriteOp};
+pub(super) use step::{Op, ShortTag, Step, Steps, WriteOp};
 use table::Oneof;
 pub use table::Table;

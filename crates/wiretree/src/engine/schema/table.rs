@@ -3,7 +3,7 @@
 use std::ptr;
 
 use super::{
-    Attachment, Encoding, FieldKey, Home, Label, Link, MessageSpec, Shape, Step, Style, TableField, TableRef, step,
+    Attachment, Encoding, FieldKey, Home, Label, Link, MessageSpec, Shape, Steps, Style, TableField, TableRef,
 };
 use crate::{
     engine::{Handle, SLOTS, present},
@@ -11,8 +11,10 @@ use crate::{
 };
 
 /// One message type. Two messages are of one type if they have the same table.
+#[repr(C)]
 pub struct Table {
-    steps: Box<[Step]>,
+    /// First, so that the parser needs no pointer to them beside the one to the table.
+    steps: Steps,
     /// The presence bits of a record that certainly has its own required fields. If one of those has no slot, this has
     /// [`present::DRAFT`] for it, which no parsed record can meet.
     required_bits: u64,
@@ -28,7 +30,6 @@ pub struct Table {
     style: Style,
     name: Box<str>,
     home: Home,
-    #[cfg_attr(not(feature = "json"), expect(dead_code))]
     attachment: Attachment,
     #[cfg(feature = "reflect")]
     descriptors: Attachment,
@@ -105,7 +106,7 @@ impl Table {
                 checked: bits_of(&|field| spec.fields[field.index as usize].3.link().is_some_and(reaches_required)),
             },
             slot_count: fields.len().min(SLOTS) as u8,
-            steps: step::plan(&fields, &oneofs),
+            steps: Steps::plan(&fields, &oneofs, spec.style),
             required_bits,
             slot_shapes: std::array::from_fn(|index| fields.get(index).map(|field| field.shape)),
             required_count: fields.iter().filter(|field| field.label == Label::Required).count(),
@@ -177,7 +178,7 @@ impl Table {
     }
 
     #[inline]
-    pub(in crate::engine) fn steps(&self) -> &[Step] {
+    pub(in crate::engine) fn steps(&self) -> &Steps {
         &self.steps
     }
 

@@ -3,14 +3,12 @@
 
 use std::ops::Range;
 
-use super::{
-    Indexer,
-    numbers::{NumberRun, read_bits},
-};
+use super::{Indexer, numbers::read_bits, window::part};
 use crate::{
     engine::{
         Encoding, Shape, Style, Table, TableField,
-        index::{OpenRecord, Run, Span, Word},
+        index::{OpenRecord, Run, Span, Word, arena::items},
+        schema::ShortTag,
     },
     error::{Cause, ParseError, WireFault},
     stack::Depth,
@@ -35,7 +33,7 @@ pub(super) struct Arrival {
 }
 
 impl Indexer<'_> {
-    /// Parses the field at `at`, and gives the position after it; or `None` at the end tag of a group.
+    /// Parses the field at `at`, and gives the position after it. It stays at the end tag of a group.
     #[inline(never)]
     pub(super) fn any_field(
         &mut self,
@@ -43,19 +41,18 @@ impl Indexer<'_> {
         at: usize,
         end: usize,
         depth: Depth,
-    ) -> Result<Option<usize>, ParseError> {
+    ) -> Result<usize, ParseError> {
         let (tag, value_at) = read::tag(&self.input[..end], at).map_err(|fault| self.error(fault, at, depth))?;
         let arrival = Arrival { tag, at, value_at, end, depth };
         let table = record.table();
         match self.find(table, tag.number).filter(|field| field.arrives_as(tag.wire_type)) {
-            _ if tag.wire_type == WireType::EndGroup => return Ok(None),
+            _ if tag.wire_type == WireType::EndGroup => Ok(at),
             _ if table.style() == Style::MessageSet && tag == super::message_set::ITEM => {
                 self.set_item(record, arrival)
             }
             Some(field) => self.known(record, field, arrival),
             None => self.unknown(record, arrival),
         }
-        .map(Some)
     }
 
     pub(super) fn find<'t>(&self, table: &'t Table, number: u32) -> Option<&'t TableField> {
@@ -88,7 +85,7 @@ impl Indexer<'_> {
         let blame = |element| move |error: ParseError| error.within(&field.name, element);
         let (word, next) = match field.shape {
             Shape::Bits => {
-                let (bits, next) = read_bits(field, &self.input[..arrival.end], arrival.value_at)
+                let (bits, next) = read_bits(field.kind, &self.input[..arrival.end], arrival.value_at)
                     .map_err(|fault| blame(None)(self.fault(fault, arrival)))?;
                 if !field.admits(bits) {
                     record.add_unknown_range(&mut self.index, arrival.at..next);
@@ -105,38 +102,37 @@ impl Indexer<'_> {
                 let (child, next) = self.any_child(field, earlier, arrival).map_err(blame(None))?;
                 // SAFETY: the field is the record's, and the child is of this index.
                 if unsafe { record.put(&mut self.index, field, child.to_word()) } {
-                    child.mark_displacing();
+                    child.mark_displacing(&mut self.index);
                 }
                 return Ok(next);
             }
             Shape::Texts | Shape::Blobs => {
                 // SAFETY: the word of such a list is a run of spans.
-                let mut run = unsafe { self.list(earlier) };
+                let mut run = unsafe { self.reopened(earlier) };
                 let (span, next) = self.blob(field, arrival).map_err(blame(Some(run.len())))?;
                 self.index.push(&mut run, span);
-                (run.finish(), next)
+                (run.finish().into(), next)
             }
             Shape::Messages => {
                 // SAFETY: the word of such a list is a run of records.
-                let mut run = unsafe { self.list(earlier) };
+                let mut run = unsafe { self.reopened(earlier) };
                 let (child, next) = self.any_child(field, None, arrival).map_err(blame(Some(run.len())))?;
                 self.index.push(&mut run, child);
-                (run.finish(), next)
+                (run.finish().into(), next)
             }
             Shape::Words32 if field.is_closed_enum() => {
                 // SAFETY: the word of such a list is a run of `u32`.
-                let mut run = unsafe { self.list(earlier) };
+                let mut run = unsafe { self.reopened(earlier) };
                 let next = self.closed_enums(record, field, &mut run, arrival);
-                (run.finish(), next.map_err(|fault| blame(None)(self.fault(fault, arrival)))?)
+                (run.finish().into(), next.map_err(|fault| blame(None)(self.fault(fault, arrival)))?)
             }
             Shape::Bools | Shape::Words32 | Shape::Words64 => {
-                let tag = arrival.tag.wire_type.tag(arrival.tag.number) as u32;
                 // SAFETY: the field is a list of numbers, and `earlier` is its word.
-                unsafe { self.numbers(field, earlier, NumberRun { tag, at: arrival.value_at, end: arrival.end }) }
+                unsafe { self.numbers(field, earlier, arrival) }
                     .map_err(|fault| blame(None)(self.fault(fault, arrival)))?
             }
             // SAFETY: the field is a map, and `earlier` is its word.
-            Shape::Map => unsafe { self.map(record, field, earlier, arrival.at..arrival.end, arrival.depth)? },
+            Shape::Map => unsafe { self.map(record, field, earlier, arrival)? },
         };
         // SAFETY: the field is the record's, and each arm made the word for its shape.
         unsafe { record.put(&mut self.index, field, word) };
@@ -146,9 +142,42 @@ impl Indexer<'_> {
     /// # Safety
     ///
     /// `earlier` is a list of `T`.
-    pub(super) unsafe fn list<'r, T: Copy>(&mut self, earlier: Option<Word>) -> Run<'r, T> {
+    unsafe fn reopened<'r, T: Copy>(&mut self, earlier: Option<Word>) -> Run<'r, T> {
         // SAFETY: by the contract.
         earlier.map_or_else(|| self.index.run(1), |word| unsafe { Run::reopen(word) })
+    }
+
+    /// # Safety
+    ///
+    /// The field is a list of numbers, and `earlier` is the word that is stored for it.
+    unsafe fn numbers(
+        &mut self,
+        field: &TableField,
+        earlier: Option<Word>,
+        Arrival { tag, value_at, end, .. }: Arrival,
+    ) -> Result<(Word, usize), WireFault> {
+        let (input, end) = (&self.input[..end], self.windows.end(end));
+        let (piece, next) = if tag.wire_type == WireType::LengthDelimited {
+            let body = read::delimited(input, value_at)?;
+            let piece = self.packed(field.kind, body.start, self.windows.end(body.end));
+            (piece.ok_or(WireFault::PartialElement)?, body.end)
+        } else {
+            read_bits(field.kind, input, value_at)?;
+            let (tag, window) = (ShortTag::new(tag.wire_type, tag.number), self.windows.before(value_at, end));
+            window
+                .and_then(|window| self.unpacked(field.kind, tag, part(window, 0), value_at, end))
+                .expect("the first number was just read")
+        };
+        // SAFETY: both lists have the items of the field's shape.
+        let list = unsafe {
+            match field.shape {
+                _ if earlier.is_none() => piece,
+                Shape::Bools => self.index.append::<bool>(earlier, items(piece.into())).finish(),
+                Shape::Words32 => self.index.append::<u32>(earlier, items(piece.into())).finish(),
+                _ => self.index.append::<u64>(earlier, items(piece.into())).finish(),
+            }
+        };
+        Ok((list.into(), next))
     }
 
     /// A string, validated or repaired, or bytes.
@@ -206,7 +235,7 @@ impl Indexer<'_> {
         let table = field.child().expect("a message field has a table");
         let child = match earlier {
             Some(earlier) => earlier,
-            None if self.index.affords_slots(arrival.at) => self.index.record(table, Span::NONE),
+            None if self.index.affords_slots(arrival.at) => self.index.record(table.home().table(), Span::NONE),
             None => self.index.slotless_record(table, Span::NONE),
         };
         let (body, next) = match arrival.tag.wire_type {
@@ -265,17 +294,33 @@ impl Indexer<'_> {
         arrival: Arrival,
     ) -> Result<(Option<Range<usize>>, usize), ParseError> {
         let Arrival { value_at, end, depth, .. } = arrival;
-        let is_open = depth.level() == self.open_level;
-        self.open_level += u32::from(is_open);
+        self.open_group(depth);
         let stop = self.nested(arrival, move |parser, depth| parser.fields(child, value_at, end, depth))?;
-        self.open_level -= u32::from(is_open);
-        match read::tag(&self.input[..end], stop) {
-            Ok((tag, next)) if tag.number == arrival.tag.number => Ok((Some(value_at..stop), next)),
-            Ok((tag, _)) => {
-                Err(self.error(WireFault::WrongGroupEnd { start: arrival.tag.number, end: tag.number }, stop, depth))
-            }
-            Err(_) if self.is_salvaging && is_open => Ok((None, end)),
-            Err(fault) => Err(self.error(fault, stop, depth)),
+        self.close_group(depth);
+        match self.group_end(arrival.tag.number, stop, end, depth) {
+            Ok(next) => Ok((Some(value_at..stop), next)),
+            Err(_) if self.is_salvaging && stop == end && depth.level() == self.open_level => Ok((None, end)),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Starts a group in a message at `depth`. A group has no length, so it is open if that message is.
+    #[inline(always)]
+    pub(super) fn open_group(&mut self, depth: Depth) {
+        self.open_level += u32::from(depth.level() == self.open_level);
+    }
+
+    #[inline(always)]
+    pub(super) fn close_group(&mut self, depth: Depth) {
+        self.open_level = self.open_level.min(depth.level());
+    }
+
+    /// The position after the end tag of the group with that number, which is to be at `at`.
+    pub(super) fn group_end(&self, number: u32, at: usize, end: usize, depth: Depth) -> Result<usize, ParseError> {
+        match read::tag(&self.input[..end], at) {
+            Ok((tag, next)) if tag.number == number => Ok(next),
+            Ok((tag, _)) => Err(self.error(WireFault::WrongGroupEnd { start: number, end: tag.number }, at, depth)),
+            Err(fault) => Err(self.error(fault, at, depth)),
         }
     }
 }

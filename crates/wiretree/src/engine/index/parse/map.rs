@@ -1,16 +1,20 @@
 //! Maps. The index holds their entries sorted by key, with only the last of each key.
 
-use std::{cmp::Ordering, mem::MaybeUninit, ops::Range};
+use std::{cmp::Ordering, mem::MaybeUninit};
+
+use smallvec::SmallVec;
 
 use super::{
     Indexer,
-    fast::{again, delimited},
     general::Arrival,
+    values::Stepped,
+    window::{End, Piece, ValueWindow, part},
 };
 use crate::{
     engine::{
-        Encoding, Shape, Table, TableField, View,
+        Encoding, Table, TableField, View,
         index::{OpenRecord, Pair, Run, Span, Word},
+        schema::{Op, ShortTag, Step},
     },
     error::ParseError,
     path::MapKey,
@@ -18,17 +22,14 @@ use crate::{
     wire::{Reader, Value, WireType, read},
 };
 
-const KEY_TAG: u32 = WireType::LengthDelimited.tag(1) as u32;
-const VALUE_TAG: u32 = WireType::LengthDelimited.tag(2) as u32;
-
 /// A map that got more entries after its first run.
 pub(super) struct Unsorted {
     pairs: Word,
     key_kind: Encoding,
 }
 
-impl Indexer<'_> {
-    /// Appends a run of entries, which starts with the tag at the start of `rest`, to the field's map.
+impl<'a> Indexer<'a> {
+    /// Appends a run of entries, of which `first` is the first, to the field's map.
     ///
     /// # Safety
     ///
@@ -39,67 +40,102 @@ impl Indexer<'_> {
         record: OpenRecord<'_>,
         field: &TableField,
         earlier: Option<Word>,
-        rest: Range<usize>,
-        depth: Depth,
+        first: Arrival,
     ) -> Result<(Word, usize), ParseError> {
         let (Some(entry), Some([key, value])) = (field.child(), field.map_fields()) else {
             unreachable!("tables are checked")
         };
-        let input = &self.input[..rest.end];
-        // SAFETY: a map is a list of pairs.
-        let mut run = unsafe { self.list::<Pair>(earlier) };
-
-        let mut at = rest.start;
-        while let Ok((tag, value_at)) = read::tag(input, at)
-            && (tag.number, tag.wire_type) == (field.number, WireType::LengthDelimited)
-        {
-            let arrival = Arrival { tag, at, value_at, end: rest.end, depth };
-            let parsed = match self.named_message(key, value, input, arrival) {
-                Ok(None) => self.any_entry(record, entry, arrival),
-                Ok(Some((pair, next))) => Ok((Some(pair), next)),
+        let tag = ShortTag::new(WireType::LengthDelimited, field.number);
+        // The records of values lie between one entry and the next, so the pairs gather outside the index.
+        let mut pairs = SmallVec::<[Pair; 32]>::new();
+        let (mut at, mut value_at, end) = (first.at, first.value_at, self.windows.end(first.end));
+        loop {
+            let parsed = match self.regular_entry(entry, value_at, end, first.depth) {
+                Ok(Some((pair, next))) => {
+                    pairs.push(pair);
+                    Ok(next)
+                }
+                Ok(None) => self.any_entry(record, entry, Arrival { at, value_at, ..first }).map(|(pair, next)| {
+                    pairs.extend(pair);
+                    next
+                }),
                 Err(error) => Err(error.within(&value.name, None)),
             };
-            let (pair, next) =
-                parsed.map_err(|error| error.within_entry(&field.name, damaged_entry_key(key, input, value_at)))?;
-            if let Some(pair) = pair {
-                self.index.push(&mut run, pair);
+            let damaged_key = || damaged_entry_key(key, &self.input[..first.end], value_at);
+            at = parsed.map_err(|error| error.within_entry(&field.name, damaged_key()))?;
+            match tag.and_then(|tag| self.windows.again(tag, at, end)) {
+                Some((next, _)) if next <= first.end => value_at = next,
+                _ => break,
             }
-            at = next;
         }
 
+        // SAFETY: a map is a list of pairs.
+        let mut run = unsafe { self.index.append(earlier, &pairs) };
         if earlier.is_none() {
             self.sort(&mut run, key.kind);
-            return Ok((run.finish(), at));
+            return Ok((run.finish().into(), at));
         }
         // Sorting after each of many runs would take quadratic time.
-        let pairs = run.finish();
+        let pairs = Word::from(run.finish());
         // SAFETY: the word is a list's.
-        self.unsorted_maps.insert(unsafe { pairs.address() }, Unsorted { pairs, key_kind: key.kind });
+        let address = unsafe { pairs.address() };
+        self.unsorted_maps.get_or_insert_default().insert(address, Unsorted { pairs, key_kind: key.kind });
         Ok((pairs, at))
     }
 
-    /// The commonest entry that is costly to parse: just a string and then a message.
-    #[inline(always)]
-    fn named_message(
+    /// An entry that is just a key and then a value, behind the length at `at`. An error is that of a message in the value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn regular_entry(
         &mut self,
-        key: &TableField,
-        value: &TableField,
-        input: &[u8],
-        arrival: Arrival,
+        entry: &Table,
+        at: usize,
+        end: End,
+        depth: Depth,
     ) -> Result<Option<(Pair, usize)>, ParseError> {
-        if (key.shape, value.kind) == (Shape::Text, Encoding::Message)
-            && let Some(table) = value.child()
-            && let Some((start, len)) = delimited(input, arrival.value_at)
-            && let entry = &input[..start + len]
-            && let Some((key_start, key_len)) = again(entry, start, KEY_TAG).and_then(|at| delimited(entry, at))
-            && let Some(value_at) = again(entry, key_start + key_len, VALUE_TAG)
-            && delimited(entry, value_at).is_some_and(|(start, len)| start + len == entry.len())
-            && self.is_text(key_start, key_len)
-            && let Some((child, next)) = self.child(table, entry, value_at, arrival.depth.next())?
+        let (key_step, value_step) = entry.steps().of_entry();
+        if depth.level() < self.fast_levels
+            && let Some(window) = self.windows.before(at, end)
+            && let Some(body) = Piece::read(part(window, 0), at, end)
+            && let end = body.end()
+            && let Some((at, window)) = self.behind_tag(key_step, body.range().start, end)
+            && let Stepped::Value(key, at) = self.entry_step(key_step, window, at, end)
+            && let Some((at, window)) = self.behind_tag(value_step, at, end)
         {
-            return Ok(Some((Pair { key: Span::short(key_start, key_len).to_bits(), value: child.to_word() }, next)));
+            // SAFETY: a key is a number or a span.
+            let entry = |value| Ok(Some((Pair { key: unsafe { key.to_bits() }, value }, end.get())));
+            match self.entry_step(value_step, window, at, end) {
+                Stepped::Value(value, next) if next == end.get() => return entry(value),
+                // A message is parsed only once it is certain that the entry is regular.
+                Stepped::Message(table)
+                    if let Some(child) = self.enter_message(table, window, at, end, depth.next_shallow())
+                        && child.rest().end == end.get() =>
+                {
+                    self.message(child.record, child.rest(), depth.next_shallow().next_shallow())?;
+                    return entry(child.record.to_word());
+                }
+                _ => {}
+            }
         }
         Ok(None)
+    }
+
+    #[inline(always)]
+    fn behind_tag(&self, step: &Step, at: usize, end: End) -> Option<(usize, &'a ValueWindow)> {
+        let window = self.windows.before(at, end)?;
+        if window[0] == step.tag.bytes()[0] { Some((at + 1, part(window, 1))) } else { None }
+    }
+
+    /// Like [`Self::step`], with only what entries most often hold inlined.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn entry_step(&mut self, step: &Step, window: &ValueWindow, at: usize, end: End) -> Stepped {
+        #[inline(never)]
+        fn any_step(parser: &mut Indexer<'_>, step: &Step, window: &ValueWindow, at: usize, end: End) -> Stepped {
+            parser.step(step, window, at, end)
+        }
+        match step.op {
+            Op::Text | Op::Message(_) => self.step(step, window, at, end),
+            _ => any_step(self, step, window, at, end),
+        }
     }
 
     /// An entry with fields that it should not have, or with a number that a closed enum lacks, is kept as unknown.
@@ -124,7 +160,7 @@ impl Indexer<'_> {
         // Zero is both the number and the empty span that an absent key or value stands for.
         let value = entry.get(value).unwrap_or_else(|| match value.child() {
             Some(table) => {
-                self.may_be_incomplete |= table.required_bits() != 0;
+                self.missing |= table.required_bits();
                 Word::of_default(table)
             }
             None => Word::of_bits(0),
@@ -133,9 +169,9 @@ impl Indexer<'_> {
         Ok((Some(Pair { key: entry.get(key).map_or(0, |word| unsafe { word.to_bits() }), value }), next))
     }
 
-    #[inline]
+    #[cold]
     pub(super) fn sort_maps(&mut self) {
-        while let Some((_, Unsorted { pairs, key_kind })) = self.unsorted_maps.pop_first() {
+        for Unsorted { pairs, key_kind } in self.unsorted_maps.take().unwrap_or_default().into_values() {
             // SAFETY: it is a list of pairs, though perhaps one that its map has since outgrown.
             let mut run = unsafe { Run::reopen(pairs) };
             self.sort(&mut run, key_kind);
@@ -143,10 +179,21 @@ impl Indexer<'_> {
         }
     }
 
+    /// Most keys differ within a word, which spares them a call.
+    #[inline(always)]
+    fn compare_keys(&self, a: Span, b: Span) -> Ordering {
+        let first_word = |span: Span| Some(u64::from_be_bytes(*self.input.get(span.range()?.start..)?.first_chunk()?));
+        if let (Some(first_a), Some(first_b)) = (first_word(a), first_word(b))
+            && (first_a ^ first_b).leading_zeros() as usize / 8 < a.short_len().min(b.short_len()).min(8)
+        {
+            return first_a.cmp(&first_b);
+        }
+        self.index.bytes(self.input, a).cmp(self.index.bytes(self.input, b))
+    }
+
     fn sort(&self, run: &mut Run<'_, Pair>, key_kind: Encoding) {
         if key_kind.is_text() {
-            let bytes = |pair: &Pair| self.index.bytes(self.input, Span::of_bits(pair.key));
-            sort_by(run, |a, b| bytes(a).cmp(bytes(b)));
+            sort_by(run, |a, b| self.compare_keys(Span::of_bits(a.key), Span::of_bits(b.key)));
         } else {
             sort_by(run, |a, b| key_kind.rank(a.key).cmp(&key_kind.rank(b.key)));
         }

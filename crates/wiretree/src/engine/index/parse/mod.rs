@@ -1,11 +1,11 @@
 //! The parser: validates an input once, and builds an index over it.
 //!
-//! [`fast`] reads the fields that arrive as declared and for the first time. Whenever it meets anything else it leaves
-//! that one field to [`general`], which has all of the format's rules and all the errors. Both write into the same
-//! records, so nothing is ever parsed twice.
+//! The loop in [`fast`] reads the fields that arrive as declared and for the first time. Whenever it meets anything else
+//! it leaves that one field to [`general`], which has all of the format's rules and all the errors. Both write into the
+//! same records, so nothing is ever parsed twice.
 //!
-//! It stores words in records, and so answers for the engine's invariant that
-//! each word was made for its field's shape and that strings are valid.
+//! It stores words in records, and so answers for the engine's invariant that each word was made for its field's shape
+//! and that strings are valid.
 
 mod fast;
 mod general;
@@ -14,16 +14,21 @@ mod message_set;
 mod numbers;
 mod options;
 mod strings;
+mod unslotted;
+mod values;
+mod window;
 
-use std::{collections::BTreeMap, ops::Range};
+use std::collections::BTreeMap;
 
 use bytes::Bytes;
+use fast::Ancestors;
 pub use options::ParseOptions;
+use window::{Tail, Windows};
 
 use crate::{
     engine::{
         Handle, Table,
-        index::{OpenIndex, Span},
+        index::{Document, OpenIndex, Span},
     },
     error::{Cause, ParseError, WireFault},
     stack::Depth,
@@ -34,16 +39,16 @@ const MAX_MISSING_PATHS: usize = 4096;
 
 struct Indexer<'a> {
     input: &'a [u8],
+    windows: Windows<'a>,
     options: &'a ParseOptions,
     index: OpenIndex,
+    ancestors: Ancestors,
     /// Fields of messages at this level or deeper are left to the general path, which watches limit and stack.
     fast_levels: u32,
-    /// A stretch of the input that is known to be ASCII.
-    ascii: Range<usize>,
-    /// Whether a required field was missing at the end of a message, though a later piece may have brought it.
-    may_be_incomplete: bool,
+    /// Not zero if a required field was missing at the end of a message, though a later piece may have brought it.
+    missing: u64,
     /// Maps that came in several runs, by address, to be sorted once at the end.
-    unsorted_maps: BTreeMap<usize, map::Unsorted>,
+    unsorted_maps: Option<BTreeMap<usize, map::Unsorted>>,
     /// Messages down to this level end where the input does, and not where a length says. Only they can be cut short.
     open_level: u32,
     /// Whether messages that the end of the input cuts short are accepted.
@@ -51,9 +56,12 @@ struct Indexer<'a> {
 }
 
 impl Handle {
+    #[inline]
     pub(crate) fn parse(table: &Table, input: Bytes, options: &ParseOptions) -> Result<Self, ParseError> {
         options.check_size(input.len() as u64)?;
-        index(table, input, options, false)?.checked(options)
+        let message = index(table, input, options, false)?;
+        let is_fine = options.allow_partial || message.document().is_some_and(Document::is_complete);
+        if is_fine { Ok(message) } else { message.checked() }
     }
 
     /// All that comes before the first damage, and the error that describes the damage.
@@ -74,11 +82,8 @@ impl Handle {
         }
     }
 
-    #[inline]
-    fn checked(self, options: &ParseOptions) -> Result<Self, ParseError> {
-        if options.allow_partial {
-            return Ok(self);
-        }
+    #[cold]
+    fn checked(self) -> Result<Self, ParseError> {
         match self.missing_fields(MAX_MISSING_PATHS) {
             None => Ok(self),
             Some((missing, offset)) => Err(ParseError::new(Cause::MissingFields(missing), offset as u64)),
@@ -86,25 +91,29 @@ impl Handle {
     }
 }
 
-#[inline]
+#[inline(never)]
 fn index(table: &Table, input: Bytes, options: &ParseOptions, is_salvaging: bool) -> Result<Handle, ParseError> {
+    let mut tail = Tail::ZEROS;
     let mut parser = Indexer {
         input: &input,
+        windows: Windows::new(&input, &mut tail),
         options,
         index: OpenIndex::new(table, input.len()),
-        fast_levels: options.max_depth.min(Depth::SHALLOW),
-        ascii: 0..0,
-        may_be_incomplete: false,
-        unsorted_maps: BTreeMap::new(),
+        ancestors: Ancestors::new(),
+        fast_levels: options.max_depth.min(Ancestors::LEVELS),
+        missing: 0,
+        unsorted_maps: None,
         open_level: 0,
         is_salvaging,
     };
     let span = if is_salvaging { Span::NONE } else { parser.index.span(0..input.len()) };
-    let root = parser.index.record(table, span);
+    let root = parser.index.record(table.home().table(), span);
     parser.message(root, 0..input.len(), Depth::ROOT)?;
-    parser.sort_maps();
-    let (index, is_complete) = (parser.index, !parser.may_be_incomplete);
-    // SAFETY: the root and all spans are this index's, over this input, and the parser is gone.
+    if parser.unsorted_maps.is_some() {
+        parser.sort_maps();
+    }
+    let (index, is_complete) = (&mut parser.index, parser.missing == 0);
+    // SAFETY: the root and all spans are this index's, over this input, and the parser is done.
     Ok(unsafe { index.finish(root, input, is_complete, options.extensions.clone()) })
 }
 

@@ -1,48 +1,97 @@
-//! Validating strings, which are mostly short and mostly ASCII.
+//! Strings, which are mostly short and mostly ASCII, and lists of strings or bytes.
 
-use super::Indexer;
-use crate::wire::varint::CONTINUATIONS;
+use std::ops::Range;
 
-const BLOCK: usize = 32;
+use super::{
+    Indexer,
+    window::{BLOCK, End, Piece, ValueWindow, high_bits, part},
+};
+use crate::engine::{index::List, schema::ShortTag};
 
 /// How far past a string a scan goes. It is bounded so that the pages of a large mapped blob stay untouched.
 const LOOK_AHEAD: usize = 1024;
 
 impl Indexer<'_> {
-    /// Whether `len` bytes at `start` are UTF-8.
-    #[inline(always)]
-    pub(super) fn is_text(&mut self, start: usize, len: usize) -> bool {
-        if let Some(chunk) = self.input.get(start..).and_then(<[u8]>::first_chunk) {
-            let high_bits = u128::from_le_bytes(*chunk) & (u128::from(CONTINUATIONS) << 64 | u128::from(CONTINUATIONS));
-            if high_bits.trailing_zeros() as usize / 8 >= len {
-                return true;
-            }
+    /// The string behind the length at `at`, where `window` starts, if it is UTF-8.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn text(&self, window: &ValueWindow, at: usize, end: End) -> Option<Piece> {
+        if is_short_ascii(window) {
+            return Piece::of_short_length(window[0], at, end);
         }
-        self.is_text_in_run(start, len)
+        let text = Piece::read(window, at, end)?;
+        if is_utf8(self.windows.bytes(text)) { Some(text) } else { None }
     }
 
-    /// The same, for a string among others. Tags and short lengths are ASCII too, so one scan serves many strings.
-    #[inline(always)]
-    pub(super) fn is_text_in_run(&mut self, start: usize, len: usize) -> bool {
-        (start >= self.ascii.start && start + len <= self.ascii.end) || self.scan(start, start + len)
-    }
-
+    /// A run of strings or bytes with one tag, and the position after it. The first one's length is at `at`.
     #[inline(never)]
-    fn scan(&mut self, start: usize, end: usize) -> bool {
-        let ahead = &self.input[start..self.input.len().min(end + LOOK_AHEAD)];
-        self.ascii = start..start + ascii_prefix(ahead);
-        self.ascii.end >= end || simdutf8::basic::from_utf8(&self.input[self.ascii.end..end]).is_ok()
+    pub(super) fn blobs<const IS_TEXT: bool>(
+        &mut self,
+        tag: ShortTag,
+        window: &ValueWindow,
+        at: usize,
+        end: End,
+    ) -> Option<(List, usize)> {
+        let mut blob = if IS_TEXT { self.text(window, at, end) } else { Piece::read(window, at, end) }?;
+        // Most lists have one element.
+        let Some(mut next) = self.windows.again(tag, blob.end().get(), end) else {
+            return Some((self.index.list(&[blob.span()]).finish(), blob.end().get()));
+        };
+        let (mut run, mut ascii_end) = (self.index.greedy_run(), 0);
+        self.index.push(&mut run, blob.span());
+        while let (at, window) = next
+            && let Some(piece) = Piece::read(window, at, end)
+            && (!IS_TEXT
+                || piece.end().get() <= ascii_end
+                || is_short_ascii(window)
+                || scan(&self.input[..end.get()], piece.range(), &mut ascii_end))
+        {
+            blob = piece;
+            self.index.push(&mut run, blob.span());
+            let Some(after) = self.windows.again(tag, blob.end().get(), end) else { break };
+            next = after;
+        }
+        Some((self.index.close(run), blob.end().get()))
     }
 }
 
-fn ascii_prefix(bytes: &[u8]) -> usize {
-    let is_ascii = |block: &&[u8; BLOCK]| block.iter().fold(0, |bits, byte| bits | byte) < 0x80;
-    let mut len = bytes.as_chunks().0.iter().take_while(is_ascii).count() * BLOCK;
-    while let Some(word) = bytes[len..].first_chunk() {
-        match u64::from_le_bytes(*word) & CONTINUATIONS {
-            0 => len += 8,
-            high_bits => return len + high_bits.trailing_zeros() as usize / 8,
+/// Whether the window starts with a length of one byte, and that much ASCII.
+#[inline(always)]
+fn is_short_ascii(window: &ValueWindow) -> bool {
+    u32::from(window[0]) <= high_bits(part(window, 1)).trailing_zeros()
+}
+
+#[inline(never)]
+fn is_utf8(bytes: &[u8]) -> bool {
+    // Four blocks that overlap cover any such length, with no loop whose end would be mispredicted.
+    if (BLOCK..=4 * BLOCK).contains(&bytes.len()) {
+        let last = bytes.len() - BLOCK;
+        let mut joined = *part::<BLOCK>(bytes, 0);
+        for at in [last.min(BLOCK), last.min(2 * BLOCK), last] {
+            joined.iter_mut().zip(part::<BLOCK>(bytes, at)).for_each(|(joined, byte)| *joined |= byte);
+        }
+        if high_bits(&joined) == 0 {
+            return true;
         }
     }
-    len + bytes[len..].iter().take_while(|byte| byte.is_ascii()).count()
+    is_any_utf8(bytes)
+}
+
+#[inline(never)]
+fn is_any_utf8(bytes: &[u8]) -> bool {
+    simdutf8::basic::from_utf8(bytes).is_ok()
+}
+
+/// Whether `text` is UTF-8. Notes how far ASCII goes on: tags and short lengths are ASCII too, so that serves many strings.
+#[inline(never)]
+fn scan(input: &[u8], text: Range<usize>, ascii_end: &mut usize) -> bool {
+    *ascii_end = text.start + ascii_prefix(&input[text.start..input.len().min(text.end + LOOK_AHEAD)]);
+    *ascii_end >= text.end || is_any_utf8(&input[*ascii_end..text.end])
+}
+
+fn ascii_prefix(bytes: &[u8]) -> usize {
+    let (blocks, rest) = bytes.as_chunks();
+    match blocks.iter().map(high_bits).enumerate().find(|(_, bits)| *bits != 0) {
+        Some((block, bits)) => block * BLOCK + bits.trailing_zeros() as usize,
+        None => blocks.len() * BLOCK + rest.iter().take_while(|byte| byte.is_ascii()).count(),
+    }
 }
