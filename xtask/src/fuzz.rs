@@ -54,7 +54,7 @@ fn seeds(target: &str, work: &Path) -> Result<Vec<PathBuf>> {
     let root = oracles::repository();
     Ok(match target {
         "proto" => vec![root.join("tests/codegen/proto")],
-        "framings" => vec![root.join("crates/wiretree-tensorflow/samples")],
+        "framings" => vec![root.join("crates/wiretree-tensorflow/samples"), root.join("crates/wiretree-cli/tests/v1")],
         "descriptor_set" => {
             let (shapes, folder) = (root.join("tests/codegen/proto/shapes"), work.join("seeds"));
             fs::create_dir_all(&folder)?;

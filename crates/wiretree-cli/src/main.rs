@@ -2,10 +2,8 @@
 
 mod arguments;
 mod commands;
-mod encoding;
 mod filter;
 mod format;
-mod grpc;
 mod input;
 mod mapping;
 mod model;

@@ -1,9 +1,11 @@
 //! ONNX models among the messages that a command reads. Their external data belongs to them.
 
+use std::io;
 use std::path::Path;
 
 use wiretree::reflect::{DynamicMessage, MessageDescriptor};
 use wiretree_onnx::{ExternalData, ExternalDataError, ModelProto};
+use wiretree_records::ErrorKind;
 
 use crate::protected;
 use crate::source::Damage;
@@ -37,8 +39,7 @@ pub fn protect_data(message: &DynamicMessage, file: &Path) -> anyhow::Result<()>
 
 /// What is wrong with the data of the tensor at `path`.
 pub fn damage(path: &str, external: ExternalData<'_>, error: &ExternalDataError) -> Damage {
-    Damage::new(format_args!("external data {:?}: {error}", external.location())).with(|details| {
-        details.path = path.to_owned();
-        details.is_io = matches!(error, ExternalDataError::Io(_));
-    })
+    let cause = format!("external data {:?}: {error}", external.location());
+    let is_io = matches!(error, ExternalDataError::Io(_));
+    Damage::new(if is_io { ErrorKind::Io(io::Error::other(cause)) } else { ErrorKind::Invalid(cause) }).in_field(path)
 }

@@ -1,7 +1,7 @@
 //! The files that this run reads, which its output must not append to or replace by accident. They are known by
 //! identity, so a link, another spelling or a redirection is the same file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
@@ -82,7 +82,7 @@ impl Version {
 }
 
 /// What all names of one regular file have in common.
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, Hash)]
 struct FileId(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] PathBuf);
 
 impl FileId {
@@ -106,4 +106,10 @@ impl FileId {
 /// Whether two paths lead to one regular file.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     FileId::at(a).is_some_and(|a| Some(a) == FileId::at(b))
+}
+
+/// The first of `paths` that leads to the same regular file as an earlier one.
+pub fn first_repeated(paths: &[PathBuf]) -> Option<&PathBuf> {
+    let mut seen = HashSet::new();
+    paths.iter().find(|path| FileId::at(path).is_some_and(|id| !seen.insert(id)))
 }

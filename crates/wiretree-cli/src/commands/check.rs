@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::json;
 use wiretree_onnx::{ExternalDataError, ModelProto};
+use wiretree_records::ErrorKind;
 
 use crate::commands::Answer;
 use crate::model;
@@ -48,7 +49,7 @@ pub fn run(args: Args) -> Result<Answer> {
         let verdict = || {
             let mut source = Source::open(file, &args.format, schemas.resolve(&[file])?)?.partial(partial);
             match examine(&mut source, model::folder(file)).err() {
-                Some(damage) if damage.0.is_io => Err(damage).with_context(|| source.name().to_owned()),
+                Some(damage) if damage.is_io() => Err(damage).with_context(|| source.name().to_owned()),
                 damage => Ok((source, damage)),
             }
         };
@@ -67,27 +68,27 @@ pub fn run(args: Args) -> Result<Answer> {
 fn examine(source: &mut Source, folder: &Path) -> Result<(), Damage> {
     let first = source.read()?;
     if let Some(doubt) = source.doubt(first.as_ref()) {
-        return Err(Damage::new(doubt));
+        return Err(Damage::invalid(doubt));
     }
     if source.schema().is_some_and(|schema| model::is_model(&schema.ty)) {
         let mut next = first;
         while let Some(message) = next {
-            let record = source.layout().is_stream().then(|| source.records() - 1);
+            let record = source.layout().is_stream().then(|| source.last_number());
             let verdict = model::of(&message).map_or(Ok(()), |model| examine_model(&model, folder));
-            verdict.map_err(|damage| damage.with(|details| details.record = record))?;
+            verdict.map_err(|damage| damage.in_record(record))?;
             next = source.read()?;
         }
     }
     while source.read()?.is_some() {
         let shared = source.share_out(&mut std::io::sink(), || |_, _: &mut Printed| Ok(()));
-        shared.map_err(|error| Damage::new(error).with(|details| details.is_io = true))?;
+        shared.map_err(|error| Damage::new(ErrorKind::Io(std::io::Error::other(error))))?;
     }
     Ok(())
 }
 
 fn examine_model(model: &ModelProto, folder: &Path) -> Result<(), Damage> {
     if !model.has_graph() {
-        return Err(Damage::new("the model has no graph"));
+        return Err(Damage::invalid("the model has no graph"));
     }
     for (path, external) in model.external_tensors() {
         let opened = external.check(folder).and_then(|extent| extent.open().map_err(ExternalDataError::Io));
@@ -109,16 +110,17 @@ fn report(out: &mut Output, source: &Source, damage: Option<&Damage>) -> Result<
 }
 
 fn report_json(out: &mut Output, source: &Source, damage: Option<&Damage>) -> Result<()> {
-    let damage = damage.map(|Damage(details)| {
+    let damage = damage.map(|damage| {
+        let place = damage.place();
         json!({
-            "record": details.record,
-            "offset": details.offset,
-            "line": details.position.map(|(line, _)| line),
-            "column": details.position.map(|(_, column)| column),
-            "path": details.path,
-            "cause": details.cause,
-            "missing_bytes": details.missing_bytes,
-            "hint": details.hint,
+            "record": place.record,
+            "offset": place.offset,
+            "line": place.position.map(|(line, _)| line),
+            "column": place.position.map(|(_, column)| column),
+            "path": place.path,
+            "cause": damage.kind().to_string(),
+            "missing_bytes": damage.missing_bytes(),
+            "hint": damage.remedy().map(ToString::to_string),
         })
     });
     let ty = source.schema().map(|schema| schema.ty.full_name());

@@ -6,7 +6,7 @@ use wiretree::prelude::*;
 use wiretree_compiler::{Compilation, Compiler};
 
 use crate::commands::Answer;
-use crate::format::FileName;
+use crate::format::allows_plain_binary;
 use crate::output::Output;
 use crate::schema;
 
@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Result<Answer> {
     if let Some(path) = &args.output {
         let name = path.display();
         ensure!(
-            FileName::of(path).allows_plain_binary(),
+            allows_plain_binary(path),
             "compile writes binary, but the name {name} promises something else; name it .binpb, and convert that"
         );
     }

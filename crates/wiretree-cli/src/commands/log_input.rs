@@ -3,8 +3,8 @@
 use std::io::Read;
 
 use anyhow::Result;
+use wiretree_records::text;
 
-use crate::encoding::decode_text;
 use crate::format::{Format, Framing, Layout};
 use crate::input::Input;
 
@@ -12,10 +12,9 @@ use crate::input::Input;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Opening {
     Binary,
-    JsonArray,
     JsonLines,
-    /// An object that does not end on its first line.
-    JsonObject,
+    /// An array, or an object that does not end on its first line.
+    Json,
 }
 
 impl Opening {
@@ -23,15 +22,15 @@ impl Opening {
     pub fn of(input: &mut Input) -> Result<Self> {
         let mut head = Vec::new();
         // The head may end inside a character, and what comes before that is enough.
-        _ = decode_text(input.head()?).read_to_end(&mut head);
+        _ = text::decode(input.head()?).read_to_end(&mut head);
         if head.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
             return Ok(Self::Binary);
         }
         let text = head.trim_ascii_start();
         let first_line = text.iter().position(|&byte| byte == b'\n').map(|end| text[..end].trim_ascii_end());
         Ok(match text.first() {
-            Some(b'[') => Self::JsonArray,
-            Some(b'{') if first_line.is_some_and(|line| !line.ends_with(b"}")) => Self::JsonObject,
+            Some(b'[') => Self::Json,
+            Some(b'{') if first_line.is_some_and(|line| !line.ends_with(b"}")) => Self::Json,
             Some(b'{') => Self::JsonLines,
             _ => Self::Binary,
         })
@@ -42,7 +41,7 @@ impl Opening {
         match self {
             Self::Binary => Layout::new(Format::Binary, Framing::Delimited),
             Self::JsonLines => Layout::new(Format::Json, Framing::Delimited),
-            Self::JsonArray | Self::JsonObject => Layout::new(Format::Json, Framing::None),
+            Self::Json => Layout::new(Format::Json, Framing::None),
         }
     }
 }

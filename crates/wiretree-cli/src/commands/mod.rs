@@ -11,6 +11,7 @@ mod generate;
 mod log_input;
 mod mesos;
 mod onnx;
+mod program;
 mod query;
 mod scalars;
 mod show;

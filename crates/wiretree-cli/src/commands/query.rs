@@ -4,14 +4,15 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use wiretree::reflect::DynamicMessage;
 use wiretree_jq::{Filter, Markup, Printer, Value};
+use wiretree_records::Record;
 
 use crate::commands::Answer;
+use crate::commands::program::{self, Program};
 use crate::filter::{self, Variables};
 use crate::output::Output;
-use crate::schema::{Schema, SchemaArgs};
-use crate::source::{FormatArgs, Printed, Source};
+use crate::schema::SchemaArgs;
+use crate::source::{FormatArgs, Printed, SelectionArgs, Sources};
 use crate::terminal::{is_control, safe_lines};
 
 /// Run a jq filter on a message, or on each record of a stream
@@ -23,11 +24,11 @@ use crate::terminal::{is_control, safe_lines};
   wiretree query -n 'reduce inputs as $_ (0; . + 1)' train-*.tfrecord
   wiretree query --salvage '.graph.node | length' cut.onnx")]
 pub struct Args {
-    /// A filter in the jq language. Fields go by their names in the schema
-    filter: String,
+    #[command(flatten)]
+    program: Program,
 
-    /// The files to read; - is standard input
-    #[arg(value_name = "FILE", default_value = "-")]
+    /// The files to read; - is standard input, and the default
+    #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
     /// Print strings without quotes
@@ -58,29 +59,30 @@ pub struct Args {
     #[arg(short, long)]
     exit_status: bool,
 
-    /// If a file is damaged, read what comes before the damage
+    /// If a file is damaged, read all of it that can be read
     #[arg(long)]
     salvage: bool,
 
     #[command(flatten)]
     variables: Variables,
     #[command(flatten)]
+    records: SelectionArgs,
+    #[command(flatten)]
     schema: SchemaArgs,
     #[command(flatten)]
     format: FormatArgs,
 }
 
-pub fn run(args: Args) -> Result<Answer> {
+pub fn run(mut args: Args) -> Result<Answer> {
+    let code = args.program.load(&mut args.files)?;
+    if args.files.is_empty() {
+        args.files.push("-".into());
+    }
     let schema = args.schema.require(&args.files)?;
-    let filter = filter::compile(&args.filter, &args.variables, &schema, &args.format)?;
-    let records = RefCell::new(Records {
-        args: &args,
-        schema: &schema,
-        filter: &filter,
-        files: args.files.iter(),
-        source: None,
-        failure: None,
-    });
+    let compile = || filter::compile(&code, &args.variables, &schema, &args.format);
+    let filter = compile()?;
+    let sources = Sources::new(&args.files, &args.format, Some(schema.clone()), &args.records, args.salvage);
+    let records = RefCell::new(Records { filter: &filter, sources, failure: None });
     let rest = || std::iter::from_fn(|| records.borrow_mut().next());
     let next = || rest().next().transpose().map_err(anyhow::Error::msg);
 
@@ -95,7 +97,7 @@ pub fn run(args: Args) -> Result<Answer> {
         });
         let records = records.borrow();
         records.ensure_whole()?;
-        match &records.source {
+        match records.sources.current() {
             Some(source) if source.layout().is_stream() || args.files.len() > 1 => {
                 flow.with_context(|| source.last_place())
             }
@@ -114,8 +116,13 @@ pub fn run(args: Args) -> Result<Answer> {
             && let Some(record) = next()?
         {
             flow = run(record, &mut out)?;
-            if may_share && let Some(source) = &mut records.borrow_mut().source {
-                source.share_out(&mut out, || worker(&args, &schema, &style))?;
+            if may_share
+                && let Some(source) = records.borrow_mut().sources.current_mut().filter(|it| it.is_worth_sharing())
+            {
+                let file_name = program::file_name(source).map(str::to_owned);
+                // Filters and their values belong to one thread, so each compiles its own.
+                let hire = || worker(compile().expect("it has compiled before"), file_name.as_deref(), &style);
+                source.share_out(&mut out, hire)?;
             }
         }
     }
@@ -123,10 +130,11 @@ pub fn run(args: Args) -> Result<Answer> {
     Ok(Answer::from(flow.break_value().map_or(last_was_true || !args.exit_status, |status| status == 0)))
 }
 
-/// Filters and their values belong to one thread, so each compiles its own.
-fn worker(args: &Args, schema: &Schema, style: &Style) -> impl FnMut(DynamicMessage, &mut Printed) -> Result<()> {
-    let filter = filter::compile(&args.filter, &args.variables, schema, &args.format).expect("it has compiled before");
-    move |message, out| filter.run_alone(filter.input(message), |value| style.print(out, value))
+fn worker(filter: Filter, file_name: Option<&str>, style: &Style) -> impl FnMut(Record, &mut Printed) -> Result<()> {
+    move |record, out| {
+        filter.set_origin(file_name, record.number);
+        filter.run_alone(filter.input(record.message), |value| style.print(out, value))
+    }
 }
 
 struct Style {
@@ -168,11 +176,8 @@ impl Style {
 
 /// The records of all files, in the form that jq's `inputs` takes. A file is opened when its turn comes.
 struct Records<'a> {
-    args: &'a Args,
-    schema: &'a Schema,
     filter: &'a Filter,
-    files: std::slice::Iter<'a, PathBuf>,
-    source: Option<Source>,
+    sources: Sources<'a>,
     failure: Option<String>,
 }
 
@@ -192,16 +197,15 @@ impl Records<'_> {
 
     fn read(&mut self) -> Result<Option<Value>> {
         loop {
-            if let Some(source) = &mut self.source
-                && let Some(message) = source.next()
+            if let Some(source) = self.sources.current_mut()
+                && let Some(message) = source.next().transpose()?
             {
-                self.filter.set_origin(Some(source.name()), source.records().saturating_sub(1));
-                return Ok(Some(self.filter.input(message?)));
+                self.filter.set_origin(program::file_name(source), source.last_number());
+                return Ok(Some(self.filter.input(message)));
             }
-            self.source = None;
-            let Some(file) = self.files.next() else { return Ok(None) };
-            self.source =
-                Some(Source::open(file, &self.args.format, Some(self.schema.clone()))?.salvage(self.args.salvage));
+            if self.sources.advance()?.is_none() {
+                return Ok(None);
+            }
         }
     }
 }

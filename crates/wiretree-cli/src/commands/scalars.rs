@@ -8,7 +8,7 @@ use wiretree_jq::Value;
 use wiretree_tensorflow::{Event, Scalars};
 
 use crate::commands::Answer;
-use crate::format::{FileName, Framing};
+use crate::format::{Framing, implied_type};
 use crate::output::Output;
 use crate::protected;
 use crate::source::{FormatArgs, Source};
@@ -96,7 +96,7 @@ fn event_files(log: &Path) -> Result<Vec<PathBuf>> {
             Err(error) if error.io_error().is_none_or(|error| error.kind() == ErrorKind::NotFound) => continue,
             Err(error) => bail!("{error}"),
         };
-        if FileName::of(&path).message_type() == Some(Event::descriptor().full_name()) && path.is_file() {
+        if implied_type(&path) == Some(Event::descriptor().full_name()) && path.is_file() {
             protected::add(&path)?;
             files.push(path);
         }

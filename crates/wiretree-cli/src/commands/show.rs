@@ -3,25 +3,28 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use wiretree::text::{self, Token};
+use wiretree_records::text::MARKER;
 
 use crate::commands::Answer;
 use crate::output::Output;
 use crate::schema::SchemaArgs;
-use crate::source::{FormatArgs, Source, TEXT_RECORD};
+use crate::source::{FormatArgs, SelectionArgs, Sources};
 use crate::target::printing_error;
 use crate::tensor::Comments;
-use crate::terminal::paint;
+use crate::terminal::{paint, safe};
 
 /// Print a message as a readable tree
 #[derive(clap::Args)]
+#[command(mut_arg("limit", |limit| limit.short('n')))]
 #[command(after_help = "Examples:
   wiretree show model.onnx
   wiretree show order.binpb --proto shop.proto --type shop.Order
   wiretree show train.tfrecord.gz --limit 3
   wiretree show mystery.bin        # no schema: field numbers and best guesses")]
 pub struct Args {
-    /// The file to read; - is standard input
-    file: PathBuf,
+    /// The files to read; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
 
     /// Print long bytes and lists of numbers whole
     #[arg(long)]
@@ -31,14 +34,12 @@ pub struct Args {
     #[arg(long)]
     reveal: bool,
 
-    /// Stop after this many records
-    #[arg(long, short = 'n', value_name = "N")]
-    limit: Option<usize>,
-
-    /// If the file is damaged, print what comes before the damage
+    /// If a file is damaged, print all of it that can be read
     #[arg(long)]
     salvage: bool,
 
+    #[command(flatten)]
+    records: SelectionArgs,
     #[command(flatten)]
     schema: SchemaArgs,
     #[command(flatten)]
@@ -49,8 +50,8 @@ const BYTES_SHOWN: usize = 32;
 const NUMBERS_SHOWN: usize = 16;
 
 pub fn run(args: Args) -> Result<Answer> {
-    let schema = args.schema.resolve(&[&args.file])?;
-    let source = Source::open(&args.file, &args.format, schema.clone())?.salvage(args.salvage);
+    let schema = args.schema.resolve(&args.files)?;
+    let mut sources = Sources::new(&args.files, &args.format, schema.clone(), &args.records, args.salvage);
     let mut out = Output::listing();
     let faint = out.palette().faint;
 
@@ -66,15 +67,16 @@ pub fn run(args: Args) -> Result<Answer> {
         options = options.pool(&schema.pool);
     }
 
-    options = options.commenter(Comments::new(&args.file));
-
-    let is_stream = source.layout().is_stream();
-    for (index, message) in source.take(args.limit.unwrap_or(usize::MAX)).enumerate() {
-        let message = message?;
-        if is_stream {
-            writeln!(out, "{}", paint(faint, format_args!("{TEXT_RECORD}{index}")))?;
+    while let Some(source) = sources.advance()? {
+        let options = options.clone().commenter(Comments::new(source.path()));
+        let mut heading = (args.files.len() > 1).then(|| format!("# file {}", safe(source.name())));
+        while let Some(message) = source.next().transpose()? {
+            let marker = source.layout().is_stream().then(|| format!("{MARKER}{}", source.last_number()));
+            for line in heading.take().into_iter().chain(marker) {
+                writeln!(out, "{}", paint(faint, line))?;
+            }
+            text::to_writer_with(&message, &mut out, &options).map_err(printing_error)?;
         }
-        text::to_writer_with(&message, &mut out, &options).map_err(printing_error)?;
     }
     out.finish()?;
     Ok(Answer::Yes)

@@ -135,19 +135,35 @@ impl Output {
     }
 
     /// Flushes, and puts a file in its place.
-    pub fn finish(mut self) -> Result<()> {
-        match self.flush() {
-            // The command has done its work, and its answer stands.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
-            flushed => flushed?,
-        }
-        let writer = Rc::into_inner(self.writer).expect("other references are weak").into_inner();
-        match writer.into_parts().0 {
-            Sink { device: Device::Staged(staged), role: Role::Named(path), .. } => {
-                staged.commit(self.replaces_input).with_context(|| cannot_write(&path))
+    pub fn finish(self) -> Result<()> {
+        Self::finish_together(vec![self])
+    }
+
+    /// As [`Output::finish`]. No file is put in its place until all are whole.
+    pub fn finish_together(outputs: Vec<Self>) -> Result<()> {
+        let (mut files, durably) = (Vec::new(), outputs.iter().any(Self::replaces_input));
+        for mut output in outputs {
+            match output.flush() {
+                // The command has done its work, and its answer stands.
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => continue,
+                flushed => flushed?,
             }
-            _ => Ok(()),
+            let writer = Rc::into_inner(output.writer).expect("other references are weak").into_inner();
+            if let Sink { device: Device::Staged(staged), role: Role::Named(path), .. } = writer.into_parts().0 {
+                files.push((staged, path));
+            }
         }
+        staged::commit(&files, durably)
+    }
+}
+
+/// Raises the limit on open files as far as it goes, for a command that writes many at once.
+pub fn allow_many_files() {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
     }
 }
 

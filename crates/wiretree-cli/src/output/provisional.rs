@@ -18,7 +18,7 @@ pub fn add(create: impl FnOnce() -> io::Result<PathBuf>) -> io::Result<PathBuf> 
 }
 
 /// Runs `commit`. If it succeeds, all that was provisional stays.
-pub fn settle(commit: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+pub fn settle<E>(commit: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
     let mut paths = paths();
     commit().map(|()| paths.clear())
 }

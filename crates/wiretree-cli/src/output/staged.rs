@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use tempfile::TempPath;
 
-use super::{folder_of, provisional};
+use super::{cannot_write, folder_of, provisional};
 use crate::progress::Progress;
 use crate::{protected, watch};
 
@@ -47,19 +47,12 @@ impl StagedFile {
         Ok(Self { file, hidden, target, progress: Progress::new("writing", None) })
     }
 
-    /// Puts the file in place, unless an input has changed since the run began.
-    pub fn commit(self, durably: bool) -> Result<()> {
-        if durably {
-            self.file.sync_all()?;
-        }
-        let _turn = take_turn(&self.target);
-        watch::verify_unchanged()?;
-        protected::ensure_unchanged()?;
+    /// Gives the file the old one's access and a name, which leaves only the renaming.
+    fn prepare(&self) -> io::Result<PathBuf> {
         if let Ok(old) = fs::metadata(&self.target) {
             self.inherit_access(&old)?;
         }
-        let hidden = self.named()?;
-        Ok(provisional::settle(|| fs::rename(hidden, &self.target))?)
+        self.named()
     }
 
     #[cfg(unix)]
@@ -88,6 +81,23 @@ impl Write for StagedFile {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+/// Puts the files in place, unless an input has changed since the run began. Each comes with the name that the user gave.
+pub fn commit(files: &[(StagedFile, PathBuf)], durably: bool) -> Result<()> {
+    let Some((_, first)) = files.first() else { return Ok(()) };
+    for (staged, name) in files.iter().filter(|_| durably) {
+        staged.file.sync_all().with_context(|| cannot_write(name))?;
+    }
+    let _turns = Vec::from_iter(files.iter().map(|(staged, _)| take_turn(&staged.target)));
+    let unchanged = watch::verify_unchanged().map_err(Into::into).and_then(|()| protected::ensure_unchanged());
+    unchanged.with_context(|| cannot_write(first))?;
+    let hidden = files.iter().map(|(staged, name)| staged.prepare().with_context(|| cannot_write(name)));
+    let hidden = hidden.collect::<Result<Vec<_>>>()?;
+    provisional::settle(|| {
+        let mut renamings = hidden.iter().zip(files);
+        renamings.try_for_each(|(from, (to, name))| fs::rename(from, &to.target).with_context(|| cannot_write(name)))
+    })
 }
 
 /// Copies `original` to `target`, where there must be no file yet. The copy stays only if an output is then committed.

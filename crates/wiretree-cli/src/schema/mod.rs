@@ -11,7 +11,7 @@ use wiretree::reflect::{DescriptorPool, FileDescriptor, MessageDescriptor};
 use wiretree_compiler::{Compilation, Definition};
 use wiretree_jq::suggest;
 
-use crate::format::FileName;
+use crate::format;
 use crate::terminal;
 use lookup::Wanted;
 use search::SearchPath;
@@ -53,7 +53,9 @@ pub struct Schemas {
 impl Schemas {
     /// The schema that the flags choose, or else the first that the names of `files` imply.
     pub fn resolve(&self, files: &[impl AsRef<Path>]) -> Result<Option<Schema>> {
-        let implied = files.iter().find_map(|file| FileName::of(file.as_ref()).message_type());
+        let implied = files.iter().find_map(|file| format::implied_type(file.as_ref()));
+        let is_open = self.named.is_none() && self.given.is_none();
+        let implied = implied.or_else(|| format::evident_type(files.first().filter(|_| is_open)?.as_ref()));
         let ty = match (&self.named, &self.given) {
             (Some(named), _) => Some(named.clone()),
             (None, Some(given)) => Some(choose(given, implied)?),

@@ -57,7 +57,7 @@ impl SourceArgs {
             sets.push(compilation.into_descriptor_set());
         }
         for path in &self.descriptor_set {
-            let set = FileDescriptorSet::parse(Input::open(path)?.into_bytes(None)?).map_err(anyhow::Error::from);
+            let set = FileDescriptorSet::parse(Input::open(path)?.into_unpacked()?).map_err(anyhow::Error::from);
             let set = set.and_then(|set| if set.file().is_empty() { bail!("it holds no files") } else { Ok(set) });
             let set = set.with_context(|| {
                 format!("{} is not a FileDescriptorSet (a .proto file goes with --proto)", path.display())

@@ -1,18 +1,13 @@
-//! The messages in a file or a pipe: one, or a stream of records.
+//! The messages in a file or a pipe, with the warnings and refusals that the command line adds to reading them.
 
-mod binary;
-mod damage;
-mod lookalike;
+mod advice;
+mod args;
 mod opaque;
-mod parallel;
-mod records;
-mod textual;
-mod transcript;
+mod several;
+mod shared;
 
-use std::cell::Cell;
 use std::io::Read;
-use std::path::Path;
-use std::rc::Rc;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -20,53 +15,22 @@ use encoding_rs::Encoding;
 use wiretree::prelude::*;
 use wiretree::reflect::{DynamicMessage, MessageDescriptor};
 use wiretree::well_known::Empty;
+pub use wiretree_records::Error as Damage;
+use wiretree_records::text::RecordText;
+use wiretree_records::{DEFAULT_MAX_SIZE, Envelope, ErrorKind, Notice, Reader, Record, Remedy, Wrapping};
+use wiretree_tensorflow::SequenceExample;
 
-pub use self::damage::Damage;
-pub use self::parallel::Printed;
-pub use self::records::Frame;
-use self::records::{Broken, Reader};
-pub use self::textual::{NO_TEXT_RECORDS, TEXT_RECORD};
-pub use self::transcript::{TextRecord, Transcript, has_fields, is_one_record};
-use crate::format::{FileName, Format, Framing, Layout};
-use crate::input::{DEFAULT_MAX_SIZE, Input};
+use self::advice::in_flags;
+pub use self::advice::printing_error;
+pub use self::args::{DEFAULT_MAX_DEPTH, FormatArgs, SelectionArgs};
+pub use self::several::Sources;
+pub use self::shared::Printed;
+use crate::format::{Format, Framing, Layout, PLAIN_BINARY};
+use crate::input::Input;
 use crate::schema::{NO_SCHEMA, Schema};
-use crate::terminal::warn;
+use crate::terminal::{count, size, warn};
 use crate::watch::WatchedFile;
 use crate::{model, unknown};
-
-pub const DEFAULT_MAX_DEPTH: u16 = 100;
-/// The largest `--max-depth`, for which the stack is sized.
-const DEEPEST: i64 = 10_000;
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Input")]
-pub struct FormatArgs {
-    /// Format of the input [default: by its extension, else binary]
-    #[arg(long, value_name = "FORMAT")]
-    pub from: Option<Format>,
-
-    /// The input is a stream of records. For JSON, any framing (or `lines`) means JSON Lines
-    #[arg(long)]
-    pub framing: Option<Framing>,
-
-    /// Refuse a larger message, such as 64MiB [default: none for a file, 2GiB for a pipe or a record, 64MiB for a
-    /// compressed gRPC frame]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    pub max_size: Option<u64>,
-
-    /// Refuse messages that nest deeper
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_DEPTH)]
-    #[arg(value_parser = clap::value_parser!(u16).range(..=DEEPEST))]
-    pub max_depth: u16,
-
-    /// Skip names in JSON and text that the schema lacks
-    #[arg(long)]
-    ignore_unknown_fields: bool,
-}
-
-fn parse_size(text: &str) -> Result<u64, String> {
-    text.parse().map(|size: bytesize::ByteSize| size.0).map_err(|_| "expected a size such as 4096, 64KiB or 5GB".into())
-}
 
 /// What to do about a message that lacks required fields.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,80 +41,65 @@ pub enum Partial {
     Allow,
 }
 
-/// Where a reader notes that the input holds something besides its messages.
-type LeftOut = Rc<Cell<Option<&'static str>>>;
-
 /// As an iterator, a source warns of what is doubtful and ends after its first error.
 pub struct Source {
     name: String,
+    path: PathBuf,
     schema: Option<Schema>,
-    layout: Layout,
-    head: Vec<u8>,
     file: Option<Arc<WatchedFile>>,
-    can_read_ahead: bool,
-    left_out: LeftOut,
-    transcript: Transcript,
-    reader: Option<Reader>,
-    records: u64,
+    reader: Reader<'static>,
+    has_begun: bool,
+    has_ended: bool,
     partial: Partial,
-    /// `None` where the command has no `--salvage` to suggest.
-    salvage: Option<bool>,
+    /// Whether the command has a `--salvage` to suggest.
+    can_salvage: bool,
+    /// Records are looked at for the signs of a `SequenceExample`.
+    expects_examples: bool,
+    ignores_unknown_names: bool,
+    left_out: Option<&'static str>,
+    skipped_names: Option<&'static str>,
+    /// Of the last record.
+    text: Option<Box<RecordText>>,
+    wrapping: Option<Box<Wrapping>>,
 }
 
 impl Source {
     /// Without a schema, every field of a binary message is unknown.
     pub fn open(path: &Path, args: &FormatArgs, schema: Option<Schema>) -> Result<Self> {
-        Self::new(Input::open(path)?, args, schema, Layout::new(Format::Binary, Framing::None))
+        Self::new(Input::open(path)?, args, schema, PLAIN_BINARY)
     }
 
-    /// Records of one type, for commands whose input has `framing` unless the flags or its name say otherwise.
+    /// Records of one type, for commands whose input has `framing` unless the flags or the input say otherwise.
     pub fn open_as(path: &Path, args: &FormatArgs, ty: MessageDescriptor, framing: Framing) -> Result<Self> {
         let source = Self::new(Input::open(path)?, args, Some(ty.into()), Layout::new(Format::Binary, framing))?;
         Ok(source.partial(Partial::Refuse))
     }
 
-    /// `default` holds where neither the flags nor the input's name say otherwise.
-    pub fn new(mut input: Input, args: &FormatArgs, schema: Option<Schema>, default: Layout) -> Result<Self> {
-        let name = input.name().to_owned();
-        let head = input.head()?.to_vec();
-        let (named_format, named_framing) = FileName::of(Path::new(&name)).layout();
-        let format = args.from.or(named_format).unwrap_or(default.format);
-        let limit = args.max_size.unwrap_or(DEFAULT_MAX_SIZE);
-        let framing = match args.framing.or(named_framing) {
-            Some(framing) => framing,
-            None if format == Format::Text
-                && input.peek(|input| textual::is_marked_as_stream(input.take(limit)))? =>
-            {
-                Framing::Delimited
-            }
-            None => default.framing,
-        };
-        let mut layout = Layout::new(format, framing);
-        ensure!(schema.is_some() || format == Format::Binary, NO_SCHEMA);
-
-        let read_as = schema.clone().unwrap_or_else(|| Empty::descriptor().into());
-        let (file, can_read_ahead, left_out) = (input.file().cloned(), input.can_read_ahead(), LeftOut::default());
-        let transcript = Transcript::default();
-        let reader = match lookalike::lfs_pointer(&head) {
-            Some(pointer) => Reader::failing(Damage::new(pointer)),
-            None if head.is_empty() && format == Format::Json && !layout.is_stream() => {
-                Reader::failing(Damage::new(EMPTY))
-            }
-            None => records::open(input, &read_as, &mut layout, args, left_out.clone(), transcript.clone()),
-        };
+    /// `fallback` holds where neither the flags nor the input's name or content say otherwise.
+    pub fn new(input: Input, args: &FormatArgs, schema: Option<Schema>, fallback: Layout) -> Result<Self> {
+        let (name, path, file) = (input.name().to_owned(), input.path().to_owned(), input.file().cloned());
+        let ty = schema.as_ref().map(|schema| schema.ty.clone());
+        let expects_examples = ty.as_ref().is_some_and(|ty| ty.full_name() == "tensorflow.Example");
+        let input =
+            input.into_records(move |bytes| opaque::opaque_values(&ty.unwrap_or_else(Empty::descriptor), bytes));
+        let reader = Reader::new(input, &args.read_options(schema.as_ref()).fallback(fallback));
+        ensure!(schema.is_some() || !reader.layout().format.names_fields(), NO_SCHEMA);
         Ok(Self {
             name,
+            path,
             schema,
-            layout,
-            head,
             file,
-            can_read_ahead,
-            left_out,
-            transcript,
-            reader: Some(reader),
-            records: 0,
+            reader,
+            has_begun: false,
+            has_ended: false,
             partial: Partial::Warn,
-            salvage: None,
+            can_salvage: false,
+            expects_examples,
+            ignores_unknown_names: args.ignore_unknown_fields,
+            left_out: None,
+            skipped_names: None,
+            text: None,
+            wrapping: None,
         })
     }
 
@@ -158,13 +107,31 @@ impl Source {
         Self { partial, ..self }
     }
 
-    /// Makes damage a warning, after which the iterator has given all that came before it.
-    pub fn salvage(self, salvage: bool) -> Self {
-        Self { salvage: Some(salvage), ..self }
+    pub fn set_partial(&mut self, partial: Partial) {
+        self.partial = partial;
     }
 
+    /// Makes damage a warning, and gives all the records that can be had.
+    pub fn salvage(mut self, salvage: bool) -> Self {
+        if salvage {
+            self.reader.salvage();
+        }
+        Self { can_salvage: true, ..self }
+    }
+
+    /// From now on, keeps the text of each record of JSON or text until the next is read.
+    pub fn keep_text(&mut self) {
+        self.reader.keep_text();
+    }
+
+    /// What messages call this input.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// As the user gave it; `-` is standard input.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn schema(&self) -> Option<&Schema> {
@@ -172,33 +139,62 @@ impl Source {
     }
 
     pub fn layout(&self) -> Layout {
-        self.layout
+        self.reader.layout()
     }
 
-    /// What the input has been seen to hold that is in none of its messages, and would be lost with it.
+    pub fn has_envelopes(&self) -> bool {
+        self.reader.envelope() != Envelope::None
+    }
+
+    /// What the input has been seen to hold between its messages, and would be lost with it.
     pub fn left_out(&self) -> Option<&'static str> {
-        self.left_out.get()
+        self.left_out
+    }
+
+    /// The kind of names that were passed over inside its messages.
+    pub fn skipped_names(&self) -> Option<&'static str> {
+        self.skipped_names
     }
 
     /// The encoding that the input's byte order mark names.
     pub fn marked_encoding(&self) -> Option<&'static Encoding> {
-        Encoding::for_bom(&self.head).map(|(encoding, _)| encoding)
+        Encoding::for_bom(self.reader.head()).map(|(encoding, _)| encoding)
     }
 
-    /// From now on, keeps the text of each record of JSON or text until the next is read.
-    pub fn transcript(&self) -> Transcript {
-        self.transcript.start();
-        self.transcript.clone()
+    /// The text of the last record, if it is kept, and the envelope that it came in.
+    pub fn take_surroundings(&mut self) -> (Option<Box<RecordText>>, Option<Box<Wrapping>>) {
+        (self.text.take(), self.wrapping.take())
+    }
+
+    /// What follows the last record of a stream of JSON or text.
+    pub fn trailing_text(&self) -> &[u8] {
+        self.reader.trailing_text()
+    }
+
+    /// All of a stream of JSON, for a command to which its values are no messages.
+    pub fn into_json(self, max_size: Option<u64>) -> Result<Vec<u8>> {
+        let (mut text, limit) = (Vec::new(), max_size.unwrap_or(DEFAULT_MAX_SIZE));
+        let json = self.reader.into_json().with_context(|| format!("{} is no stream of JSON", self.name))?;
+        json.take(limit.saturating_add(1))
+            .read_to_end(&mut text)
+            .with_context(|| format!("cannot read {}", self.name))?;
+        ensure!(text.len() as u64 <= limit, "{} is larger than the limit of {}", self.name, size(limit));
+        Ok(text)
     }
 
     /// How many records have been read.
     pub fn records(&self) -> u64 {
-        self.records
+        self.reader.records()
+    }
+
+    /// The place of the last message among all records of this input, from 0.
+    pub fn last_number(&self) -> u64 {
+        self.reader.last_number().unwrap_or(0)
     }
 
     /// Says which file, and which record of it, the last message came from.
     pub fn last_place(&self) -> String {
-        match self.records.checked_sub(1).filter(|_| self.layout.is_stream()) {
+        match self.reader.last_number().filter(|_| self.layout().is_stream()) {
             Some(record) => format!("{}: record {record}", self.name),
             None => self.name.clone(),
         }
@@ -206,106 +202,126 @@ impl Source {
 
     /// The next record, for a caller that reports damage and doubts itself.
     pub fn read(&mut self) -> Result<Option<DynamicMessage>, Damage> {
-        self.read_or_break().map_err(|broken| broken.damage)
-    }
-
-    fn read_or_break(&mut self) -> Result<Option<DynamicMessage>, Broken> {
-        let Some(reader) = &mut self.reader else { return Ok(None) };
-        let (index, is_stream) = (self.records, self.layout.is_stream());
-        let read = reader.read().and_then(|record| match record {
-            Some(message) if self.partial != Partial::Allow && !message.is_initialized() => {
-                self.incomplete(message).map(Some)
-            }
-            record => Ok(record),
-        });
-        let read = read.and_then(|record| {
-            let protected = record.iter().try_for_each(|message| model::protect_data(message, Path::new(&self.name)));
-            protected.map(|()| record).map_err(|error| Damage::unreadable(error).into())
-        });
-        match read {
-            Ok(Some(_)) => self.records += 1,
-            _ => self.reader = None,
+        if self.has_ended {
+            return Ok(None);
         }
-        read.map_err(|mut broken| {
+        let read = self.read_acceptable();
+        while let Some(notice) = self.reader.take_notice() {
+            self.tell(notice);
+        }
+        self.has_ended = !matches!(read, Ok(Some(_)));
+        read.map_err(|damage| match self.file.as_deref().map(WatchedFile::verify) {
             // What looks like damage in a file that has changed says nothing about its content.
-            if let Some(Err(change)) = self.file.as_deref().map(WatchedFile::verify) {
-                return Damage::unreadable(change).into();
+            Some(Err(change)) => Damage::new(ErrorKind::Io(change)),
+            _ if !self.can_salvage
+                && matches!(damage.remedy(), Some(Remedy::SalvageBeginning | Remedy::SalvageOthers)) =>
+            {
+                damage.with_remedy(None)
             }
-            let details = &mut *broken.damage.0;
-            if details.offset.is_some() || details.position.is_some() || details.hint.is_some() {
-                details.record = is_stream.then_some(index);
-                details.hint = details.hint.take().or_else(|| self.lookalike().filter(|_| index == 0));
-            }
-            broken
+            _ => in_flags(damage),
         })
     }
 
-    #[cold]
-    fn incomplete(&mut self, message: DynamicMessage) -> Result<DynamicMessage, Broken> {
-        let Err(missing) = message.to_builder().try_build() else { return Ok(message) };
-        let record = self.layout.is_stream().then_some(self.records);
-        let damage = Damage::new(&missing).with(|details| details.record = record);
-        if self.partial == Partial::Refuse {
-            let hint = self.doubt(Some(&message)).filter(|_| self.records == 0);
-            return Err(damage.with(|details| details.hint = hint).into());
+    fn read_acceptable(&mut self) -> Result<Option<DynamicMessage>, Damage> {
+        while let Some(record) = self.reader.read()? {
+            if self.expects_examples && is_sequence_example(&record.message) {
+                self.meet_sequence_example(&record)?;
+            }
+            if self.partial != Partial::Allow
+                && let Err(damage) = record.ensure_complete()
+            {
+                if self.partial == Partial::Refuse {
+                    let doubt = self.doubt(Some(&record.message)).filter(|_| self.records() == 1);
+                    self.reader.reject(damage.with_remedy(doubt.map(Remedy::Advice)))?;
+                    continue;
+                }
+                warn(format_args!(
+                    "{}: {}",
+                    self.name,
+                    damage.in_record(self.layout().is_stream().then_some(record.number))
+                ));
+                self.partial = Partial::Allow;
+            }
+            let protected = model::protect_data(&record.message, &self.path);
+            protected.map_err(|error| Damage::new(ErrorKind::Io(std::io::Error::other(error.to_string()))))?;
+            (self.text, self.wrapping) = (record.text, record.wrapping);
+            return Ok(Some(record.message));
         }
-        warn(format_args!("{}: {damage}", self.name));
-        self.partial = Partial::Allow;
-        Ok(message)
+        Ok(None)
     }
 
-    fn lookalike(&self) -> Option<String> {
-        lookalike::guess(&self.head, self.layout).map(str::to_owned)
+    /// It is refused if only the file's name said `Example`, and otherwise warned of once.
+    fn meet_sequence_example(&mut self, record: &Record) -> Result<(), Damage> {
+        let damage = Damage::invalid("this is a SequenceExample, whose feature lists an Example lacks")
+            .at(record.offset)
+            .with_advice("read it with --type tensorflow.SequenceExample");
+        if self.schema.as_ref().is_some_and(|schema| schema.is_implied) {
+            return Err(damage.in_record(self.layout().is_stream().then_some(record.number)));
+        }
+        warn(format_args!("{}: {damage}", self.name));
+        self.expects_examples = false;
+        Ok(())
+    }
+
+    fn tell(&mut self, notice: Notice) {
+        const DAMAGE: &str = "a damaged part";
+        let (warning, left_out) = match notice {
+            Notice::SkippedNames => {
+                let is_any = self.ignores_unknown_names;
+                self.skipped_names =
+                    Some(if is_any { "names that the schema lacks" } else { "the values of reserved names" });
+                return;
+            }
+            Notice::Trailers { offset } => {
+                (format!("byte {offset}: gRPC-Web's trailers are no message, and are left out"), "gRPC-Web trailers")
+            }
+            Notice::BlankLines => {
+                ("blank lines are no records, and are left out; an empty message is \"\"".to_owned(), "its blank lines")
+            }
+            Notice::FirstSkipped(damage) => (format!("{}; the record is skipped", in_flags(damage)), DAMAGE),
+            Notice::Skipped { records } => (format!("skipped {}", count(records, "damaged record")), DAMAGE),
+            Notice::Stopped(damage) => (format!("{}; only what comes before that was read", in_flags(damage)), DAMAGE),
+        };
+        warn(format_args!("{}: {warning}", self.name));
+        self.left_out = Some(left_out);
     }
 
     /// Why input that is well formed may still not be what its reader thinks, judging by its `first` record.
     pub fn doubt(&self, first: Option<&DynamicMessage>) -> Option<String> {
         /// With the wrong type, unknown fields show up near the root.
         const MESSAGES_SAMPLED: usize = 200;
-        if self.head.is_empty() {
-            return Some(EMPTY.to_owned());
+        let is_stream = self.layout().is_stream();
+        if self.reader.head().is_empty() && !is_stream {
+            return Some("the file is empty".to_owned());
         }
         let (first, ty) = (first?, &self.schema.as_ref()?.ty);
         let unknown = Some(unknown::bytes_in(first, MESSAGES_SAMPLED)).filter(|unknown| *unknown > 0)?;
         let share = unknown * 100 / first.serialized_size() as u64;
         (share > 50).then(|| {
-            let advice = self.lookalike().unwrap_or_else(|| "is that the right type?".to_owned());
-            let what = if self.layout.is_stream() { "the first record" } else { "it" };
+            let advice = self.reader.lookalike().map_or("is that the right type?".to_owned(), |it| advice::words(&it));
+            let what = if is_stream { "the first record" } else { "it" };
             format!("{what} is mostly unknown fields for {} ({share}% of its bytes); {advice}", ty.full_name())
         })
     }
 }
 
-const EMPTY: &str = "the file is empty";
-const CHOOSE_FRAMING: &str = "say --framing delimited for a stream, or --framing none for one message";
+/// A `SequenceExample` parses as an `Example`, with its feature lists hidden in an unknown field.
+fn is_sequence_example(example: &DynamicMessage) -> bool {
+    let unknown = example.unknown_fields();
+    !unknown.is_empty()
+        && SequenceExample::parse_slice(unknown.as_bytes()).is_ok_and(|sequence| sequence.has_feature_lists())
+}
 
 impl Iterator for Source {
     type Item = Result<DynamicMessage>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let is_first = self.records == 0 && self.reader.is_some();
-        match self.read_or_break() {
-            Ok(record) => {
-                if is_first && let Some(doubt) = self.doubt(record.as_ref()) {
-                    warn(format_args!("{}: {doubt}", self.name));
-                }
-                record.map(Ok)
-            }
-            Err(Broken { mut damage, before }) => {
-                let has_beginning = self.records > 0 || (before.is_some() && damage.0.offset != Some(0));
-                match self.salvage.filter(|_| has_beginning && !damage.0.is_io) {
-                    Some(true) => {
-                        warn(format_args!("{}: {damage}; only what comes before that was read", self.name));
-                        self.left_out.set(Some("a damaged part"));
-                        return before.map(Ok);
-                    }
-                    Some(false) => {
-                        _ = damage.0.hint.get_or_insert_with(|| "--salvage reads what comes before that".into())
-                    }
-                    None => {}
-                }
-                Some(Err(damage).with_context(|| self.name.clone()))
-            }
+        let read = self.read();
+        if !std::mem::replace(&mut self.has_begun, true)
+            && let Some(doubt) = read.as_ref().ok().and_then(|first| self.doubt(first.as_ref()))
+        {
+            warn(format_args!("{}: {doubt}", self.name));
         }
+        read.with_context(|| self.name.clone()).transpose()
     }
 }

@@ -3,23 +3,23 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use wiretree_tensorflow::tfrecord::Compression;
+use wiretree_records::{Choice, Compression, FileName};
 
-use crate::format::{FileName, Format, Framing, Layout};
+use crate::format::{self, Format, Framing, Layout};
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Output")]
 pub struct TargetArgs {
-    /// Write to this file; - is standard output
+    /// Write to this file, compressed if its name ends in .gz, .zz, .zst or .sz; - is standard output
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
 
     /// Format of the output [default: by the extension of OUT, else that of the input]
-    #[arg(long, value_name = "FORMAT")]
+    #[arg(long, value_name = "FORMAT", value_parser = format::formats())]
     pub to: Option<Format>,
 
     /// Framing of the output [default: by the extension of OUT, else that of the input]
-    #[arg(long, value_name = "FRAMING")]
+    #[arg(long, value_name = "FRAMING", value_parser = format::framings())]
     pub to_framing: Option<Framing>,
 
     /// Write binary afresh: fields by number, shortest varints, map entries by key
@@ -56,26 +56,20 @@ impl TargetArgs {
     /// choose a format, if they can.
     pub(super) fn layout(&self, path: Option<&Path>, default: Layout, format_flag: Option<&str>) -> Result<Layout> {
         let path = path.unwrap_or(Path::new(""));
-        let name = FileName::of(path);
-        if let (None, Some(extension)) = (self.to, name.foreign_extension()) {
+        if let (None, Some(extension)) = (self.to, format::foreign_extension(path)) {
             let insist = format_flag.map(|flag| format!(", or choose a format with {flag}")).unwrap_or_default();
             bail!(
                 "{}: wiretree does not write .{extension}; end the name in .binpb, .json or .txtpb{insist}",
                 path.display()
             );
         }
-        self.applied_to(Layout { compression: name.compression(), ..name.applied_to(default) })
+        self.applied_to(default.compressed(Compression::None), FileName::of(path).choice())
     }
 
-    /// `layout`, with what the flags say instead.
-    pub(super) fn applied_to(&self, layout: Layout) -> Result<Layout> {
-        let (format, framing) = (self.to.unwrap_or(layout.format), self.to_framing.unwrap_or(layout.framing));
-        let layout = Layout { format, framing, ..layout };
-        ensure!(!self.canonical || format == Format::Binary, "--canonical is for binary output");
-        ensure!(
-            layout.compression == Compression::None || layout.is_tfrecord(),
-            "only TFRecord is written compressed; pipe other output through gzip"
-        );
+    /// `layout`, with what the flags say instead, or else a file's name.
+    pub(super) fn applied_to(&self, layout: Layout, named: Choice) -> Result<Layout> {
+        let layout = layout.with(Choice { format: self.to, framing: self.to_framing, compression: None }.or(named));
+        ensure!(!self.canonical || !layout.format.names_fields(), "--canonical is for binary output");
         Ok(layout)
     }
 }

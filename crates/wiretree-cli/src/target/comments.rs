@@ -1,21 +1,11 @@
-//! Finding comments in a file of the text format, which printing its messages afresh would lose.
+//! Finding comments in the text format, which printing its messages afresh would lose.
 
-use std::fs::File;
-use std::io::{self, BufRead};
-use std::path::Path;
-
-use crate::encoding::decode_text;
-use crate::source::{NO_TEXT_RECORDS, TEXT_RECORD};
+use bstr::ByteSlice;
+use wiretree_records::text::{MARKER, NO_RECORDS};
 
 /// In a stream, the lines that mark records do not count, since they are written again.
-pub fn has_comments(path: &Path, is_stream: bool) -> io::Result<bool> {
-    for line in decode_text(File::open(path)?).split(b'\n') {
-        let line = line?;
-        if has_comment(&line) && !(is_stream && is_bare_marker(&line)) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+pub fn has_comments(text: &[u8], is_stream: bool) -> bool {
+    text.lines().any(|line| has_comment(line) && !(is_stream && is_bare_marker(line)))
 }
 
 /// A string cannot span lines, so each line can be judged alone.
@@ -35,6 +25,6 @@ fn has_comment(line: &[u8]) -> bool {
 
 fn is_bare_marker(line: &[u8]) -> bool {
     let line = line.trim_ascii();
-    line == NO_TEXT_RECORDS.as_bytes()
-        || line.strip_prefix(TEXT_RECORD.as_bytes()).is_some_and(|number| number.iter().all(u8::is_ascii_digit))
+    line == NO_RECORDS.as_bytes()
+        || line.strip_prefix(MARKER.as_bytes()).is_some_and(|number| number.iter().all(u8::is_ascii_digit))
 }

@@ -1,6 +1,6 @@
 //! The files that hold an ONNX model's external data. They belong to the model, and go wherever it is written.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
@@ -23,17 +23,20 @@ pub struct DataFiles {
     needed: BTreeSet<String>,
     /// Those that the models named before they were edited. `None` where nothing is edited.
     original: Option<BTreeSet<String>>,
+    /// The file that each location stands for, over all inputs.
+    joined: BTreeMap<String, PathBuf>,
 }
 
 impl DataFiles {
     pub fn new(input: &Path, output: Option<&Path>) -> Self {
-        let is_named = |path: &&Path| *path != Path::new("-");
-        Self {
-            from: Some(input).filter(is_named).map(|input| output::folder_of(input).to_owned()),
-            output: output.filter(is_named).map(Path::to_owned),
-            needed: BTreeSet::new(),
-            original: None,
-        }
+        let output = output.filter(|path| *path != Path::new("-")).map(Path::to_owned);
+        Self { from: folder_of_input(input), output, needed: BTreeSet::new(), original: None, joined: BTreeMap::new() }
+    }
+
+    /// Goes on to the models of another input.
+    pub fn change_input(&mut self, input: &Path) {
+        self.from = folder_of_input(input);
+        self.needed.clear();
     }
 
     /// Notes that this model is about to be edited. Fails if the output would overwrite its data.
@@ -48,6 +51,14 @@ impl DataFiles {
     pub fn need(&mut self, message: &DynamicMessage) -> Result<()> {
         for location in model::data_locations(message) {
             self.protect_location(&location)?;
+            let data = self.from.as_deref().unwrap_or(Path::new(".")).join(&location);
+            let earlier = self.joined.entry(location.clone()).or_insert_with(|| data.clone());
+            ensure!(
+                *earlier == data || protected::is_same_file(earlier, &data),
+                "{} and {} belong to different models, and would have one name in the output",
+                earlier.display(),
+                data.display()
+            );
             self.needed.insert(location);
         }
         Ok(())
@@ -102,6 +113,10 @@ impl DataFiles {
         }
         Ok(())
     }
+}
+
+fn folder_of_input(input: &Path) -> Option<PathBuf> {
+    (input != Path::new("-")).then(|| output::folder_of(input).to_owned())
 }
 
 /// Sees to it that `location` in `folder` holds what `original` does.

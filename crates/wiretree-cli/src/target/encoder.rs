@@ -1,43 +1,27 @@
-//! Turning messages into the bytes of any format and framing.
+//! One output's writer, set up as the flags say.
 
-use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use wiretree::reflect::DynamicMessage;
 use wiretree::{TextError, json, text};
-use wiretree_mesos::recordio;
-use wiretree_tensorflow::tfrecord;
+use wiretree_records::{Choice, ReadOptions, Wrapping, WriteOptions, Writer};
 
 use super::TargetArgs;
 use super::rewriter::{Editor, Rewriter};
-use crate::format::{Format, Framing, Layout};
-use crate::grpc;
+use crate::format::{Format, Layout, flags};
 use crate::output::Output;
 use crate::schema::{NO_SCHEMA, Schema};
-use crate::source::{NO_TEXT_RECORDS, Source, TEXT_RECORD};
+use crate::source::{Source, printing_error};
 
-pub struct Encoder {
-    writer: Writer,
-    layout: Layout,
-    canonical: bool,
-    json: json::Options,
-    text: text::Options,
-    records: u64,
+/// How messages are spelled in all outputs of a command.
+pub struct Spelling {
+    pub layout: Layout,
+    options: WriteOptions,
 }
 
-enum Writer {
-    Plain(Output),
-    Tfrecord(Box<tfrecord::Writer<Output>>),
-}
-
-impl Encoder {
-    pub fn new(
-        out: Output,
-        layout: Layout,
-        args: &TargetArgs,
-        schema: Option<&Schema>,
-        max_depth: usize,
-    ) -> Result<Self> {
+impl Spelling {
+    pub fn new(layout: Layout, args: &TargetArgs, schema: Option<&Schema>, max_depth: usize) -> Result<Self> {
         let mut json = json::Options::new()
             .max_depth(max_depth)
             .pretty(!args.compact && !layout.is_stream())
@@ -47,142 +31,86 @@ impl Encoder {
         let mut text = text::Options::new().max_depth(max_depth);
         match schema {
             Some(schema) => (json, text) = (json.pool(&schema.pool), text.pool(&schema.pool)),
-            None => ensure!(layout.format == Format::Binary && !args.canonical, NO_SCHEMA),
+            None => ensure!(!layout.format.names_fields() && !args.canonical, NO_SCHEMA),
         }
-        let writer = if layout.is_tfrecord() {
-            Writer::Tfrecord(Box::new(tfrecord::Writer::with_compression(out, layout.compression)))
-        } else {
-            Writer::Plain(out)
-        };
-        Ok(Self { writer, layout, canonical: args.canonical, json, text, records: 0 })
+        Ok(Self { layout, options: WriteOptions { json, text, canonical: args.canonical } })
     }
 
     /// A way to keep the text of `source`, if that is in the format and framing of the output.
-    pub fn rewriter(&self, source: &Source, args: &TargetArgs) -> Option<Rewriter> {
-        let (Writer::Plain(out), from) = (&self.writer, source.layout()) else { return None };
+    pub fn rewriter(&self, source: &Source, args: &TargetArgs, is_for_terminal: bool) -> Option<Rewriter> {
+        let (from, to) = (source.layout(), self.layout);
+        if from.format != to.format || (from.framing != to.framing && !(from.has_frames() && to.has_frames())) {
+            return None;
+        }
         // The source has accepted the text, and decided about any names that the schema lacks.
-        let editor = match self.layout.format {
-            format if format != from.format || self.layout.is_stream() != from.is_stream() => return None,
-            Format::Binary => return None,
+        let editor = match to.format {
             Format::Json => {
                 // Mesos ignores keys in lowerCamelCase.
                 let is_for_mesos = source.schema()?.ty.full_name().starts_with("mesos.");
-                let editor = json::Editor::new(&self.json.clone().ignore_unknown_fields(true));
+                let editor = json::Editor::new(&self.options.json.clone().ignore_unknown_fields(true));
                 Editor::Json(editor.compact(args.compact).prefer_schema_names(is_for_mesos))
             }
-            Format::Text => Editor::Text(text::Editor::new(&self.text.clone().ignore_unknown_fields(true))),
+            Format::Text => Editor::Text(text::Editor::new(&self.options.text.clone().ignore_unknown_fields(true))),
+            _ => return None,
         };
-        Some(Rewriter::new(editor, source, out.is_terminal()))
-    }
-
-    /// Writes what a rewriter has made.
-    pub fn copy(&mut self, rewriter: &mut Rewriter) -> Result<()> {
-        let Writer::Plain(out) = &mut self.writer else { unreachable!("only plain output has a rewriter") };
-        self.records += 1;
-        Ok(out.write_all(&rewriter.take_output())?)
+        Some(Rewriter::new(editor, source, is_for_terminal))
     }
 
     /// What is left of a message once it has been printed and read again.
     pub fn printable_part(&self, message: &DynamicMessage) -> Result<DynamicMessage, TextError> {
         let ty = message.descriptor();
         if self.layout.format == Format::Json {
-            let options = self.json.clone().allow_partial(true);
+            let options = self.options.json.clone().allow_partial(true);
             return json::parse_dynamic_with(&ty, json::to_string_with(message, &options)?, &options);
         }
-        let options = self.text.clone().allow_partial(true);
+        let options = self.options.text.clone().allow_partial(true);
         text::parse_dynamic_with(&ty, text::to_string_with(message, &options)?, &options)
+    }
+}
+
+pub struct Encoder {
+    writer: Writer<Output>,
+    has_frames: bool,
+    /// The name by which the output will be read, if it is a file of its own.
+    file: Option<PathBuf>,
+}
+
+impl Encoder {
+    pub fn new(out: Output, path: Option<&Path>, spelling: &Spelling) -> Result<Self> {
+        let file = path.filter(|_| out.is_staged()).map(Path::to_owned);
+        let writer = Writer::with_options(out, spelling.layout, spelling.options.clone())?;
+        Ok(Self { writer, has_frames: spelling.layout.has_frames(), file })
     }
 
     /// Gives the size of the record, without its framing.
-    pub fn write(&mut self, message: &DynamicMessage) -> Result<u64> {
-        ensure!(
-            self.layout.is_stream() || self.records == 0,
-            "there is more than one message, and the output holds just one; give it a framing with --to-framing"
-        );
-        let index = self.records;
-        self.records += 1;
-        let payload = || if self.canonical { message.to_canonical_vec().into() } else { message.to_bytes() };
-        let out = match &mut self.writer {
-            Writer::Plain(out) => out,
-            Writer::Tfrecord(writer) => {
-                let payload = payload();
-                writer.write_record(&payload)?;
-                return Ok(payload.len() as u64);
-            }
-        };
-        let mut counted = Counted { out, bytes: 0 };
-        match self.layout.format {
-            Format::Binary if self.layout.is_stream() || self.canonical => {
-                let payload = payload();
-                write_framed(counted.out, &payload, self.layout.framing)?;
-                return Ok(payload.len() as u64);
-            }
-            Format::Binary => message.write_to(&mut counted)?,
-            Format::Json => {
-                json::to_writer_with(message, &mut counted, &self.json).map_err(printing_error)?;
-                writeln!(counted.out)?;
-            }
-            Format::Text => {
-                if self.layout.is_stream() {
-                    writeln!(counted, "{TEXT_RECORD}{index}")?;
-                }
-                text::to_writer_with(message, &mut counted, &self.text).map_err(printing_error)?;
-            }
-        }
-        Ok(counted.bytes)
+    pub fn write(&mut self, message: &DynamicMessage, wrapping: Option<&Wrapping>) -> Result<u64> {
+        self.writer.write_wrapped(message, wrapping).map_err(printing_error)
+    }
+
+    /// Writes what a rewriter has made of a record.
+    pub fn copy_record(&mut self, text: &[u8]) -> Result<()> {
+        if self.has_frames { self.writer.write_raw(text) } else { self.writer.write_verbatim(text) }
+            .map_err(printing_error)
+    }
+
+    /// Writes what a rewriter has after the last record. Frames have nothing there.
+    pub fn copy_ending(&mut self, text: &[u8]) -> Result<()> {
+        if self.has_frames { Ok(()) } else { self.copy_record(text) }
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        match &mut self.writer {
-            Writer::Plain(out) => Ok(out.flush()?),
-            Writer::Tfrecord(writer) => Ok(writer.flush()?),
-        }
+        self.writer.flush().map_err(printing_error)
+    }
+
+    /// What to tell the user, if the file cannot be read back by its name alone.
+    pub fn note_on_reading(&self, options: &ReadOptions) -> Option<String> {
+        let file = self.file.as_ref()?;
+        let choice = self.writer.choice_to_read(file, options);
+        (choice != Choice::default()).then(|| format!("to read {} back, say {}", file.display(), flags(choice)))
     }
 
     /// Ends the stream, and gives the output for the caller to finish.
     pub fn close(self) -> Result<Output> {
-        ensure!(
-            self.layout.is_stream() || self.records > 0,
-            "there is no message to write, and the output must hold one"
-        );
-        Ok(match self.writer {
-            Writer::Plain(mut out) => {
-                if self.layout.format == Format::Text && self.records == 0 {
-                    writeln!(out, "{NO_TEXT_RECORDS}")?;
-                }
-                out
-            }
-            Writer::Tfrecord(writer) => writer.finish()?,
-        })
+        self.writer.close().map_err(printing_error)
     }
-}
-
-fn write_framed(out: &mut Output, payload: &[u8], framing: Framing) -> io::Result<()> {
-    match framing {
-        Framing::Recordio => return recordio::write(out, payload),
-        Framing::Delimited => return wiretree::stream::write_record(out, payload),
-        Framing::Grpc => grpc::write_header(out, payload.len())?,
-        Framing::None | Framing::Tfrecord => {}
-    }
-    out.write_all(payload)
-}
-
-struct Counted<'a> {
-    out: &'a mut Output,
-    bytes: u64,
-}
-
-impl Write for Counted<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write(bytes).inspect(|written| self.bytes += *written as u64)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
-    }
-}
-
-/// Keeps a closed pipe recognisable.
-pub fn printing_error(error: TextError) -> anyhow::Error {
-    if error.io_error().is_some() { io::Error::from(error).into() } else { error.into() }
 }

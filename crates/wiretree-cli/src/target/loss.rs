@@ -19,8 +19,12 @@ pub enum Loss {
     Records { kept: u64, read: u64 },
     /// A model's external data, which cannot go along to the output's folder.
     DataFile { location: String, cause: String },
-    /// What the file holds besides its messages, such as "gRPC-Web trailers".
+    /// Anything else that the file holds, such as "gRPC-Web trailers".
     Other(&'static str),
+}
+
+impl Loss {
+    pub const UNSELECTED: Self = Self::Other("the records that --skip, --sample or --limit leave out");
 }
 
 /// What an output is to its user, from the least to the most that a loss would cost.

@@ -7,9 +7,10 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use wiretree::reflect::DynamicMessage;
 use wiretree::text::{Edited, Provenance};
 use wiretree::{TextError, json, text};
+use wiretree_records::text::{MARKER, NO_RECORDS, RecordText, has_fields, is_one_record};
 
-use crate::format::{Format, Layout};
-use crate::source::{NO_TEXT_RECORDS, Source, TEXT_RECORD, TextRecord, Transcript, has_fields, is_one_record};
+use crate::format::{Format, Framing, Layout};
+use crate::source::Source;
 use crate::terminal::safe_lines;
 
 pub enum Editor {
@@ -19,12 +20,13 @@ pub enum Editor {
 
 pub struct Rewriter {
     editor: Editor,
-    transcript: Transcript,
     layout: Layout,
     /// The input's current record, and whether anything has been written for it.
-    record: TextRecord,
+    record: RecordText,
     is_kept: bool,
     has_read: bool,
+    /// The array that is open has an element already, so the next needs a comma.
+    has_element: bool,
     has_lost_skipped_names: bool,
     line_end: &'static str,
     /// The last record of a stream of text as it was written, from its marker on.
@@ -39,11 +41,11 @@ impl Rewriter {
         let pending = encoding.map_or("", |_| "\u{feff}").into();
         Self {
             editor,
-            transcript: source.transcript(),
             layout: source.layout(),
-            record: TextRecord::default(),
+            record: RecordText::default(),
             is_kept: false,
             has_read: false,
+            has_element: false,
             has_lost_skipped_names: false,
             line_end: "\n",
             last_written: None,
@@ -57,13 +59,14 @@ impl Rewriter {
     }
 
     /// Goes on to the record that the source has just read.
-    pub fn next_record(&mut self) {
+    pub fn next_record(&mut self, record: RecordText) {
         self.has_read = true;
-        let text = self.transcript.take();
-        if let Some(end) = text.find_byte(b'\n') {
-            self.line_end = if text[..end].ends_with(b"\r") { "\r\n" } else { "\n" };
+        let parts = [&record.header, &record.lead, &record.marker, &record.body, &record.tail];
+        if let Some(line) = parts.iter().find_map(|part| Some(&part[..part.find_byte(b'\n')?])) {
+            self.line_end = if line.ends_with(b"\r") { "\r\n" } else { "\n" };
         }
-        let previous = std::mem::replace(&mut self.record, TextRecord::of(text, self.layout));
+        self.has_element &= record.header.is_empty();
+        let previous = std::mem::replace(&mut self.record, record);
         // Comments between two records stay as long as either record that they could be about.
         if std::mem::take(&mut self.is_kept) && !previous.has_detached_tail() {
             self.put(&previous.tail);
@@ -84,14 +87,23 @@ impl Rewriter {
     /// Writes a version of the current record, and gives its size.
     pub fn write(&mut self, Edited { mut text, has_lost_skipped_names, .. }: Edited) -> Result<u64> {
         self.has_lost_skipped_names |= has_lost_skipped_names;
-        if !self.is_kept {
+        if self.layout.framing == Framing::Array {
+            let lead = match (std::mem::replace(&mut self.has_element, true), &self.record.lead) {
+                (true, lead) if !lead.contains(&b',') => [b",", &lead[..]].concat(),
+                (true, lead) => lead.to_vec(),
+                (false, lead) => lead.replace(",", ""),
+            };
+            self.put(&lead);
+        } else if !self.is_kept {
             self.put(&self.record.lead.clone());
+        } else if self.layout.format == Format::Json && !self.layout.has_frames() && self.out.is_in_line {
+            self.put(self.line_end.as_bytes());
         }
         if self.has_markers() {
             let mut marker = self.record.marker.clone();
             // The first record needs no marker, as long as it is there once and has a field.
             if marker.is_empty() && (self.is_kept || !has_fields(&text)) {
-                marker = format!("{TEXT_RECORD}0{}", self.line_end).into();
+                marker = format!("{MARKER}0{}", self.line_end).into();
             }
             self.end_record(&marker)?;
             self.put(&marker);
@@ -106,12 +118,12 @@ impl Rewriter {
     }
 
     /// Writes what follows the last record.
-    pub fn finish(&mut self) -> Result<()> {
+    pub fn finish(&mut self, trailing_text: &[u8]) -> Result<()> {
         self.put(&self.record.tail.clone());
-        self.put(&self.transcript.take());
+        self.put(trailing_text);
         // An input without records has said so itself, or is left as it is.
         if self.has_markers() && self.last_written.is_none() && self.has_read {
-            self.put(format!("{NO_TEXT_RECORDS}{}", self.line_end).as_bytes());
+            self.put(format!("{NO_RECORDS}{}", self.line_end).as_bytes());
         }
         self.end_record(b"")
     }
@@ -122,7 +134,7 @@ impl Rewriter {
     }
 
     fn has_markers(&self) -> bool {
-        self.layout.format == Format::Text && self.layout.is_stream()
+        (self.layout.format, self.layout.framing) == (Format::Text, Framing::Delimited)
     }
 
     /// Whether a comment can be taken for a marker depends on the markers around it, which an edit may change.
@@ -130,16 +142,16 @@ impl Rewriter {
         let written = self.last_written.replace(Vec::new());
         ensure!(
             written.is_none_or(|written| is_one_record(&written, next_marker)),
-            "the result could not be read back: a comment that begins with `{TEXT_RECORD}N` could be taken for the \
+            "the result could not be read back: a comment that begins with `{MARKER}N` could be taken for the \
              start of a record; reword it"
         );
         Ok(())
     }
 
-    /// Writes text that starts a line.
+    /// Writes text, which starts a line if there are markers.
     fn put(&mut self, text: &[u8]) {
         let start = self.out.pending.len();
-        self.out.put(text, self.line_end);
+        self.out.put(text, if self.has_markers() { self.line_end } else { "" });
         if let Some(written) = &mut self.last_written {
             written.extend(&self.out.pending[start..]);
         }

@@ -39,7 +39,7 @@ impl Surveyor {
         while let Some((message, depth)) = pending.pop() {
             self.ensure_readable(depth)?;
             let unknown = message.unknown_fields();
-            if self.format == Format::Binary {
+            if !self.format.names_fields() {
                 self.ensure_readable(depth + depth_of_groups(unknown.as_bytes()))?;
             } else if unprintable.is_none() {
                 let describe = |(number, _)| format!("number {number} of {}", message.descriptor().full_name());

@@ -107,11 +107,11 @@ fn damage_inside_a_record_has_its_offset_in_the_file() {
             $ wiretree query .id s.bin --framing delimited $ORDER
             1
             --- stderr
-            error: s.bin: record 1, at byte 12, in note: the string is not UTF-8 from its byte 0 on; --salvage reads what comes before that
+            error: s.bin: record 1, at byte 12, in note: the string is not UTF-8 from its byte 0 on; --salvage skips such records
             --- status 2
             $ wiretree query -n '[inputs?] | length' s.bin --framing delimited $ORDER
             --- stderr
-            error: s.bin: record 1, at byte 12, in note: the string is not UTF-8 from its byte 0 on; --salvage reads what comes before that
+            error: s.bin: record 1, at byte 12, in note: the string is not UTF-8 from its byte 0 on; --salvage skips such records
             --- status 2
         "#]],
     );
@@ -144,13 +144,12 @@ fn files_that_are_something_else_are_named() {
             empty.onnx: the file is empty
             page.onnx: at byte 0: group 7 ends but never started; this looks like a web page, as a failed download leaves
             other.onnx: it is mostly unknown fields for onnx.ModelProto (100% of its bytes); is that the right type?
-            json.onnx: at byte 0, in 15: the input ends 89 bytes early; this looks like JSON: try --from json
+            json.onnx: the model has no graph
             zip.onnx: at byte 2: a tag has field number 0; this looks like a zip archive, as PyTorch and Keras models are
             --- status 1
             $ wiretree check stream.bin records.bin $ORDER
-            stream.bin: at byte 2: a tag has field number 0; this reads as a stream of records: try --framing delimited
-            records.bin: at byte 2: a tag has field number 0; this looks like TFRecord: try --framing tfrecord
-            --- status 1
+            stream.bin: ok, 3 records of shop.Order
+            records.bin: ok, 3 records of shop.Order
             $ wiretree check job.bin --proto old.proto
             job.bin: missing required fields: id
             --- status 1
@@ -190,7 +189,7 @@ fn limits_refuse_and_can_be_raised() {
             error: order.bin: at byte 0: the message is larger than the limit of 100 B; raise the limit with --max-size
             --- status 2
             $ wiretree check s.bin --framing delimited --max-size 4B $ORDER
-            s.bin: record 0, at byte 0: the message is larger than the limit of 4 bytes; raise the limit with --max-size
+            s.bin: record 0, at byte 0: the message is larger than the limit of 4 B; raise the limit with --max-size
             --- status 1
         "#]],
     );
@@ -215,15 +214,14 @@ fn check_goes_on_after_a_file_that_it_cannot_open() {
 }
 
 #[test]
-fn indented_json_objects_are_not_taken_for_lines() {
-    shop()
-        .write("orders.json", "{\n  \"id\": 1\n}\n".repeat(2))
-        .session(&["check orders.json $ORDER", "check orders.json --framing lines $ORDER"], expect![[r#"
+fn indented_json_objects_are_a_stream() {
+    shop().write("orders.json", "{\n  \"id\": 1\n}\n".repeat(2)).session(
+        &["check orders.json $ORDER", "check orders.json --framing lines $ORDER"],
+        expect![[r#"
             $ wiretree check orders.json $ORDER
-            orders.json: line 4, column 1: expected the end of the input, found `{`; this looks like indented JSON objects: `jq -c .` puts each on a line, for --framing lines
-            --- status 1
+            orders.json: ok, 2 records of shop.Order
             $ wiretree check orders.json --framing lines $ORDER
-            orders.json: record 0, line 1, column 2: expected `,` or `}`, found the end of the input; this looks like indented JSON objects: `jq -c .` puts each on a line, for --framing lines
-            --- status 1
-        "#]]);
+            orders.json: ok, 2 records of shop.Order
+        "#]],
+    );
 }

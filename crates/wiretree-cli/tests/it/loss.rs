@@ -198,7 +198,7 @@ fn a_name_must_not_promise_another_format() {
             "convert m.onnx -o m.onnxtxt",
             "edit . m.onnx -o m.parquet",
             "convert m.onnx -o m.csv-00000-of-00002",
-            "convert m.onnx -o m.onnx.zst",
+            "convert m.onnx -o m.onnx.xz",
             "tfdbg capture shop.proto -o sources.txt",
             "compile shop.proto -o shop.json",
         ],
@@ -208,7 +208,7 @@ fn a_name_must_not_promise_another_format() {
             error: m.onnxtxt: wiretree does not write .onnxtxt; end the name in .binpb, .json or .txtpb, or choose a format with --to
             error: m.parquet: wiretree does not write .parquet; end the name in .binpb, .json or .txtpb, or choose a format with --to
             error: m.csv-00000-of-00002: wiretree does not write .csv-00000-of-00002; end the name in .binpb, .json or .txtpb, or choose a format with --to
-            error: m.onnx.zst: wiretree does not write .zst; end the name in .binpb, .json or .txtpb, or choose a format with --to
+            error: m.onnx.xz: wiretree does not write .xz; end the name in .binpb, .json or .txtpb, or choose a format with --to
             error: sources.txt: wiretree does not write .txt; end the name in .binpb, .json or .txtpb
             error: compile writes binary, but the name shop.json promises something else; name it .binpb, and convert that
         "#]],

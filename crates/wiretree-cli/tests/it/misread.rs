@@ -85,10 +85,9 @@ fn a_mangled_marker_does_not_merge_two_records() {
 }
 
 #[test]
-fn json_lines_that_end_in_cr_are_named_as_such() {
+fn json_lines_may_end_in_cr() {
     shop().write("s.jsonl", "{}\r{}\r").run("check s.jsonl $ORDER").shows(expect![[r#"
-        s.jsonl: record 0, line 1, column 4: expected the end of the input, found `{`; the lines end in CR alone; save them with LF
-        --- status 1
+        s.jsonl: ok, 2 records of shop.Order
     "#]]);
 }
 
@@ -123,9 +122,14 @@ fn a_stream_is_not_taken_for_one_message() {
             $ wiretree query .id merged.bin $ORDER
             2
             $ wiretree query --salvage .id many.bin $ORDER
-            --- stderr
-            error: many.bin: at byte 2: a tag has field number 0; this reads as a stream of records: try --framing delimited
-            --- status 2
+            1
+            2
+            3
+            4
+            5
+            6
+            7
+            8
         "#]],
     );
 }
@@ -239,13 +243,13 @@ fn half_a_character_of_utf16_is_an_error() {
     sandbox.session(
         &["check high.jsonl low.jsonl cut.jsonl high.json $ORDER"],
         expect![[r#"
-        $ wiretree check high.jsonl low.jsonl cut.jsonl high.json $ORDER
-        high.jsonl: record 1, line 2, column 1: the text is marked as UTF-16, but has half a character at byte 50
-        low.jsonl: record 1, line 2, column 1: the text is marked as UTF-16, but has half a character at byte 50
-        cut.jsonl: record 1, line 2, column 1: the text is marked as UTF-16, but has half a character at byte 54
-        high.json: the text is marked as UTF-16, but has half a character at byte 50
-        --- status 1
-    "#]],
+            $ wiretree check high.jsonl low.jsonl cut.jsonl high.json $ORDER
+            high.jsonl: record 1, line 2, column 1: the text is marked as UTF-16, but has half a character at byte 50
+            low.jsonl: record 1, line 2, column 1: the text is marked as UTF-16, but has half a character at byte 50
+            cut.jsonl: record 2, line 2, column 12: the text is marked as UTF-16, but has half a character at byte 54
+            high.json: record 1, line 2, column 1: the text is marked as UTF-16, but has half a character at byte 50
+            --- status 1
+        "#]],
     );
 }
 

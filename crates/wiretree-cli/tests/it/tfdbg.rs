@@ -76,7 +76,7 @@ fn nan_does_not_clear_a_damaged_dump() {
     sandbox.run("tfdbg nan dump").shows(expect![[r#"
         Checked 4 tensors: none of those held NaN or infinity, but others are missing.
         --- stderr
-        warning: dump/run.graph_execution_traces: record 4 at byte 891: the input is cut short by 110 bytes
+        warning: dump/run.graph_execution_traces: record 4, at byte 891: the input ends 110 bytes early
         error: part of the dump could not be checked
         --- status 2
     "#]]);

@@ -105,7 +105,7 @@ fn unreadable_logs_are_refused() {
     "#]]);
     sandbox.run_with_stdin("yarn metrics -", "[{}]").shows(expect![[r#"
         --- stderr
-        error: standard input is a JSON array, but heartbeats go one to a line; `jq -c '.[]'` converts it
+        error: standard input: no record has a request, a response or a failure; is this a log of heartbeats?
         --- status 2
     "#]]);
     // A failure that this version does not know must not pass for a success.

@@ -23,15 +23,15 @@ fn a_bad_record_is_reported_and_ends_the_stream() {
         ("+1\na", r#"expected a decimal length and a line feed, found "+1\n""#),
         ("1\r\na", r#"expected a decimal length and a line feed, found "1\r\n""#),
         ("\n", r#"expected a decimal length and a line feed, found "\n""#),
-        ("12", r#"expected a decimal length and a line feed, found "12""#),
+        ("12", "the input ends early"),
         ("99999999999999999999\n", r#"expected a decimal length and a line feed, found "99999999999999999999\n""#),
-        ("101\n", "its length of 101 bytes is over the limit of 100"),
-        ("5\nab", "the stream ends after 2 of its 5 bytes"),
+        ("101\n", "the message is larger than the limit of 100 B; raise `max_size`"),
+        ("5\nab", "the input ends 3 bytes early"),
     ] {
         let stream = format!("2\nok{rest}");
         let mut reader = Reader::new(stream.as_bytes()).max_size(100);
         assert_eq!(reader.next().unwrap().unwrap(), "ok");
-        assert_eq!(reader.next().unwrap().unwrap_err().to_string(), format!("record 1 at byte 4: {reason}"));
+        assert_eq!(reader.next().unwrap().unwrap_err().to_string(), format!("record 1, at byte 4: {reason}"));
         assert!(reader.next().is_none());
     }
 }

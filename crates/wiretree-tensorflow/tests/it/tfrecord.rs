@@ -124,7 +124,10 @@ fn joined_files_are_read_whole_or_refused() {
     for compression in COMPRESSIONS {
         let (records, error) = read(Reader::new(&write(&THREE, compression).repeat(2)[..]));
         if compression == Compression::Zlib {
-            assert_eq!(error.unwrap().to_string(), "record 3 at byte 62: more data follows the end of the zlib stream");
+            assert_eq!(
+                error.unwrap().to_string(),
+                "record 3, at byte 62: more data follows the end of the zlib stream"
+            );
         } else {
             assert!(records == THREE.repeat(2) && error.is_none());
         }
@@ -136,7 +139,10 @@ fn a_record_over_the_limit_is_refused_from_its_header() {
     let file = write(&THREE, Compression::None);
     let (records, error) = read(Reader::new(&file[..OFFSETS[2] + 12]).max_size(5));
     assert_eq!(records.len(), 2);
-    assert_eq!(error.unwrap().to_string(), "record 2 at byte 37: the record has 9 bytes, over the limit of 5");
+    assert_eq!(
+        error.unwrap().to_string(),
+        "record 2, at byte 37: the message is larger than the limit of 5 B; raise `max_size`"
+    );
 }
 
 #[test]
@@ -147,9 +153,9 @@ fn a_failure_of_the_input_is_not_its_end() {
             Err(io::Error::other("the disk is gone"))
         }
     }
-    assert_eq!(read(Reader::new(Broken)).1.unwrap().to_string(), "record 0 at byte 0: the disk is gone");
+    assert_eq!(read(Reader::new(Broken)).1.unwrap().to_string(), "record 0, at byte 0: the disk is gone");
     let file = write(&THREE, Compression::None);
-    assert_eq!(read(Reader::new(file.chain(Broken))).1.unwrap().to_string(), "record 3 at byte 62: the disk is gone");
+    assert_eq!(read(Reader::new(file.chain(Broken))).1.unwrap().to_string(), "record 3, at byte 62: the disk is gone");
 }
 
 #[test]
@@ -158,7 +164,7 @@ fn a_record_that_is_no_message_does_not_hide_the_next() {
     let examples: Vec<_> = Reader::new(&file[..]).messages::<Example>().collect();
     let [Ok(_), Err(error), Ok(_)] = &examples[..] else { panic!("{examples:?}") };
     assert!(matches!(error.kind(), ErrorKind::Parse(_)));
-    assert_eq!((error.record(), error.offset()), (1, 16));
+    assert_eq!((error.record(), error.offset()), (1, 30));
 }
 
 #[test]

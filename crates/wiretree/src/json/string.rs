@@ -109,13 +109,18 @@ pub(super) fn encode_base64(bytes: &[u8], out: &mut Vec<u8>) {
     STANDARD.encode_slice(bytes, &mut out[start..]).expect("room was made for it");
 }
 
-/// Appends the bytes of standard or URL-safe base64, padded or not. Returns whether it was one of those.
+/// Appends the bytes of standard or URL-safe base64, padded or not, and perhaps broken into lines. Returns whether it
+/// was one of those.
 pub(super) fn decode_base64(text: &str, out: &mut Vec<u8>) -> bool {
     let start = out.len();
-    STANDARD.decode_vec(text, out).is_ok() || {
+    let mut decode = |text: &str| {
         out.truncate(start);
-        URL_SAFE.decode_vec(text, out).is_ok()
-    }
+        STANDARD.decode_vec(text, out).is_ok() || {
+            out.truncate(start);
+            URL_SAFE.decode_vec(text, out).is_ok()
+        }
+    };
+    decode(text) || decode(&text.replace(['\r', '\n'], ""))
 }
 
 #[cfg(test)]

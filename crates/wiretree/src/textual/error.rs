@@ -15,6 +15,7 @@ struct Details {
     path: FieldPath,
     message: String,
     io: Option<io::Error>,
+    is_unknown_type: bool,
 }
 
 #[derive(Default)]
@@ -58,6 +59,11 @@ impl TextError {
     /// The error of the reader or writer, if that is what failed.
     pub fn io_error(&self) -> Option<&io::Error> {
         self.0.io.as_ref()
+    }
+
+    /// Whether an `Any` names a type that is in neither the message's pool nor that of the options.
+    pub fn is_unknown_type(&self) -> bool {
+        self.0.is_unknown_type
     }
 
     /// Accounts for whole lines that came before the text that was parsed.
@@ -107,12 +113,21 @@ struct Unwinding {
     steps: Vec<PathStep>,
     message: String,
     io: Option<io::Error>,
+    is_unknown_type: bool,
 }
 
 impl Fault {
     #[cold]
     pub fn at(offset: usize, message: impl Display) -> Self {
-        Self(Box::new(Unwinding { offset, steps: Vec::new(), message: message.to_string(), io: None }))
+        let message = message.to_string();
+        Self(Box::new(Unwinding { offset, steps: Vec::new(), message, io: None, is_unknown_type: false }))
+    }
+
+    #[cold]
+    pub fn unknown_type(offset: usize, name: impl Display) -> Self {
+        let mut fault = Self::at(offset, format_args!("expected a type that the schema has, found {name}"));
+        fault.0.is_unknown_type = true;
+        fault
     }
 
     /// An error in printing, which has a path but no offset.
@@ -176,9 +191,9 @@ impl From<io::Error> for Fault {
 
 impl From<Fault> for TextError {
     fn from(fault: Fault) -> Self {
-        let Unwinding { steps, message, io, .. } = *fault.0;
+        let Unwinding { steps, message, io, is_unknown_type, .. } = *fault.0;
         // A writer fails wherever its buffer happens to fill, so the field says nothing.
         let path = steps.into_iter().rev().filter(|_| io.is_none()).collect();
-        Self(Box::new(Details { position: Position::default(), path, message, io }))
+        Self(Box::new(Details { position: Position::default(), path, message, io, is_unknown_type }))
     }
 }

@@ -59,9 +59,7 @@ impl<'a> Scope<'a> {
             let message = format!("expected a URL such as `type.googleapis.com/pkg.Type`, found {}", quote(url));
             return Err(Fault::at(offset, message));
         };
-        self.pools().find_map(|pool| pool.message(name)).ok_or_else(|| {
-            Fault::at(offset, format!("expected a type from the message's pool or the options', found {}", quote(name)))
-        })
+        self.pools().find_map(|pool| pool.message(name)).ok_or_else(|| Fault::unknown_type(offset, quote(name)))
     }
 
     /// Whether the bytes of an `Any` could give a redacted field away. Nothing can be said of a type that is not known.

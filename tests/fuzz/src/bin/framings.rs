@@ -1,84 +1,50 @@
-//! Every framing. Records that are read must be written back and read again the same.
+//! Every layout, and finding it. Records that are read must be written back and read again the same.
 
 #![no_main]
 
-#[path = "../../../../crates/wiretree-cli/src/grpc.rs"]
-mod grpc;
+use wiretree::Bytes;
+use wiretree::prelude::*;
+use wiretree::well_known::Type;
+use wiretree_records::{Choice, Compression, Envelope, Format, Framing, Input, Layout, ReadOptions, Reader, Writer};
 
-use bytes::Bytes;
-use wiretree::{ParseOptions, stream};
-use wiretree_mesos::recordio;
-use wiretree_tensorflow::tfrecord;
+fn options() -> ReadOptions {
+    ReadOptions::of(Type::descriptor()).max_size(1 << 20)
+}
 
-const LIMIT: u64 = 1 << 20;
+fn raw_records(file: &[u8], layout: Layout) -> Vec<Bytes> {
+    let mut reader = Reader::new(Input::new(file), &options().layout(layout).envelope(Envelope::None));
+    std::iter::from_fn(|| reader.read_raw().ok()?).take(1000).map(|record| record.bytes).collect()
+}
 
-fn assert_round_trip(data: &[u8], read: fn(&[u8]) -> Vec<Bytes>, write: fn(&mut Vec<u8>, &[u8])) {
+fn assert_round_trip(data: &[u8], layout: Layout) {
     // The input is also framed as it is, since the fuzzer would never guess a checksum.
-    let records = [read(data), vec![Bytes::copy_from_slice(data)]].concat();
-    let mut written = Vec::new();
-    records.iter().for_each(|record| write(&mut written, record));
-    assert_eq!(read(&written), records);
-    written.pop();
-    assert_eq!(read(&written), records[..records.len() - 1]);
+    let records = [raw_records(data, layout), vec![Bytes::copy_from_slice(data)]].concat();
+    let mut writer = Writer::new(Vec::new(), layout).unwrap();
+    records.iter().for_each(|record| writer.write_raw(record).unwrap());
+    let written = writer.finish().unwrap();
+    assert_eq!(raw_records(&written, layout), records[..records.len().min(1000)]);
+    if layout == Layout::new(Format::Binary, layout.framing) {
+        assert_eq!(raw_records(&written[..written.len() - 1], layout), records[..records.len() - 1]);
+    }
 }
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    assert_round_trip(
-        data,
-        |input| stream::DelimitedReader::with_options(input, &ParseOptions::new()).flatten().collect(),
-        |out, record| stream::write_record(out, record).unwrap(),
-    );
-    assert_round_trip(
-        data,
-        |input| recordio::Reader::new(input).flatten().collect(),
-        |out, record| recordio::write(out, record).unwrap(),
-    );
-    assert_round_trip(
-        data,
-        |input| tfrecord::Reader::new(input).max_size(LIMIT).flatten().collect(),
-        |out, record| {
-            let mut writer = tfrecord::Writer::new(out);
-            writer.write_record(record).and_then(|()| writer.finish()).unwrap();
-        },
-    );
-    assert_round_trip(
-        data,
-        |input| {
-            let mut reader = grpc::Reader::new(input, LIMIT, grpc::DEFAULT_MAX_INFLATED);
-            std::iter::from_fn(|| reader.next_frame().ok()?).map(|frame| frame.payload).collect()
-        },
-        |out, record| {
-            grpc::write_header(out, record.len()).unwrap();
-            out.extend(record);
-        },
-    );
+fn salvage(data: &[u8], choice: Choice) {
+    let mut reader = Reader::new(Input::new(data), &options().layout(choice));
+    reader.salvage();
+    reader.keep_text();
+    reader.take(1000).for_each(drop);
+}
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    salvage(input, Choice::default());
+    let [format, framing, compression, data @ ..] = input else { return };
+    let format = Format::ALL[usize::from(*format) % Format::ALL.len()];
+    let framing = Framing::ALL[usize::from(*framing) % Framing::ALL.len()];
+    let compression = Compression::ALL[usize::from(*compression) % Compression::ALL.len()];
+    let layout = Layout::new(format, framing).compressed(compression);
+    salvage(data, layout.into());
+    salvage(data, Choice { format: Some(format), ..Choice::default() });
+    if layout.is_stream() && framing != Framing::Array && !format.names_fields() {
+        assert_round_trip(data, layout);
+    }
 });
-
-/// The command line has no library, so its gRPC reader is built here against the least that it needs.
-mod source {
-    pub struct Frame {
-        pub payload: bytes::Bytes,
-        #[expect(dead_code, reason = "only error messages use it")]
-        pub offset: u64,
-    }
-
-    pub struct Damage;
-
-    impl Damage {
-        pub fn at(_: u64, _: impl Sized) -> Self {
-            Self
-        }
-
-        pub fn io(_: u64, _: std::io::Error) -> Self {
-            Self
-        }
-
-        pub fn cut(_: u64, _: u64) -> Self {
-            Self
-        }
-
-        pub fn too_large(_: u64, _: u64) -> Self {
-            Self
-        }
-    }
-}

@@ -1,5 +1,5 @@
 use std::collections::HashSet;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -12,8 +12,7 @@ use wiretree_mesos::resource_usage::Executor;
 use super::executor_id;
 use crate::commands::Answer;
 use crate::commands::log_input::Opening;
-use crate::encoding::decode_text;
-use crate::format::{Format, Framing};
+use crate::format::Framing;
 use crate::input::Input;
 use crate::output::Output;
 use crate::source::{FormatArgs, Partial, Source};
@@ -48,9 +47,13 @@ pub fn run(args: Args) -> Result<Answer> {
     let opening = Opening::of(&mut input)?;
     let mut review = Review::new(args.json);
 
-    if opening == Opening::JsonArray && args.format.from.is_none_or(|format| format == Format::Json) {
-        let mut replies = Vec::new();
-        decode_text(&input.into_bytes(args.format.max_size)?[..]).read_to_end(&mut replies)?;
+    let mut layout = opening.layout();
+    if opening == Opening::Binary && input.head()?.first() == Some(&LONE_SNAPSHOT) {
+        layout.framing = Framing::None;
+    }
+    let source = Source::new(input, &args.format, Some(ResourceUsage::descriptor().into()), layout)?;
+    if source.layout().framing == Framing::Array {
+        let replies = source.into_json(args.format.max_size)?;
         for (index, reply) in json_values(&replies).enumerate() {
             let place = || if index == 0 { name.clone() } else { format!("{name}: record {index}") };
             review
@@ -58,11 +61,6 @@ pub fn run(args: Args) -> Result<Answer> {
                 .with_context(place)?;
         }
     } else {
-        let mut layout = opening.layout();
-        if opening == Opening::Binary && input.head()?.first() == Some(&LONE_SNAPSHOT) {
-            layout.framing = Framing::None;
-        }
-        let source = Source::new(input, &args.format, Some(ResourceUsage::descriptor().into()), layout)?;
         let mut source = source.partial(Partial::Refuse);
         while let Some(record) = source.next() {
             review.snapshot(&record?.to_message()?).with_context(|| source.last_place())?;

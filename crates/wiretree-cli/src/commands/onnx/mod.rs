@@ -14,7 +14,7 @@ use wiretree::prelude::*;
 use wiretree_onnx::ModelProto;
 
 use crate::commands::Answer;
-use crate::format::{FileName, Format, Framing};
+use crate::format::{Framing, PLAIN_BINARY};
 use crate::input::Input;
 use crate::source::{FormatArgs, Source};
 
@@ -93,10 +93,8 @@ impl ModelArgs {
 
     /// The model without its weights, if it is in a sound binary file.
     fn outline(&self) -> Option<ModelProto> {
-        let (format, framing) = FileName::of(&self.file).layout();
-        let is_binary = self.format.from.or(format).is_none_or(|format| format == Format::Binary);
-        let is_lone = self.format.framing.or(framing).is_none_or(|framing| framing == Framing::None);
-        if !(is_binary && is_lone && self.file != Path::new("-") && self.file.is_file()) {
+        let layout = PLAIN_BINARY.with(self.format.choice().or(wiretree_records::FileName::of(&self.file).choice()));
+        if layout != PLAIN_BINARY || self.file == Path::new("-") || !self.file.is_file() {
             return None;
         }
         let bytes = Input::open(&self.file).and_then(|input| input.into_bytes(self.format.max_size)).ok()?;

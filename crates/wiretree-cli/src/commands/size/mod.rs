@@ -15,7 +15,7 @@ use crate::commands::Answer;
 use crate::model;
 use crate::output::Output;
 use crate::schema::SchemaArgs;
-use crate::source::{FormatArgs, Source};
+use crate::source::{FormatArgs, SelectionArgs, Sources};
 use crate::table::{Align, Table};
 use crate::terminal::{count, paint, safe, size, warn};
 
@@ -27,8 +27,9 @@ use crate::terminal::{count, paint, safe, size, warn};
   wiretree size model.onnx
   wiretree size train.tfrecord --depth 3 --top 50")]
 pub struct Args {
-    /// The file to read; - is standard input
-    file: PathBuf,
+    /// The files to read, which are measured together; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
 
     /// List this many paths and elements; 0 lists all [default: 20, or all with --json]
     #[arg(long, value_name = "N")]
@@ -46,10 +47,12 @@ pub struct Args {
     #[arg(long)]
     reveal: bool,
 
-    /// If the file is damaged, measure what comes before the damage
+    /// If a file is damaged, measure all of it that can be read
     #[arg(long)]
     salvage: bool,
 
+    #[command(flatten)]
+    records: SelectionArgs,
     #[command(flatten)]
     schema: SchemaArgs,
     #[command(flatten)]
@@ -83,31 +86,36 @@ pub fn run(args: Args) -> Result<Answer> {
 }
 
 fn measure(args: &Args) -> Result<Report> {
-    let schema = args.schema.resolve(&[&args.file])?;
+    let schema = args.schema.resolve(&args.files)?;
     let ty = schema.as_ref().map(|schema| schema.ty.clone());
-    let mut source = Source::open(&args.file, &args.format, schema)?.salvage(args.salvage);
-    let is_stream = source.layout().is_stream();
+    let mut sources = Sources::new(&args.files, &args.format, schema, &args.records, args.salvage);
+    let (mut is_stream, mut records) = (args.files.len() > 1, 0);
 
     let mut tally = Tally::new(ty.clone(), args.depth.unwrap_or(usize::MAX), !args.reveal);
-    let (mut own_bytes, mut external_bytes, mut elements, mut problem) = (0u64, 0u64, Vec::new(), None);
-    for message in &mut source {
-        let message = message?;
-        let external = model::of(&message).map(|model| external::measure(&model, model::folder(&args.file)));
-        let (message, external) = (message.to_bytes(), external.unwrap_or_default());
-        own_bytes += message.len() as u64;
-        tally.add(&message);
-        for (path, bytes) in &external.tensors {
-            external_bytes = external_bytes.saturating_add(*bytes);
-            tally.add_external(path, *bytes);
+    let (mut own_bytes, mut external_bytes, mut elements) = (0u64, 0u64, Vec::new());
+    while let Some(source) = sources.advance()? {
+        is_stream |= source.layout().is_stream();
+        let (folder, mut problem) = (model::folder(source.path()).to_owned(), None);
+        for message in &mut *source {
+            let message = message?;
+            let external = model::of(&message).map(|model| external::measure(&model, &folder));
+            let (message, external) = (message.to_bytes(), external.unwrap_or_default());
+            own_bytes += message.len() as u64;
+            tally.add(&message);
+            for (path, bytes) in &external.tensors {
+                external_bytes = external_bytes.saturating_add(*bytes);
+                tally.add_external(path, *bytes);
+            }
+            if let Some(ty) = ty.as_ref().filter(|_| !is_stream) {
+                let least = own_bytes.saturating_add(external_bytes).div_ceil(LARGE_PART);
+                elements = elements::largest(&message, ty, &external.tensors, least, !args.reveal);
+            }
+            problem = problem.or(external.problem);
         }
-        if let Some(ty) = ty.as_ref().filter(|_| !is_stream) {
-            let least = own_bytes.saturating_add(external_bytes).div_ceil(LARGE_PART);
-            elements = elements::largest(&message, ty, &external.tensors, least, !args.reveal);
+        if let Some(problem) = problem {
+            warn(format_args!("{}: {problem}; it is counted as the model states it", source.name()));
         }
-        problem = problem.or(external.problem);
-    }
-    if let Some(problem) = problem {
-        warn(format_args!("{}: {problem}; it is counted as the model states it", source.name()));
+        records += source.records();
     }
 
     let cut_at = tally.cut_at();
@@ -117,7 +125,7 @@ fn measure(args: &Args) -> Result<Report> {
     let rows_left_out = rows.len().saturating_sub(top);
     rows.truncate(top);
     elements.truncate(top);
-    let (bytes, records) = (own_bytes.saturating_add(external_bytes), is_stream.then(|| source.records()));
+    let (bytes, records) = (own_bytes.saturating_add(external_bytes), is_stream.then_some(records));
     Ok(Report { bytes, external_bytes, records, rows, rows_left_out, cut_at, elements })
 }
 

@@ -74,9 +74,6 @@ pub fn run(args: Args) -> Result<Answer> {
 fn replay(args: &MetricsArgs) -> Result<Replay> {
     let mut input = Input::open(&args.file)?;
     let opening = Opening::of(&mut input)?;
-    if opening == Opening::JsonArray && args.format.from.is_none() {
-        bail!("{} is a JSON array, but heartbeats go one to a line; `jq -c '.[]'` converts it", input.name());
-    }
     let source = Source::new(input, &args.format, Some(Heartbeat::descriptor().into()), opening.layout())?;
     let mut source = source.partial(Partial::Refuse);
 

@@ -1,16 +1,13 @@
 //! Reading text in the encodings that people save it in.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::input::BUFFER;
-
 /// Text as UTF-8 without a byte order mark, whichever mark it was saved with. Broken UTF-16 is `InvalidData`.
-pub fn decode_text(bytes: impl Read) -> impl BufRead {
+pub fn decode(bytes: impl Read) -> impl Read {
     let checked = CheckedUtf16 { bytes, unit: [0; 2], mark: [0; 2], offset: 0, is_in_pair: false, fault: None };
-    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(checked);
-    BufReader::with_capacity(BUFFER, decoder)
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(checked)
 }
 
 /// Passes bytes on up to the first half of a character in UTF-16, which the decoder would turn into U+FFFD unasked.

@@ -1,0 +1,102 @@
+//! The flags that say how input is read, and which of its records.
+
+use wiretree_records::{Choice, Compression, Envelope, ReadOptions, Selection};
+
+use crate::format::{self, Format, Framing};
+use crate::schema::Schema;
+
+pub const DEFAULT_MAX_DEPTH: u16 = 100;
+/// The largest `--max-depth`, for which the stack is sized.
+const DEEPEST: i64 = 10_000;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input")]
+pub struct FormatArgs {
+    /// Format of the input [default: by its name and content]
+    #[arg(long, value_name = "FORMAT", value_parser = format::formats())]
+    pub from: Option<Format>,
+
+    /// What sets the input's records apart; `lines` is another word for `delimited` [default: by its name and content]
+    #[arg(long, value_parser = format::framings())]
+    pub framing: Option<Framing>,
+
+    /// Compression of the input [default: by its content, and zlib by its name]
+    #[arg(long, value_parser = format::compressions())]
+    compression: Option<Compression>,
+
+    /// What stands around each binary message [default: by the first]
+    #[arg(long, value_parser = format::envelopes())]
+    envelope: Option<Envelope>,
+
+    /// Refuse a larger message, such as 64MiB [default: none for a plain file, 64MiB for a compressed gRPC frame, else
+    /// 2GiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub max_size: Option<u64>,
+
+    /// Refuse messages that nest deeper
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_DEPTH)]
+    #[arg(value_parser = clap::value_parser!(u16).range(..=DEEPEST))]
+    pub max_depth: u16,
+
+    /// Skip names in JSON and text that the schema lacks
+    #[arg(long)]
+    pub ignore_unknown_fields: bool,
+}
+
+fn parse_size(text: &str) -> Result<u64, String> {
+    text.parse().map(|size: bytesize::ByteSize| size.0).map_err(|_| "expected a size such as 4096, 64KiB or 5GB".into())
+}
+
+impl FormatArgs {
+    pub fn choice(&self) -> Choice {
+        Choice { format: self.from, framing: self.framing, compression: self.compression }
+    }
+
+    /// Required fields are left for the caller to check.
+    pub fn read_options(&self, schema: Option<&Schema>) -> ReadOptions {
+        let options =
+            schema.map_or_else(ReadOptions::new, |schema| ReadOptions::of(schema.ty.clone()).pool(&schema.pool));
+        options
+            .layout(self.choice())
+            .envelope(self.envelope)
+            .max_size(self.max_size)
+            .max_depth(self.max_depth.into())
+            .ignore_unknown_fields(self.ignore_unknown_fields)
+            .allow_partial(true)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Records, counted across all inputs")]
+pub struct SelectionArgs {
+    /// Pass over the first N records
+    #[arg(long, value_name = "N")]
+    skip: Option<u64>,
+
+    /// Of the rest, take each with this probability, from 0 to 1
+    #[arg(long, value_name = "FRACTION", value_parser = parse_fraction)]
+    sample: Option<f64>,
+
+    /// Which sample to draw; the same seed draws the same records [default: 0]
+    #[arg(long, value_name = "N", requires = "sample")]
+    seed: Option<u64>,
+
+    /// Stop after N records have been taken
+    #[arg(long, value_name = "N")]
+    limit: Option<u64>,
+}
+
+fn parse_fraction(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|fraction| (0.0..=1.0).contains(fraction))
+        .ok_or("expected a fraction from 0 to 1, such as 0.01")
+}
+
+impl SelectionArgs {
+    pub fn selection(&self) -> Selection {
+        let selection = Selection::all().skip(self.skip.unwrap_or(0));
+        let selection = self.sample.map_or(selection, |fraction| selection.sample(fraction, self.seed.unwrap_or(0)));
+        self.limit.map_or(selection, |limit| selection.limit(limit))
+    }
+}

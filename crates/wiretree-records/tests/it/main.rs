@@ -1,0 +1,7 @@
+//! Reading and writing, through the public API.
+
+mod damage;
+mod detection;
+mod layouts;
+mod selection;
+mod support;
