@@ -32,15 +32,27 @@ pub enum Cutter<'a> {
     Frames(Frames<Stream<'a>>),
     Json(TextInput<Stream<'a>>, Values),
     Text(TextInput<Stream<'a>>, Markers),
-    Digits(TextInput<Stream<'a>>, BlankLine),
+    Digits(TextInput<Stream<'a>>, BlankLines),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum BlankLine {
-    /// Before the first record, one means nothing.
-    Harmless,
-    Unseen,
-    Seen,
+/// Watches for blank lines between records.
+#[derive(Default)]
+pub struct BlankLines {
+    /// The last byte of the record before.
+    terminator: Option<u8>,
+    are_seen: bool,
+}
+
+impl BlankLines {
+    fn are_first_before(&mut self, span: &Span) -> bool {
+        let lead = &span.text[..span.lead];
+        let lead = match std::mem::replace(&mut self.terminator, span.text.last().copied()) {
+            None => return false,
+            Some(b'\r') => lead.strip_prefix(b"\n").unwrap_or(lead),
+            Some(_) => lead,
+        };
+        lead.iter().any(|byte| b"\r\n".contains(byte)) && !std::mem::replace(&mut self.are_seen, true)
+    }
 }
 
 impl<'a> Cutter<'a> {
@@ -57,7 +69,7 @@ impl<'a> Cutter<'a> {
         match layout.format {
             Format::Json => Self::Json(input(1), Values::new(layout.framing == Framing::Array)),
             Format::Text => Self::Text(input(1), Markers::default()),
-            _ => Self::Digits(input(3), BlankLine::Harmless),
+            _ => Self::Digits(input(3), BlankLines::default()),
         }
     }
 
@@ -74,14 +86,13 @@ impl<'a> Cutter<'a> {
             }
             Self::Json(input, values) => values.read(input)?,
             Self::Text(input, markers) => markers.read(input)?,
-            Self::Digits(input, blank) => input.read_line()?.inspect(|span| match *blank {
-                BlankLine::Harmless => *blank = BlankLine::Unseen,
-                BlankLine::Unseen if span.text[..span.lead].contains(&b'\n') => {
-                    *blank = BlankLine::Seen;
+            Self::Digits(input, blanks) => {
+                let span = input.next_line(0)?.map(|(start, end)| input.take(start, end));
+                if span.as_ref().is_some_and(|span| blanks.are_first_before(span)) {
                     notify(Notice::BlankLines);
                 }
-                BlankLine::Unseen | BlankLine::Seen => {}
-            }),
+                span
+            }
         };
         Ok(span.map(Piece::Span))
     }

@@ -211,15 +211,16 @@ fn holds_array(input: &mut TextInput<impl Read>, options: &ReadOptions) -> bool 
 /// Several lines are several records, unless they are one message that a tool such as `base64` or `xxd -p` has wrapped.
 fn has_a_record_to_a_line(input: &mut TextInput<impl Read>, format: Format, head: &Sample) -> bool {
     let mut has_second_line = || {
-        let start = input.skip_blanks(0).ok()?;
-        let end = input.line_end(start).ok()??;
+        let (_, end) = input.next_line(0).ok()??;
         let next = input.skip_blanks(end).ok()?;
         input.buffered().get(next).copied()
     };
     let sample_now = |input: &TextInput<_>| sample_of(&input.window, head.name.clone(), &head.options);
+    // Records of another type would still merge into one message, so only their form is looked at.
+    let untyped = |sample: Sample| Sample { options: ReadOptions::new(), ..sample };
     if has_second_line().is_none() {
         return false;
-    } else if sample_now(input).try_with(Layout::new(format, Framing::Delimited).into()).is_clean {
+    } else if untyped(sample_now(input)).try_with(Layout::new(format, Framing::Delimited).into()).is_clean {
         return true;
     }
     input.window.peek(HEAD);

@@ -95,10 +95,15 @@ impl<R: Read> TextInput<R> {
 
     /// Where the line that begins at `start` ends, with its line feed. `None` if the input ends at `start`.
     pub fn line_end(&mut self, start: usize) -> Result<Option<usize>, Error> {
+        self.end_at(b"\n", start)
+    }
+
+    /// As [`TextInput::line_end`], for a line that any of `terminators` ends.
+    fn end_at(&mut self, terminators: &[u8], start: usize) -> Result<Option<usize>, Error> {
         let mut searched = start;
         let end = loop {
-            if let Some(line_feed) = self.buffered()[searched..].find_byte(b'\n') {
-                break searched + line_feed + 1;
+            if let Some(terminator) = self.buffered()[searched..].find_byteset(terminators) {
+                break searched + terminator + 1;
             }
             searched = self.buffered().len();
             if !self.read_more(start)? {
@@ -119,10 +124,10 @@ impl<R: Read> TextInput<R> {
         }
     }
 
-    /// The next line that is not blank, with the blank ones as its lead.
-    pub fn read_line(&mut self) -> Result<Option<Span>, Error> {
-        let start = self.skip_blanks(0)?;
-        Ok(self.line_end(start)?.map(|end| self.take(start, end)))
+    /// The start and the end of the first line from `offset` on that is not blank. CR alone ends one too.
+    pub fn next_line(&mut self, offset: usize) -> Result<Option<(usize, usize)>, Error> {
+        let start = self.skip_blanks(offset)?;
+        Ok(self.end_at(b"\r\n", start)?.map(|end| (start, end)))
     }
 
     /// The text up to `end`, whose body begins at `lead`.

@@ -116,6 +116,19 @@ fn digits_are_read_as_tools_print_them() {
 }
 
 #[test]
+fn lines_of_digits_do_not_merge() {
+    for (text, has_blanks) in [
+        ("1801\r1802\r", false),
+        ("\n1801\r\n1802\r\n\r\n", false),
+        ("1801\r\n\r\n1802", true),
+        ("f80101\nf80102\n", false),
+    ] {
+        let mut reader = Reader::new(Input::new(text.as_bytes()).named("s.hex"), &options());
+        assert_eq!((read(&mut reader).0.len(), !notices(&mut reader).is_empty()), (2, has_blanks), "{text:?}");
+    }
+}
+
+#[test]
 fn envelopes_are_taken_off_and_put_back() {
     let object = |message: &[u8]| {
         [b"k8s\0\x0a\x09\x0a\x02v1\x12\x03Pod\x12", &[message.len() as u8][..], message, b"\x1a\0\x22\0"].concat()
