@@ -20,6 +20,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         .generate()?
         .write_to(runs.join("reuse"))?;
     Config::new().name("reach").file("proto/reach.proto").compile()?;
+    Config::new().name("common").include("proto").files(entries("proto/common")?).non_exhaustive(true).compile()?;
+    let shop = ["proto/shop/shop.proto"];
+    Config::new().name("shop").include("proto").files(shop).extern_path(".common", "crate::common").compile()?;
+    Config::new().name("refunds").file("proto/shop/refund.proto").compile()?;
 
     for case in entries("cases")?.iter().filter(|case| case.is_dir() && !case.ends_with("import-listed-twice")) {
         let name = case.file_name().ok_or("a folder has a name")?.to_string_lossy();

@@ -35,6 +35,7 @@ pub struct Config {
     extern_paths: Vec<(String, String)>,
     name: Option<String>,
     out_dir: Option<PathBuf>,
+    non_exhaustive: bool,
     #[cfg(feature = "tonic")]
     services: bool,
 }
@@ -119,6 +120,13 @@ impl Config {
         self
     }
 
+    /// Marks enums and oneofs `#[non_exhaustive]`. This is for a library that publishes its types, so that a new value in
+    /// the schema does not break the `match`es of its users.
+    pub fn non_exhaustive(&mut self, mark: bool) -> &mut Self {
+        self.non_exhaustive = mark;
+        self
+    }
+
     /// Names this run, so that one build script can make several. `wiretree::include_protos!("name")` includes it.
     pub fn name(&mut self, name: impl Into<String>) -> &mut Self {
         self.name = Some(name.into());
@@ -165,7 +173,7 @@ impl Config {
         let has_sets = !(self.descriptor_sets.is_empty() && self.descriptors.is_empty());
         let Loaded { pool, roots, warnings, files_read } = if has_sets { self.load_sets()? } else { self.load_text()? };
         let selection = Selection::new(&pool, &roots, externs);
-        let generator = Generator::new(&pool, &selection);
+        let generator = Generator::new(&pool, &selection).non_exhaustive(self.non_exhaustive);
         #[cfg(feature = "tonic")]
         let generator = generator.services(self.services);
         let files = generator.run();

@@ -66,8 +66,9 @@ pub use reflect::{Reflect, ReflectError};
 #[cfg(any(feature = "json", feature = "text"))]
 pub use textual::TextError;
 pub use typed::{
-    AsKey, Builder, Contiguous, Element, Extension, ExtensionType, IntoBytes, IntoElement, IntoExtension, List,
-    ListIter, ListMut, Map, MapIter, MapMut, Message, ParseEnumError, Repeated,
+    Addressable, AsKey, Builder, Contiguous, EditOutcome, Element, EnumMut, Extension, ExtensionType, IntoBytes,
+    IntoElement, IntoExtension, List, ListIter, ListMut, Listed, Map, MapEntry, MapIter, MapMut, Message,
+    ParseEnumError, Repeated,
 };
 pub use unknown::UnknownFields;
 pub use writer::{Writer, copy_of};
@@ -84,7 +85,7 @@ pub mod prelude {
 pub mod __private {
     #[cfg(feature = "serde")]
     pub use {
-        crate::json::serde::{deserialize, serialize},
+        crate::json::serde::{deserialize, deserialize_enum, serialize, serialize_enum},
         serde_core as serde,
     };
 
@@ -93,12 +94,12 @@ pub mod __private {
     pub use crate::{
         __enumeration as enumeration, __message as message, __require_version as require_version,
         engine::{
-            ExtensionSpec, FieldSpec, GeneratedExtension, GeneratedMessage, Handle, Label, Link, MessageSpec, Run,
-            Shape, Style, Table, Type, ValueCell, View, Wrapper,
+            ExtensionSpec, FieldSpec, GeneratedExtension, GeneratedMessage, Handle, Label, Link, MessageSpec, Place,
+            Run, Shape, Style, Table, Type, ValueCell, View, Wrapper,
         },
         include::is_version,
         schema_sources::SCHEMA_SOURCES,
         typed::{Site, support::*},
-        writer::{Fields, Fixed, Framing, Zigzag},
+        writer::{Fields, Fixed, Framing, WrapsFields, Zigzag},
     };
 }

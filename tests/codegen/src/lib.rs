@@ -20,6 +20,20 @@ pub mod borrower {
     wiretree::include_protos!("reuse");
 }
 
+// A web service, a library of error types that it uses, and a type that neither knows of.
+mod service {
+    pub(crate) mod library {
+        wiretree::include_protos!("common");
+    }
+    pub(crate) mod own {
+        wiretree::include_protos!("shop");
+    }
+    pub(crate) mod unrelated {
+        wiretree::include_protos!("refunds");
+    }
+}
+pub use service::{library::common, own::shop, unrelated::refunds};
+
 /// The schemas in `cases/`.
 pub mod cases {
     macro_rules! cases {

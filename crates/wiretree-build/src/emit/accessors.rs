@@ -8,7 +8,8 @@ use super::code::Code;
 use super::comments::documentation;
 use super::element::{self, Element};
 use super::module::Module;
-use crate::names::{Item, Scope, camel, shouty, snake};
+use super::oneof::Oneof;
+use crate::names::{Item, Scope, shouty, snake};
 
 /// No accessor may have these names. Adding one would rename a getter in somebody's schema, so the list never grows.
 const RESERVED: &[&str] = &[
@@ -50,24 +51,21 @@ impl Accessors {
         for (getter, oneof) in &oneofs {
             writer.oneof(oneof, getter, &getters);
         }
-        // Last, so that no other accessor loses its name to one of these.
+        // Last, and in this order, so that an accessor never loses its name to one of a kind that came later.
         for field in fields.iter().filter(|field| !field.is_list()) {
             FieldWriter::new(&mut writer, field).buffer_editor();
+        }
+        oneofs.iter().for_each(|(_, oneof)| writer.oneof_editors(oneof));
+        for field in &fields {
+            let mut field = FieldWriter::new(&mut writer, field);
+            field.map_extender();
+            field.shared_reader();
         }
         writer.accessors
     }
 }
 
-/// The members of a oneof by number, each with its variant.
-pub(super) fn members(oneof: &OneofDescriptor) -> Vec<(FieldDescriptor, String)> {
-    let mut fields: Vec<_> = oneof.fields().collect();
-    fields.sort_by_key(FieldDescriptor::number);
-    let mut scope = Scope::default();
-    let variants: Vec<_> = fields.iter().map(|field| scope.claim(camel(field.name()))).collect();
-    fields.into_iter().zip(variants).collect()
-}
-
-fn index_of(module: Module, field: &FieldDescriptor) -> usize {
+pub(super) fn index_of(module: Module, field: &FieldDescriptor) -> usize {
     module.generator.layout.field_index(field).expect("a generated message's table has all its fields")
 }
 
@@ -95,25 +93,14 @@ impl Writer<'_> {
     }
 
     fn oneof(&mut self, oneof: &OneofDescriptor, getter: &str, getters: &HashMap<u32, String>) {
-        let (module, name, index) = (self.module, oneof.name(), oneof.index());
-        let members = members(oneof);
-        let full_name = oneof.full_name();
-        let names = &module.generator.names;
-        let nested = names.get(Item::Nested, oneof.containing_type().full_name());
-        let path = format!("{nested}::{}", names.get(Item::Oneof, full_name));
-        let borrows = members.iter().any(|(field, _)| Element::of(module, field).is_borrowed);
-        let result = module.option_of(&format!("{path}{}", if borrows { "<'_>" } else { "" }));
+        let (name, index) = (oneof.name(), oneof.index());
+        let enums = Oneof { module: self.module, descriptor: oneof };
+        let lifetime = if enums.borrows() { "<'_>" } else { "" };
+        let result = self.module.option_of(&format!("{}{lifetime}", enums.path(Item::Oneof)));
 
         let doc = documentation(oneof.source_location(), &format!("The member of the oneof `{name}` that is set."));
         method(&mut self.accessors.readers, &doc, false, &format!("{getter}(&self) -> {result}"), |code| {
-            code.block(format!("match self.0.oneof_case({index})?"), |code| {
-                let some = module.prelude("::core::option::Option::Some");
-                for (field, variant) in &members {
-                    let (index, getter) = (index_of(module, field), &getters[&field.number()]);
-                    code.line(format!("{index} => {some}({path}::{variant}(self.{getter}())),"));
-                }
-                code.line(format!("_ => {},", module.prelude("::core::option::Option::None")));
-            });
+            enums.find_member(code, Item::Oneof, |field| format!("self.{}()", getters[&field.number()]));
         });
 
         let signature = format!("{}(&mut self) -> &mut Self", self.scope.claim(format!("clear_{}", snake(name))));
@@ -121,6 +108,30 @@ impl Writer<'_> {
         method(&mut self.accessors.writers, &doc, false, &signature, |code| {
             code.line(format!("self.0.clear_oneof({index});"));
             code.line("self");
+        });
+    }
+
+    fn oneof_editors(&mut self, oneof: &OneofDescriptor) {
+        let (module, name) = (self.module, oneof.name());
+        let enums = Oneof { module, descriptor: oneof };
+
+        let setter = self.scope.claim(format!("set_{}", snake(name)));
+        let (into, lifetime) = (module.prelude("::core::convert::Into"), if enums.borrows() { "<'a>" } else { "" });
+        let member = module.option_of(&format!("{}{lifetime}", enums.path(Item::Oneof)));
+        let signature = format!("{setter}{lifetime}(&mut self, member: impl {into}<{member}>) -> &mut Self");
+        let doc = documentation(oneof.source_location(), &format!("Sets a member of `{name}`. `None` clears it."));
+        method(&mut self.accessors.writers, &doc, false, &signature, |code| {
+            enums.store_member(code);
+            code.line("self");
+        });
+
+        let editor = self.scope.claim(format!("{}_mut", snake(name)));
+        let result = module.option_of(&format!("{}<'_>", enums.path(Item::OneofMut)));
+        let doc = format!("Edits in place the member of `{name}` that is set.");
+        method(&mut self.accessors.writers, &doc, false, &format!("{editor}(&mut self) -> {result}"), |code| {
+            enums.find_member(code, Item::OneofMut, |field| {
+                format!("self.0.member_mut::<{}>({})", Element::of(module, field).name, index_of(module, field))
+            });
         });
     }
 }
@@ -170,7 +181,12 @@ impl<'a, 'b> FieldWriter<'a, 'b> {
             let result = module.option_of(&element.item());
             self.reader("$_opt", "The field `$`, if it is set.", &result, &format!("get::<{name}>({index})"));
         }
-        self.setter("set_$", "Sets `$`.", &format!("value: {argument}"), &format!("set::<{name}>({index}, value)"));
+        self.main_setter(
+            "set_$",
+            "Sets `$`.",
+            &format!("value: {argument}"),
+            &format!("set::<{name}>({index}, value)"),
+        );
         if let Some(message) = field.message_type() {
             let doc = "Edits `$` in place, setting it if it is unset.";
             self.editor(doc, &module.builder_path(&message), &format!("message_mut({index})"));
@@ -204,7 +220,7 @@ impl<'a, 'b> FieldWriter<'a, 'b> {
             self.getter(getter, "", &format!("&[{name}]"), &format!("slice({index})"));
         }
         let call = format!("push::<{name}>({index}, value)");
-        self.setter("add_$", "Appends to `$`.", &format!("value: {argument}"), &call);
+        self.main_setter("add_$", "Appends to `$`.", &format!("value: {argument}"), &call);
         let parameter =
             format!("values: impl {}<Item = {argument}>", self.module.prelude("::core::iter::IntoIterator"));
         let call = format!("extend::<{name}>({index}, values)");
@@ -224,15 +240,34 @@ impl<'a, 'b> FieldWriter<'a, 'b> {
         self.getter(getter, "", &format!("::wiretree::Map<'_, {types}>"), &format!("map({index})"));
         let parameters = format!("key: {}, value: {}", key.argument, value.argument);
         let call = format!("map_mut::<{types}>({index}).insert(key, value)");
-        self.setter("put_$", "Sets the value for a key of `$`.", &parameters, &call);
+        self.main_setter("put_$", "Sets the value for a key of `$`.", &parameters, &call);
         self.editor("Edits the map `$`.", &format!("::wiretree::MapMut<{types}>"), &format!("map_mut({index})"));
+    }
+
+    fn map_extender(&mut self) {
+        let Some((key, value)) = self.field.map_key().zip(self.field.map_value()) else { return };
+        let (key, value) = (Element::of(self.module, &key), Element::of(self.module, &value));
+        let iterator = self.module.prelude("::core::iter::IntoIterator");
+        let parameter = format!("entries: impl {iterator}<Item = ({}, {})>", key.argument, value.argument);
+        let call = format!("map_mut::<{}, {}>({}).extend(entries)", key.name, value.name, self.index);
+        self.setter("put_all_$", "Sets the value for each key of `$`.", &parameter, &call);
+    }
+
+    /// Gives singular bytes as `Bytes`. Strings and lists, which are many, have `Message::share` for that.
+    fn shared_reader(&mut self) {
+        if self.field.kind() == Kind::Bytes && !self.field.is_list() {
+            let default = element::byte_string(self.field.default_bytes());
+            let call = format!("share(self.0.get_or::<[u8]>({}, {default}))", self.index);
+            let doc = "The field `$` without a copy. It keeps the input that it was parsed from alive.";
+            self.reader("$_bytes", doc, "::wiretree::Bytes", &call);
+        }
     }
 
     fn may_be_invalid_text(&self) -> bool {
         self.field.kind() == Kind::String && !self.field.verifies_utf8()
     }
 
-    /// The plain getter, which alone carries the schema's comments.
+    /// The plain getter, which carries the schema's comments.
     fn getter(&mut self, name: &str, note: &str, result: &str, call: &str) {
         let doc = documentation(self.field.source_location(), &format!("The field `{}`{note}.", self.field.name()));
         self.read(name, &doc, result, call);
@@ -248,11 +283,21 @@ impl<'a, 'b> FieldWriter<'a, 'b> {
         method(code, doc, self.field.options().deprecated(), &signature, |code| code.line(format!("self.0.{call}")));
     }
 
+    /// The setter that takes one value, which also carries the schema's comments.
+    fn main_setter(&mut self, name: &str, doc: &str, parameters: &str, call: &str) {
+        let (name, doc) = self.expand(name, doc);
+        self.set(&name, &documentation(self.field.source_location(), &doc), parameters, call);
+    }
+
     fn setter(&mut self, name: &str, doc: &str, parameters: &str, call: &str) {
         let (name, doc) = self.expand(name, doc);
+        self.set(&name, &doc, parameters, call);
+    }
+
+    fn set(&mut self, name: &str, doc: &str, parameters: &str, call: &str) {
         let comma = if parameters.is_empty() { "" } else { ", " };
         let signature = format!("{name}(&mut self{comma}{parameters}) -> &mut Self");
-        method(&mut self.writer.accessors.writers, &doc, self.field.options().deprecated(), &signature, |code| {
+        method(&mut self.writer.accessors.writers, doc, self.field.options().deprecated(), &signature, |code| {
             code.line(format!("self.0.{call};"));
             code.line("self");
         });

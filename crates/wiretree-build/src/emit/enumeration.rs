@@ -21,6 +21,7 @@ pub(super) fn write(code: &mut Code, module: Module, enumeration: &EnumDescripto
     code.block("::wiretree::__private::enumeration!", |code| {
         let ours = format!("The {openness} enum `{full_name}`.{}", deprecation(enumeration.options().deprecated()));
         code.doc(&documentation(enumeration.source_location(), &ours));
+        exhaustiveness(code, module);
         code.block(format!("{openness} {name}"), |code| {
             for value in &values {
                 let (name, number) = (value.name(), value.number());
@@ -38,4 +39,11 @@ pub(super) fn write(code: &mut Code, module: Module, enumeration: &EnumDescripto
             }
         });
     });
+}
+
+/// The attribute, if any, that goes before an enum or a oneof.
+pub(super) fn exhaustiveness(code: &mut Code, module: Module) {
+    if module.generator.non_exhaustive {
+        code.line("#[non_exhaustive]");
+    }
 }

@@ -1,11 +1,10 @@
 //! A message, its builder and writer, and the module for what it declares.
 
-use wiretree::reflect::{FieldDescriptor, MessageDescriptor, OneofDescriptor};
+use wiretree::reflect::{FieldDescriptor, MessageDescriptor};
 
-use super::accessors::{self, Accessors};
+use super::accessors::Accessors;
 use super::code::Code;
 use super::comments::{deprecation, documentation};
-use super::element::Element;
 use super::module::Module;
 use super::schema::Static;
 use crate::names::{self, Item};
@@ -18,7 +17,7 @@ pub(super) fn write(code: &mut Code, module: Module, message: &MessageDescriptor
     let writer = generator.names.get(Item::Writer, full_name);
     let required = message.fields().filter(FieldDescriptor::is_required).count();
     let index = generator.layout.message_index(message).expect("a generated message has a table");
-    let build = if generator.checked.contains(full_name) { "checked" } else { "plain" };
+    let build = if generator.checked.contains(full_name) { "Checked" } else { "Plain" };
 
     code.gap();
     code.block("::wiretree::__private::message!", |code| {
@@ -30,9 +29,10 @@ pub(super) fn write(code: &mut Code, module: Module, message: &MessageDescriptor
         code.doc(&format!(
             "Encodes a [`{name}`] without building it. [`write`](::wiretree::Message::write) lends one."
         ));
-        code.line(format!("{writer},"));
+        code.line(format!("{writer}, {full_name:?},"));
         let [run, generated] = [Static::Run, Static::Message(index)].map(|name| module.static_path(name));
-        code.line(format!("{run}, {generated}, {build}, {required} required"));
+        let required = if required == 0 { String::new() } else { format!(", {required} required") };
+        code.line(format!("{run}, {generated}, {build}{required}"));
     });
 
     let Accessors { readers, writers } = Accessors::new(module, message);
@@ -49,27 +49,9 @@ pub(super) fn write(code: &mut Code, module: Module, message: &MessageDescriptor
         code.doc(&format!("What `{full_name}` declares."));
         code.block(format!("pub mod {}", generator.names.get(Item::Nested, full_name)), |code| {
             let inner = Module { generator, name: full_name };
-            message.oneofs().for_each(|oneof| write_oneof(code, inner, &oneof));
+            message.oneofs().for_each(|oneof| super::oneof::write(code, inner, &oneof));
             let (messages, enums) = (message.nested_messages(), message.nested_enums());
             inner.write_items(code, &message.file(), messages, enums, message.nested_extensions());
         });
     }
-}
-
-fn write_oneof(code: &mut Code, module: Module, oneof: &OneofDescriptor) {
-    let members = accessors::members(oneof);
-    let elements: Vec<_> = members.iter().map(|(field, _)| Element::of(module, field)).collect();
-    let lifetime = if elements.iter().any(|element| element.is_borrowed) { "<'a>" } else { "" };
-    let name = module.generator.names.get(Item::Oneof, oneof.full_name());
-
-    code.gap();
-    code.doc(&documentation(oneof.source_location(), &format!("A member of the oneof `{}`.", oneof.full_name())));
-    code.line("#[derive(Clone, Copy, Debug, PartialEq)]");
-    code.line("#[non_exhaustive]");
-    code.block(format!("pub enum {name}{lifetime}"), |code| {
-        for ((field, variant), element) in members.iter().zip(&elements) {
-            code.doc(&documentation(field.source_location(), &format!("The field `{}`.", field.name())));
-            code.line(format!("{variant}({}{}),", if element.is_borrowed { "&'a " } else { "" }, element.name));
-        }
-    });
 }

@@ -8,6 +8,7 @@ mod enumeration;
 mod extension;
 mod message;
 mod module;
+mod oneof;
 mod package;
 mod schema;
 #[cfg(feature = "tonic")]
@@ -31,6 +32,7 @@ pub(crate) struct Generator<'a> {
     variants: HashMap<String, HashMap<i32, String>>,
     /// The full names of the messages whose `build` can fail.
     checked: HashSet<String>,
+    non_exhaustive: bool,
     #[cfg(feature = "tonic")]
     services: bool,
 }
@@ -43,6 +45,7 @@ impl<'a> Generator<'a> {
             layout: Layout::new(pool, |file, full_name| selection.generates(file, full_name)),
             variants: pool.enums().map(|item| (item.full_name().to_owned(), names::variants(&item))).collect(),
             checked: checked_messages(pool),
+            non_exhaustive: false,
             #[cfg(feature = "tonic")]
             services: false,
         }
@@ -51,6 +54,10 @@ impl<'a> Generator<'a> {
     #[cfg(feature = "tonic")]
     pub fn services(self, services: bool) -> Self {
         Self { services, ..self }
+    }
+
+    pub fn non_exhaustive(self, non_exhaustive: bool) -> Self {
+        Self { non_exhaustive, ..self }
     }
 
     /// The text of each file, by name.

@@ -25,6 +25,8 @@ pub(crate) enum Item {
     /// The module for what a message declares.
     Nested,
     Writer,
+    /// The mutable view of a oneof.
+    OneofMut,
 }
 
 impl Item {
@@ -35,6 +37,7 @@ impl Item {
             Self::Extension => shouty(name),
             Self::Builder => camel(name) + "Builder",
             Self::Writer => camel(name) + "Writer",
+            Self::OneofMut => camel(name) + "Mut",
         }
     }
 }
@@ -65,6 +68,7 @@ impl Names {
             }
             for oneof in message.oneofs() {
                 add(Item::Oneof, oneof.full_name());
+                add(Item::OneofMut, oneof.full_name());
             }
         }
         for enumeration in pool.enums() {

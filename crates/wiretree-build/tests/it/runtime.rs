@@ -22,7 +22,11 @@ fn generate(schemas: &Path) -> Result<BTreeMap<String, String>, Box<dyn Error>> 
     // The compiler reads its rules from options of descriptor.proto that have source retention.
     let compiler = Compiler::new().include(schemas).include_source_info(true).retain_options(true);
     let compiled = compiler.compile(files_under(schemas)?)?;
-    let output = Config::new().descriptors(compiled.descriptor_set()).files(compiled.inputs()).generate()?;
+    let output = Config::new()
+        .descriptors(compiled.descriptor_set())
+        .files(compiled.inputs())
+        .non_exhaustive(true)
+        .generate()?;
     // With the version check in it, a runtime with a new version could not be built to regenerate itself.
     let check = format!("::wiretree::__private::require_version!({:?});\n\n", env!("CARGO_PKG_VERSION"));
     Ok(output.files().map(|(name, text)| (name.to_owned(), text.replace(&check, ""))).collect())

@@ -86,8 +86,8 @@ fn generate_writes_a_module() {
             /// The builder of [`Order`], which also reads as one.
             OrderBuilder,
             /// Encodes a [`Order`] without building it. [`write`](::wiretree::Message::write) lends one.
-            OrderWriter,
-            super::__schema::RUN, super::__schema::M1, plain, 0 required
+            OrderWriter, "shop.Order",
+            super::__schema::RUN, super::__schema::M1, Plain
         }
 
         impl Order {

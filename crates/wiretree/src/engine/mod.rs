@@ -26,6 +26,7 @@
 //! | forecast | A thread's guess at the size of an index |
 //! | draft | A message that is being built or edited: a record on the heap. Its *base* is the one it was opened over |
 //! | cell | A value that a draft owns, in one word: a number, a *blob* (string or bytes), a handle, a list or a map |
+//! | place | Where a draft keeps one value that it lends out: in a slot, a list or a map |
 //! | block | The memory of a draft or a cell. A thread keeps those that it frees, for its next ones |
 //! | rivals | A field and the other members of its oneof |
 //! | stored | Said of a field that has a word. It is *set* unless that is an empty list, or a zero without presence |
@@ -61,10 +62,10 @@ mod view;
 
 pub(crate) use compare::comparable_unknown;
 pub(crate) use draft::Merge;
-pub use draft::{Blob, ListCell, MapCell, Repaired, ValueCell};
+pub use draft::{Blob, ListCell, MapCell, Place, Repaired, ValueCell};
 pub(crate) use handle::{
-    Body, SLOTS, cast_slice, cast_slice_mut, handle_mut, handle_of, present, try_unwrap, wrap, wrap_mut, wrap_ref,
-    wrap_slice, wrap_slice_mut,
+    Body, SLOTS, as_bool_mut, cast_slice, cast_slice_mut, handle_mut, handle_of, low_half, present, try_unwrap, wrap,
+    wrap_mut, wrap_ref, wrap_slice, wrap_slice_mut,
 };
 pub use handle::{Handle, Wrapper};
 pub use index::ParseOptions;

@@ -174,6 +174,15 @@ impl<'a> Entries<'a> {
         }
     }
 
+    /// Like [`Self::get`] for a number, where it lies.
+    pub(crate) fn get_bits(self, key: View<'_>) -> Option<&'a u64> {
+        match self {
+            Self::Empty => None,
+            Self::Draft(map) => map.get_bits(key),
+            Self::Parsed(entries) => entries.find_bits(key),
+        }
+    }
+
     #[inline]
     pub(crate) fn iter(self) -> EntriesIter<'a> {
         match self {

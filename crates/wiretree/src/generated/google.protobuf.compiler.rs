@@ -8,8 +8,8 @@
     /// The builder of [`Version`], which also reads as one.
     VersionBuilder,
     /// Encodes a [`Version`] without building it. [`write`](::wiretree::Message::write) lends one.
-    VersionWriter,
-    super::super::super::__schema::RUN, super::super::super::__schema::M45, plain, 0 required
+    VersionWriter, "google.protobuf.compiler.Version",
+    super::super::super::__schema::RUN, super::super::super::__schema::M45, Plain
 }
 
 impl Version {
@@ -146,6 +146,8 @@ impl VersionBuilder {
         self
     }
 
+    /// Such as "rc1"; empty in a release.
+    ///
     /// Sets `suffix`.
     #[inline]
     pub fn set_suffix(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -219,8 +221,8 @@ impl VersionWriter<'_> {
     /// The builder of [`CodeGeneratorRequest`], which also reads as one.
     CodeGeneratorRequestBuilder,
     /// Encodes a [`CodeGeneratorRequest`] without building it. [`write`](::wiretree::Message::write) lends one.
-    CodeGeneratorRequestWriter,
-    super::super::super::__schema::RUN, super::super::super::__schema::M46, checked, 0 required
+    CodeGeneratorRequestWriter, "google.protobuf.compiler.CodeGeneratorRequest",
+    super::super::super::__schema::RUN, super::super::super::__schema::M46, Checked
 }
 
 impl CodeGeneratorRequest {
@@ -311,6 +313,8 @@ impl CodeGeneratorRequest {
 }
 
 impl CodeGeneratorRequestBuilder {
+    /// The files that the user named.
+    ///
     /// Appends to `file_to_generate`.
     #[inline]
     pub fn add_file_to_generate(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -345,6 +349,8 @@ impl CodeGeneratorRequestBuilder {
         self
     }
 
+    /// The user's options for the plugin.
+    ///
     /// Sets `parameter`.
     #[inline]
     pub fn set_parameter(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -386,6 +392,8 @@ impl CodeGeneratorRequestBuilder {
         self
     }
 
+    /// Those files and all they import, imports first.
+    ///
     /// Appends to `proto_file`.
     #[inline]
     pub fn add_proto_file(&mut self, value: impl AsRef<super::FileDescriptorProto>) -> &mut Self {
@@ -413,6 +421,8 @@ impl CodeGeneratorRequestBuilder {
         self
     }
 
+    /// The named files again, with the options that only the source retains.
+    ///
     /// Appends to `source_file_descriptors`.
     #[inline]
     pub fn add_source_file_descriptors(&mut self, value: impl AsRef<super::FileDescriptorProto>) -> &mut Self {
@@ -513,8 +523,8 @@ impl CodeGeneratorRequestWriter<'_> {
     /// The builder of [`CodeGeneratorResponse`], which also reads as one.
     CodeGeneratorResponseBuilder,
     /// Encodes a [`CodeGeneratorResponse`] without building it. [`write`](::wiretree::Message::write) lends one.
-    CodeGeneratorResponseWriter,
-    super::super::super::__schema::RUN, super::super::super::__schema::M47, plain, 0 required
+    CodeGeneratorResponseWriter, "google.protobuf.compiler.CodeGeneratorResponse",
+    super::super::super::__schema::RUN, super::super::super::__schema::M47, Plain
 }
 
 impl CodeGeneratorResponse {
@@ -621,6 +631,8 @@ impl CodeGeneratorResponse {
 }
 
 impl CodeGeneratorResponseBuilder {
+    /// Why the schemas were refused. The plugin still exits with success.
+    ///
     /// Sets `error`.
     #[inline]
     pub fn set_error(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -642,6 +654,8 @@ impl CodeGeneratorResponseBuilder {
         self
     }
 
+    /// The bits of `Feature`.
+    ///
     /// Sets `supported_features`.
     #[inline]
     pub fn set_supported_features(&mut self, value: u64) -> &mut Self {
@@ -656,6 +670,8 @@ impl CodeGeneratorResponseBuilder {
         self
     }
 
+    /// With `maximum_edition`, the numbers of the editions that the plugin accepts.
+    ///
     /// Sets `minimum_edition`.
     #[inline]
     pub fn set_minimum_edition(&mut self, value: i32) -> &mut Self {
@@ -772,8 +788,8 @@ pub mod code_generator_response {
         /// The builder of [`File`], which also reads as one.
         FileBuilder,
         /// Encodes a [`File`] without building it. [`write`](::wiretree::Message::write) lends one.
-        FileWriter,
-        super::super::super::super::__schema::RUN, super::super::super::super::__schema::M48, plain, 0 required
+        FileWriter, "google.protobuf.compiler.CodeGeneratorResponse.File",
+        super::super::super::super::__schema::RUN, super::super::super::super::__schema::M48, Plain
     }
 
     impl File {
@@ -882,6 +898,8 @@ pub mod code_generator_response {
     }
 
     impl FileBuilder {
+        /// Relative to the output folder. Unset continues the previous file.
+        ///
         /// Sets `name`.
         #[inline]
         pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -903,6 +921,8 @@ pub mod code_generator_response {
             self
         }
 
+        /// A marker in an earlier plugin's file, above which `content` goes.
+        ///
         /// Sets `insertion_point`.
         #[inline]
         pub fn set_insertion_point(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -1039,6 +1059,7 @@ pub mod code_generator_response {
         /// Parts of the language that a plugin must claim before it is given them.
         ///
         /// The closed enum `google.protobuf.compiler.CodeGeneratorResponse.Feature`.
+        #[non_exhaustive]
         closed Feature {
             /// `FEATURE_NONE = 0`.
             None = 0 => "FEATURE_NONE",

@@ -8,8 +8,8 @@
     /// The builder of [`Any`], which also reads as one.
     AnyBuilder,
     /// Encodes a [`Any`] without building it. [`write`](::wiretree::Message::write) lends one.
-    AnyWriter,
-    super::super::__schema::RUN, super::super::__schema::M0, plain, 0 required
+    AnyWriter, "google.protobuf.Any",
+    super::super::__schema::RUN, super::super::__schema::M0, Plain
 }
 
 impl Any {
@@ -33,9 +33,17 @@ impl Any {
     pub fn value(&self) -> &[u8] {
         self.0.get_or::<[u8]>(1, b"")
     }
+
+    /// The field `value` without a copy. It keeps the input that it was parsed from alive.
+    #[inline]
+    pub fn value_bytes(&self) -> ::wiretree::Bytes {
+        self.0.share(self.0.get_or::<[u8]>(1, b""))
+    }
 }
 
 impl AnyBuilder {
+    /// Ends in a slash and the full name of the type.
+    ///
     /// Sets `type_url`.
     #[inline]
     pub fn set_type_url(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -50,6 +58,8 @@ impl AnyBuilder {
         self
     }
 
+    /// The message in the binary format.
+    ///
     /// Sets `value`.
     #[inline]
     pub fn set_value(&mut self, value: impl ::wiretree::IntoBytes) -> &mut Self {
@@ -101,8 +111,8 @@ impl AnyWriter<'_> {
     /// The builder of [`Api`], which also reads as one.
     ApiBuilder,
     /// Encodes a [`Api`] without building it. [`write`](::wiretree::Message::write) lends one.
-    ApiWriter,
-    super::super::__schema::RUN, super::super::__schema::M7, plain, 0 required
+    ApiWriter, "google.protobuf.Api",
+    super::super::__schema::RUN, super::super::__schema::M7, Plain
 }
 
 impl Api {
@@ -255,6 +265,8 @@ impl ApiBuilder {
         self
     }
 
+    /// A major number, or major and minor joined by a dot.
+    ///
     /// Sets `version`.
     #[inline]
     pub fn set_version(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -429,8 +441,8 @@ impl ApiWriter<'_> {
     /// The builder of [`Method`], which also reads as one.
     MethodBuilder,
     /// Encodes a [`Method`] without building it. [`write`](::wiretree::Message::write) lends one.
-    MethodWriter,
-    super::super::__schema::RUN, super::super::__schema::M8, plain, 0 required
+    MethodWriter, "google.protobuf.Method",
+    super::super::__schema::RUN, super::super::__schema::M8, Plain
 }
 
 impl Method {
@@ -726,8 +738,8 @@ impl MethodWriter<'_> {
     /// The builder of [`Mixin`], which also reads as one.
     MixinBuilder,
     /// Encodes a [`Mixin`] without building it. [`write`](::wiretree::Message::write) lends one.
-    MixinWriter,
-    super::super::__schema::RUN, super::super::__schema::M9, plain, 0 required
+    MixinWriter, "google.protobuf.Mixin",
+    super::super::__schema::RUN, super::super::__schema::M9, Plain
 }
 
 impl Mixin {
@@ -766,6 +778,8 @@ impl MixinBuilder {
         self
     }
 
+    /// A prefix for the HTTP paths of those methods.
+    ///
     /// Sets `root`.
     #[inline]
     pub fn set_root(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -817,8 +831,8 @@ impl MixinWriter<'_> {
     /// The builder of [`FileDescriptorSet`], which also reads as one.
     FileDescriptorSetBuilder,
     /// Encodes a [`FileDescriptorSet`] without building it. [`write`](::wiretree::Message::write) lends one.
-    FileDescriptorSetWriter,
-    super::super::__schema::RUN, super::super::__schema::M10, checked, 0 required
+    FileDescriptorSetWriter, "google.protobuf.FileDescriptorSet",
+    super::super::__schema::RUN, super::super::__schema::M10, Checked
 }
 
 impl FileDescriptorSet {
@@ -878,8 +892,8 @@ impl FileDescriptorSetWriter<'_> {
     /// The builder of [`FileDescriptorProto`], which also reads as one.
     FileDescriptorProtoBuilder,
     /// Encodes a [`FileDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
-    FileDescriptorProtoWriter,
-    super::super::__schema::RUN, super::super::__schema::M11, checked, 0 required
+    FileDescriptorProtoWriter, "google.protobuf.FileDescriptorProto",
+    super::super::__schema::RUN, super::super::__schema::M11, Checked
 }
 
 impl FileDescriptorProto {
@@ -1116,6 +1130,8 @@ impl FileDescriptorProto {
 }
 
 impl FileDescriptorProtoBuilder {
+    /// The path by which other files import this one.
+    ///
     /// Sets `name`.
     #[inline]
     pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -1158,6 +1174,8 @@ impl FileDescriptorProtoBuilder {
         self
     }
 
+    /// The paths of the imported files.
+    ///
     /// Appends to `dependency`.
     #[inline]
     pub fn add_dependency(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -1320,6 +1338,8 @@ impl FileDescriptorProtoBuilder {
         self
     }
 
+    /// Positions and comments, when the compiler was asked to keep them.
+    ///
     /// Sets `source_code_info`.
     #[inline]
     pub fn set_source_code_info(&mut self, value: impl AsRef<SourceCodeInfo>) -> &mut Self {
@@ -1340,6 +1360,8 @@ impl FileDescriptorProtoBuilder {
         self
     }
 
+    /// Which entries of `dependency` are `import public`.
+    ///
     /// Appends to `public_dependency`.
     #[inline]
     pub fn add_public_dependency(&mut self, value: i32) -> &mut Self {
@@ -1367,6 +1389,8 @@ impl FileDescriptorProtoBuilder {
         self
     }
 
+    /// Which entries of `dependency` are `import weak`.
+    ///
     /// Appends to `weak_dependency`.
     #[inline]
     pub fn add_weak_dependency(&mut self, value: i32) -> &mut Self {
@@ -1394,6 +1418,8 @@ impl FileDescriptorProtoBuilder {
         self
     }
 
+    /// "proto3" or "editions"; "proto2" or unset for proto2.
+    ///
     /// Sets `syntax`.
     #[inline]
     pub fn set_syntax(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -1415,6 +1441,8 @@ impl FileDescriptorProtoBuilder {
         self
     }
 
+    /// Set when `syntax` is "editions".
+    ///
     /// Sets `edition`.
     #[inline]
     pub fn set_edition(&mut self, value: Edition) -> &mut Self {
@@ -1429,6 +1457,8 @@ impl FileDescriptorProtoBuilder {
         self
     }
 
+    /// The paths named by `import option`.
+    ///
     /// Appends to `option_dependency`.
     #[inline]
     pub fn add_option_dependency(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -1653,8 +1683,8 @@ impl FileDescriptorProtoWriter<'_> {
     /// The builder of [`DescriptorProto`], which also reads as one.
     DescriptorProtoBuilder,
     /// Encodes a [`DescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
-    DescriptorProtoWriter,
-    super::super::__schema::RUN, super::super::__schema::M12, checked, 0 required
+    DescriptorProtoWriter, "google.protobuf.DescriptorProto",
+    super::super::__schema::RUN, super::super::__schema::M12, Checked
 }
 
 impl DescriptorProto {
@@ -1851,6 +1881,8 @@ impl DescriptorProtoBuilder {
         self
     }
 
+    /// Includes the entry types of map fields.
+    ///
     /// Appends to `nested_type`.
     #[inline]
     pub fn add_nested_type(&mut self, value: impl AsRef<DescriptorProto>) -> &mut Self {
@@ -1932,6 +1964,8 @@ impl DescriptorProtoBuilder {
         self
     }
 
+    /// Extensions declared inside this message, whichever type they extend.
+    ///
     /// Appends to `extension`.
     #[inline]
     pub fn add_extension(&mut self, value: impl AsRef<FieldDescriptorProto>) -> &mut Self {
@@ -1979,6 +2013,8 @@ impl DescriptorProtoBuilder {
         self
     }
 
+    /// Declared oneofs first, then one for each proto3 `optional` field.
+    ///
     /// Appends to `oneof_decl`.
     #[inline]
     pub fn add_oneof_decl(&mut self, value: impl AsRef<OneofDescriptorProto>) -> &mut Self {
@@ -2198,8 +2234,8 @@ pub mod descriptor_proto {
         /// The builder of [`ExtensionRange`], which also reads as one.
         ExtensionRangeBuilder,
         /// Encodes a [`ExtensionRange`] without building it. [`write`](::wiretree::Message::write) lends one.
-        ExtensionRangeWriter,
-        super::super::super::__schema::RUN, super::super::super::__schema::M33, checked, 0 required
+        ExtensionRangeWriter, "google.protobuf.DescriptorProto.ExtensionRange",
+        super::super::super::__schema::RUN, super::super::super::__schema::M33, Checked
     }
 
     impl ExtensionRange {
@@ -2346,8 +2382,8 @@ pub mod descriptor_proto {
         /// The builder of [`ReservedRange`], which also reads as one.
         ReservedRangeBuilder,
         /// Encodes a [`ReservedRange`] without building it. [`write`](::wiretree::Message::write) lends one.
-        ReservedRangeWriter,
-        super::super::super::__schema::RUN, super::super::super::__schema::M34, plain, 0 required
+        ReservedRangeWriter, "google.protobuf.DescriptorProto.ReservedRange",
+        super::super::super::__schema::RUN, super::super::super::__schema::M34, Plain
     }
 
     impl ReservedRange {
@@ -2448,8 +2484,8 @@ pub mod descriptor_proto {
     /// The builder of [`ExtensionRangeOptions`], which also reads as one.
     ExtensionRangeOptionsBuilder,
     /// Encodes a [`ExtensionRangeOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
-    ExtensionRangeOptionsWriter,
-    super::super::__schema::RUN, super::super::__schema::M13, checked, 0 required
+    ExtensionRangeOptionsWriter, "google.protobuf.ExtensionRangeOptions",
+    super::super::__schema::RUN, super::super::__schema::M13, Checked
 }
 
 impl ExtensionRangeOptions {
@@ -2641,8 +2677,8 @@ pub mod extension_range_options {
         /// The builder of [`Declaration`], which also reads as one.
         DeclarationBuilder,
         /// Encodes a [`Declaration`] without building it. [`write`](::wiretree::Message::write) lends one.
-        DeclarationWriter,
-        super::super::super::__schema::RUN, super::super::super::__schema::M35, plain, 0 required
+        DeclarationWriter, "google.protobuf.ExtensionRangeOptions.Declaration",
+        super::super::super::__schema::RUN, super::super::super::__schema::M35, Plain
     }
 
     impl Declaration {
@@ -2781,6 +2817,8 @@ pub mod extension_range_options {
             self
         }
 
+        /// Starts with a dot.
+        ///
         /// Sets `full_name`.
         #[inline]
         pub fn set_full_name(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -2802,6 +2840,8 @@ pub mod extension_range_options {
             self
         }
 
+        /// A scalar's keyword, or a full name that starts with a dot.
+        ///
         /// Sets `type`.
         #[inline]
         pub fn set_type(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -2823,6 +2863,8 @@ pub mod extension_range_options {
             self
         }
 
+        /// The extension is gone and its number stays taken.
+        ///
         /// Sets `reserved`.
         #[inline]
         pub fn set_reserved(&mut self, value: bool) -> &mut Self {
@@ -2919,6 +2961,7 @@ pub mod extension_range_options {
         /// Whether each extension in the range needs a declaration.
         ///
         /// The closed enum `google.protobuf.ExtensionRangeOptions.VerificationState`.
+        #[non_exhaustive]
         closed VerificationState {
             /// `DECLARATION = 0`.
             Declaration = 0 => "DECLARATION",
@@ -2937,8 +2980,8 @@ pub mod extension_range_options {
     /// The builder of [`FieldDescriptorProto`], which also reads as one.
     FieldDescriptorProtoBuilder,
     /// Encodes a [`FieldDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
-    FieldDescriptorProtoWriter,
-    super::super::__schema::RUN, super::super::__schema::M14, checked, 0 required
+    FieldDescriptorProtoWriter, "google.protobuf.FieldDescriptorProto",
+    super::super::__schema::RUN, super::super::__schema::M14, Checked
 }
 
 impl FieldDescriptorProto {
@@ -3228,6 +3271,8 @@ impl FieldDescriptorProtoBuilder {
         self
     }
 
+    /// On an extension, the extended message, written as `type_name` is.
+    ///
     /// Sets `extendee`.
     #[inline]
     pub fn set_extendee(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -3291,6 +3336,8 @@ impl FieldDescriptorProtoBuilder {
         self
     }
 
+    /// The message or enum type. A compiler writes its full name after a dot.
+    ///
     /// Sets `type_name`.
     #[inline]
     pub fn set_type_name(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -3312,6 +3359,8 @@ impl FieldDescriptorProtoBuilder {
         self
     }
 
+    /// As text: an enum by name, a string as it is, bytes with C escapes.
+    ///
     /// Sets `default_value`.
     #[inline]
     pub fn set_default_value(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -3353,6 +3402,8 @@ impl FieldDescriptorProtoBuilder {
         self
     }
 
+    /// The field's oneof, as a position in the message's `oneof_decl`.
+    ///
     /// Sets `oneof_index`.
     #[inline]
     pub fn set_oneof_index(&mut self, value: i32) -> &mut Self {
@@ -3367,6 +3418,8 @@ impl FieldDescriptorProtoBuilder {
         self
     }
 
+    /// The key in ProtoJSON.
+    ///
     /// Sets `json_name`.
     #[inline]
     pub fn set_json_name(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -3388,6 +3441,8 @@ impl FieldDescriptorProtoBuilder {
         self
     }
 
+    /// Marked `optional` in proto3, which makes the field the only member of a oneof.
+    ///
     /// Sets `proto3_optional`.
     #[inline]
     pub fn set_proto3_optional(&mut self, value: bool) -> &mut Self {
@@ -3553,6 +3608,7 @@ pub mod field_descriptor_proto {
         /// What a field holds and how it is encoded.
         ///
         /// The closed enum `google.protobuf.FieldDescriptorProto.Type`.
+        #[non_exhaustive]
         closed Type {
             /// `TYPE_DOUBLE = 1`.
             Double = 1 => "TYPE_DOUBLE",
@@ -3598,6 +3654,7 @@ pub mod field_descriptor_proto {
         /// How many values a field holds.
         ///
         /// The closed enum `google.protobuf.FieldDescriptorProto.Label`.
+        #[non_exhaustive]
         closed Label {
             /// `LABEL_OPTIONAL = 1`.
             Optional = 1 => "LABEL_OPTIONAL",
@@ -3618,8 +3675,8 @@ pub mod field_descriptor_proto {
     /// The builder of [`OneofDescriptorProto`], which also reads as one.
     OneofDescriptorProtoBuilder,
     /// Encodes a [`OneofDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
-    OneofDescriptorProtoWriter,
-    super::super::__schema::RUN, super::super::__schema::M15, checked, 0 required
+    OneofDescriptorProtoWriter, "google.protobuf.OneofDescriptorProto",
+    super::super::__schema::RUN, super::super::__schema::M15, Checked
 }
 
 impl OneofDescriptorProto {
@@ -3751,8 +3808,8 @@ impl OneofDescriptorProtoWriter<'_> {
     /// The builder of [`EnumDescriptorProto`], which also reads as one.
     EnumDescriptorProtoBuilder,
     /// Encodes a [`EnumDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
-    EnumDescriptorProtoWriter,
-    super::super::__schema::RUN, super::super::__schema::M16, checked, 0 required
+    EnumDescriptorProtoWriter, "google.protobuf.EnumDescriptorProto",
+    super::super::__schema::RUN, super::super::__schema::M16, Checked
 }
 
 impl EnumDescriptorProto {
@@ -4080,8 +4137,8 @@ pub mod enum_descriptor_proto {
         /// The builder of [`EnumReservedRange`], which also reads as one.
         EnumReservedRangeBuilder,
         /// Encodes a [`EnumReservedRange`] without building it. [`write`](::wiretree::Message::write) lends one.
-        EnumReservedRangeWriter,
-        super::super::super::__schema::RUN, super::super::super::__schema::M36, plain, 0 required
+        EnumReservedRangeWriter, "google.protobuf.EnumDescriptorProto.EnumReservedRange",
+        super::super::super::__schema::RUN, super::super::super::__schema::M36, Plain
     }
 
     impl EnumReservedRange {
@@ -4182,8 +4239,8 @@ pub mod enum_descriptor_proto {
     /// The builder of [`EnumValueDescriptorProto`], which also reads as one.
     EnumValueDescriptorProtoBuilder,
     /// Encodes a [`EnumValueDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
-    EnumValueDescriptorProtoWriter,
-    super::super::__schema::RUN, super::super::__schema::M17, checked, 0 required
+    EnumValueDescriptorProtoWriter, "google.protobuf.EnumValueDescriptorProto",
+    super::super::__schema::RUN, super::super::__schema::M17, Checked
 }
 
 impl EnumValueDescriptorProto {
@@ -4356,8 +4413,8 @@ impl EnumValueDescriptorProtoWriter<'_> {
     /// The builder of [`ServiceDescriptorProto`], which also reads as one.
     ServiceDescriptorProtoBuilder,
     /// Encodes a [`ServiceDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
-    ServiceDescriptorProtoWriter,
-    super::super::__schema::RUN, super::super::__schema::M18, checked, 0 required
+    ServiceDescriptorProtoWriter, "google.protobuf.ServiceDescriptorProto",
+    super::super::__schema::RUN, super::super::__schema::M18, Checked
 }
 
 impl ServiceDescriptorProto {
@@ -4531,8 +4588,8 @@ impl ServiceDescriptorProtoWriter<'_> {
     /// The builder of [`MethodDescriptorProto`], which also reads as one.
     MethodDescriptorProtoBuilder,
     /// Encodes a [`MethodDescriptorProto`] without building it. [`write`](::wiretree::Message::write) lends one.
-    MethodDescriptorProtoWriter,
-    super::super::__schema::RUN, super::super::__schema::M19, checked, 0 required
+    MethodDescriptorProtoWriter, "google.protobuf.MethodDescriptorProto",
+    super::super::__schema::RUN, super::super::__schema::M19, Checked
 }
 
 impl MethodDescriptorProto {
@@ -4700,6 +4757,8 @@ impl MethodDescriptorProtoBuilder {
         self
     }
 
+    /// Written as a field's `type_name` is, and so is `output_type`.
+    ///
     /// Sets `input_type`.
     #[inline]
     pub fn set_input_type(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -4882,8 +4941,8 @@ impl MethodDescriptorProtoWriter<'_> {
     /// The builder of [`FileOptions`], which also reads as one.
     FileOptionsBuilder,
     /// Encodes a [`FileOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
-    FileOptionsWriter,
-    super::super::__schema::RUN, super::super::__schema::M20, checked, 0 required
+    FileOptionsWriter, "google.protobuf.FileOptions",
+    super::super::__schema::RUN, super::super::__schema::M20, Checked
 }
 
 impl FileOptions {
@@ -6033,6 +6092,7 @@ pub mod file_options {
         /// What the C++ and Java generators aim for.
         ///
         /// The closed enum `google.protobuf.FileOptions.OptimizeMode`.
+        #[non_exhaustive]
         closed OptimizeMode {
             /// `SPEED = 1`.
             Speed = 1 => "SPEED",
@@ -6053,8 +6113,8 @@ pub mod file_options {
     /// The builder of [`MessageOptions`], which also reads as one.
     MessageOptionsBuilder,
     /// Encodes a [`MessageOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
-    MessageOptionsWriter,
-    super::super::__schema::RUN, super::super::__schema::M21, checked, 0 required
+    MessageOptionsWriter, "google.protobuf.MessageOptions",
+    super::super::__schema::RUN, super::super::__schema::M21, Checked
 }
 
 impl MessageOptions {
@@ -6196,6 +6256,8 @@ impl MessageOptions {
 }
 
 impl MessageOptionsBuilder {
+    /// The message has only extensions, and each is written inside a group.
+    ///
     /// Sets `message_set_wire_format`.
     #[inline]
     pub fn set_message_set_wire_format(&mut self, value: bool) -> &mut Self {
@@ -6238,6 +6300,8 @@ impl MessageOptionsBuilder {
         self
     }
 
+    /// Set by the compiler on the key and value type that it makes for a map field.
+    ///
     /// Sets `map_entry`.
     #[inline]
     pub fn set_map_entry(&mut self, value: bool) -> &mut Self {
@@ -6376,8 +6440,8 @@ impl MessageOptionsWriter<'_> {
     /// The builder of [`FieldOptions`], which also reads as one.
     FieldOptionsBuilder,
     /// Encodes a [`FieldOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
-    FieldOptionsWriter,
-    super::super::__schema::RUN, super::super::__schema::M22, checked, 0 required
+    FieldOptionsWriter, "google.protobuf.FieldOptions",
+    super::super::__schema::RUN, super::super::__schema::M22, Checked
 }
 
 impl FieldOptions {
@@ -6657,6 +6721,8 @@ impl FieldOptionsBuilder {
         self
     }
 
+    /// Whether repeated numbers share one length-delimited record. Editions use a feature instead.
+    ///
     /// Sets `packed`.
     #[inline]
     pub fn set_packed(&mut self, value: bool) -> &mut Self {
@@ -6743,6 +6809,8 @@ impl FieldOptionsBuilder {
         self
     }
 
+    /// Debug output should hide the value.
+    ///
     /// Sets `debug_redact`.
     #[inline]
     pub fn set_debug_redact(&mut self, value: bool) -> &mut Self {
@@ -6757,6 +6825,8 @@ impl FieldOptionsBuilder {
         self
     }
 
+    /// On an option's own field: whether compiled descriptors keep its value.
+    ///
     /// Sets `retention`.
     #[inline]
     pub fn set_retention(&mut self, value: field_options::OptionRetention) -> &mut Self {
@@ -6771,6 +6841,8 @@ impl FieldOptionsBuilder {
         self
     }
 
+    /// On an option's own field: what it may be set on. Empty allows everything.
+    ///
     /// Appends to `targets`.
     #[inline]
     pub fn add_targets(&mut self, value: field_options::OptionTargetType) -> &mut Self {
@@ -6798,6 +6870,8 @@ impl FieldOptionsBuilder {
         self
     }
 
+    /// On a feature's own field: its default in each edition.
+    ///
     /// Appends to `edition_defaults`.
     #[inline]
     pub fn add_edition_defaults(&mut self, value: impl AsRef<field_options::EditionDefault>) -> &mut Self {
@@ -6845,6 +6919,8 @@ impl FieldOptionsBuilder {
         self
     }
 
+    /// On an option's own field: the editions in which it may be set.
+    ///
     /// Sets `feature_support`.
     #[inline]
     pub fn set_feature_support(&mut self, value: impl AsRef<field_options::FeatureSupport>) -> &mut Self {
@@ -7011,8 +7087,8 @@ pub mod field_options {
         /// The builder of [`EditionDefault`], which also reads as one.
         EditionDefaultBuilder,
         /// Encodes a [`EditionDefault`] without building it. [`write`](::wiretree::Message::write) lends one.
-        EditionDefaultWriter,
-        super::super::super::__schema::RUN, super::super::super::__schema::M37, plain, 0 required
+        EditionDefaultWriter, "google.protobuf.FieldOptions.EditionDefault",
+        super::super::super::__schema::RUN, super::super::super::__schema::M37, Plain
     }
 
     impl EditionDefault {
@@ -7138,8 +7214,8 @@ pub mod field_options {
         /// The builder of [`FeatureSupport`], which also reads as one.
         FeatureSupportBuilder,
         /// Encodes a [`FeatureSupport`] without building it. [`write`](::wiretree::Message::write) lends one.
-        FeatureSupportWriter,
-        super::super::super::__schema::RUN, super::super::super::__schema::M38, plain, 0 required
+        FeatureSupportWriter, "google.protobuf.FieldOptions.FeatureSupport",
+        super::super::super::__schema::RUN, super::super::super::__schema::M38, Plain
     }
 
     impl FeatureSupport {
@@ -7410,6 +7486,7 @@ pub mod field_options {
         /// How C++ stores a string.
         ///
         /// The closed enum `google.protobuf.FieldOptions.CType`.
+        #[non_exhaustive]
         closed CType {
             /// `STRING = 0`.
             String = 0 => "STRING",
@@ -7425,6 +7502,7 @@ pub mod field_options {
         /// How JavaScript holds a 64-bit integer.
         ///
         /// The closed enum `google.protobuf.FieldOptions.JSType`.
+        #[non_exhaustive]
         closed JsType {
             /// `JS_NORMAL = 0`.
             JsNormal = 0 => "JS_NORMAL",
@@ -7440,6 +7518,7 @@ pub mod field_options {
         /// Whether an option outlives compilation.
         ///
         /// The closed enum `google.protobuf.FieldOptions.OptionRetention`.
+        #[non_exhaustive]
         closed OptionRetention {
             /// `RETENTION_UNKNOWN = 0`.
             RetentionUnknown = 0 => "RETENTION_UNKNOWN",
@@ -7455,6 +7534,7 @@ pub mod field_options {
         /// The kinds of declaration that take options.
         ///
         /// The closed enum `google.protobuf.FieldOptions.OptionTargetType`.
+        #[non_exhaustive]
         closed OptionTargetType {
             /// `TARGET_TYPE_UNKNOWN = 0`.
             TargetTypeUnknown = 0 => "TARGET_TYPE_UNKNOWN",
@@ -7489,8 +7569,8 @@ pub mod field_options {
     /// The builder of [`OneofOptions`], which also reads as one.
     OneofOptionsBuilder,
     /// Encodes a [`OneofOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
-    OneofOptionsWriter,
-    super::super::__schema::RUN, super::super::__schema::M23, checked, 0 required
+    OneofOptionsWriter, "google.protobuf.OneofOptions",
+    super::super::__schema::RUN, super::super::__schema::M23, Checked
 }
 
 impl OneofOptions {
@@ -7597,8 +7677,8 @@ impl OneofOptionsWriter<'_> {
     /// The builder of [`EnumOptions`], which also reads as one.
     EnumOptionsBuilder,
     /// Encodes a [`EnumOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
-    EnumOptionsWriter,
-    super::super::__schema::RUN, super::super::__schema::M24, checked, 0 required
+    EnumOptionsWriter, "google.protobuf.EnumOptions",
+    super::super::__schema::RUN, super::super::__schema::M24, Checked
 }
 
 impl EnumOptions {
@@ -7698,6 +7778,8 @@ impl EnumOptions {
 }
 
 impl EnumOptionsBuilder {
+    /// Several names may share a number.
+    ///
     /// Sets `allow_alias`.
     #[inline]
     pub fn set_allow_alias(&mut self, value: bool) -> &mut Self {
@@ -7836,8 +7918,8 @@ impl EnumOptionsWriter<'_> {
     /// The builder of [`EnumValueOptions`], which also reads as one.
     EnumValueOptionsBuilder,
     /// Encodes a [`EnumValueOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
-    EnumValueOptionsWriter,
-    super::super::__schema::RUN, super::super::__schema::M25, checked, 0 required
+    EnumValueOptionsWriter, "google.protobuf.EnumValueOptions",
+    super::super::__schema::RUN, super::super::__schema::M25, Checked
 }
 
 impl EnumValueOptions {
@@ -8073,8 +8155,8 @@ impl EnumValueOptionsWriter<'_> {
     /// The builder of [`ServiceOptions`], which also reads as one.
     ServiceOptionsBuilder,
     /// Encodes a [`ServiceOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
-    ServiceOptionsWriter,
-    super::super::__schema::RUN, super::super::__schema::M26, checked, 0 required
+    ServiceOptionsWriter, "google.protobuf.ServiceOptions",
+    super::super::__schema::RUN, super::super::__schema::M26, Checked
 }
 
 impl ServiceOptions {
@@ -8222,8 +8304,8 @@ impl ServiceOptionsWriter<'_> {
     /// The builder of [`MethodOptions`], which also reads as one.
     MethodOptionsBuilder,
     /// Encodes a [`MethodOptions`] without building it. [`write`](::wiretree::Message::write) lends one.
-    MethodOptionsWriter,
-    super::super::__schema::RUN, super::super::__schema::M27, checked, 0 required
+    MethodOptionsWriter, "google.protobuf.MethodOptions",
+    super::super::__schema::RUN, super::super::__schema::M27, Checked
 }
 
 impl MethodOptions {
@@ -8410,6 +8492,7 @@ pub mod method_options {
         /// Whether a call is safe to repeat.
         ///
         /// The closed enum `google.protobuf.MethodOptions.IdempotencyLevel`.
+        #[non_exhaustive]
         closed IdempotencyLevel {
             /// `IDEMPOTENCY_UNKNOWN = 0`.
             IdempotencyUnknown = 0 => "IDEMPOTENCY_UNKNOWN",
@@ -8430,8 +8513,8 @@ pub mod method_options {
     /// The builder of [`UninterpretedOption`], which also reads as one.
     UninterpretedOptionBuilder,
     /// Encodes a [`UninterpretedOption`] without building it. [`write`](::wiretree::Message::write) lends one.
-    UninterpretedOptionWriter,
-    super::super::__schema::RUN, super::super::__schema::M28, checked, 0 required
+    UninterpretedOptionWriter, "google.protobuf.UninterpretedOption",
+    super::super::__schema::RUN, super::super::__schema::M28, Checked
 }
 
 impl UninterpretedOption {
@@ -8577,6 +8660,12 @@ impl UninterpretedOption {
     pub fn aggregate_value_bytes(&self) -> &[u8] {
         self.0.get_or::<[u8]>(6, b"")
     }
+
+    /// The field `string_value` without a copy. It keeps the input that it was parsed from alive.
+    #[inline]
+    pub fn string_value_bytes(&self) -> ::wiretree::Bytes {
+        self.0.share(self.0.get_or::<[u8]>(5, b""))
+    }
 }
 
 impl UninterpretedOptionBuilder {
@@ -8684,6 +8773,8 @@ impl UninterpretedOptionBuilder {
         self
     }
 
+    /// The text between the braces of a message literal.
+    ///
     /// Sets `aggregate_value`.
     #[inline]
     pub fn set_aggregate_value(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -8799,8 +8890,8 @@ pub mod uninterpreted_option {
         /// The builder of [`NamePart`], which also reads as one.
         NamePartBuilder,
         /// Encodes a [`NamePart`] without building it. [`write`](::wiretree::Message::write) lends one.
-        NamePartWriter,
-        super::super::super::__schema::RUN, super::super::super::__schema::M39, checked, 2 required
+        NamePartWriter, "google.protobuf.UninterpretedOption.NamePart",
+        super::super::super::__schema::RUN, super::super::super::__schema::M39, Checked, 2 required
     }
 
     impl NamePart {
@@ -8927,8 +9018,8 @@ pub mod uninterpreted_option {
     /// The builder of [`FeatureSet`], which also reads as one.
     FeatureSetBuilder,
     /// Encodes a [`FeatureSet`] without building it. [`write`](::wiretree::Message::write) lends one.
-    FeatureSetWriter,
-    super::super::__schema::RUN, super::super::__schema::M29, checked, 0 required
+    FeatureSetWriter, "google.protobuf.FeatureSet",
+    super::super::__schema::RUN, super::super::__schema::M29, Checked
 }
 
 impl FeatureSet {
@@ -9276,8 +9367,8 @@ pub mod feature_set {
         /// The builder of [`VisibilityFeature`], which also reads as one.
         VisibilityFeatureBuilder,
         /// Encodes a [`VisibilityFeature`] without building it. [`write`](::wiretree::Message::write) lends one.
-        VisibilityFeatureWriter,
-        super::super::super::__schema::RUN, super::super::super::__schema::M40, plain, 0 required
+        VisibilityFeatureWriter, "google.protobuf.FeatureSet.VisibilityFeature",
+        super::super::super::__schema::RUN, super::super::super::__schema::M40, Plain
     }
 
     /// What `google.protobuf.FeatureSet.VisibilityFeature` declares.
@@ -9286,6 +9377,7 @@ pub mod feature_set {
             /// Which types other files may use when they are marked neither `export` nor `local`.
             ///
             /// The closed enum `google.protobuf.FeatureSet.VisibilityFeature.DefaultSymbolVisibility`.
+            #[non_exhaustive]
             closed DefaultSymbolVisibility {
                 /// `DEFAULT_SYMBOL_VISIBILITY_UNKNOWN = 0`.
                 Unknown = 0 => "DEFAULT_SYMBOL_VISIBILITY_UNKNOWN",
@@ -9306,6 +9398,7 @@ pub mod feature_set {
         /// Whether a singular field tells unset from its default.
         ///
         /// The closed enum `google.protobuf.FeatureSet.FieldPresence`.
+        #[non_exhaustive]
         closed FieldPresence {
             /// `FIELD_PRESENCE_UNKNOWN = 0`.
             Unknown = 0 => "FIELD_PRESENCE_UNKNOWN",
@@ -9323,6 +9416,7 @@ pub mod feature_set {
         /// An open enum holds any number; a closed one moves undeclared numbers to the unknown fields.
         ///
         /// The closed enum `google.protobuf.FeatureSet.EnumType`.
+        #[non_exhaustive]
         closed EnumType {
             /// `ENUM_TYPE_UNKNOWN = 0`.
             Unknown = 0 => "ENUM_TYPE_UNKNOWN",
@@ -9338,6 +9432,7 @@ pub mod feature_set {
         /// Whether repeated numbers share one record or take one each.
         ///
         /// The closed enum `google.protobuf.FeatureSet.RepeatedFieldEncoding`.
+        #[non_exhaustive]
         closed RepeatedFieldEncoding {
             /// `REPEATED_FIELD_ENCODING_UNKNOWN = 0`.
             Unknown = 0 => "REPEATED_FIELD_ENCODING_UNKNOWN",
@@ -9353,6 +9448,7 @@ pub mod feature_set {
         /// Whether parsing checks that a string is UTF-8.
         ///
         /// The closed enum `google.protobuf.FeatureSet.Utf8Validation`.
+        #[non_exhaustive]
         closed Utf8Validation {
             /// `UTF8_VALIDATION_UNKNOWN = 0`.
             Unknown = 0 => "UTF8_VALIDATION_UNKNOWN",
@@ -9368,6 +9464,7 @@ pub mod feature_set {
         /// Whether a message field follows its length or stands between group tags.
         ///
         /// The closed enum `google.protobuf.FeatureSet.MessageEncoding`.
+        #[non_exhaustive]
         closed MessageEncoding {
             /// `MESSAGE_ENCODING_UNKNOWN = 0`.
             Unknown = 0 => "MESSAGE_ENCODING_UNKNOWN",
@@ -9383,6 +9480,7 @@ pub mod feature_set {
         /// Whether clashing JSON names are an error.
         ///
         /// The closed enum `google.protobuf.FeatureSet.JsonFormat`.
+        #[non_exhaustive]
         closed JsonFormat {
             /// `JSON_FORMAT_UNKNOWN = 0`.
             Unknown = 0 => "JSON_FORMAT_UNKNOWN",
@@ -9398,6 +9496,7 @@ pub mod feature_set {
         /// Which rules for the case of names the compiler enforces.
         ///
         /// The closed enum `google.protobuf.FeatureSet.EnforceNamingStyle`.
+        #[non_exhaustive]
         closed EnforceNamingStyle {
             /// `ENFORCE_NAMING_STYLE_UNKNOWN = 0`.
             Unknown = 0 => "ENFORCE_NAMING_STYLE_UNKNOWN",
@@ -9420,8 +9519,8 @@ pub mod feature_set {
     /// The builder of [`FeatureSetDefaults`], which also reads as one.
     FeatureSetDefaultsBuilder,
     /// Encodes a [`FeatureSetDefaults`] without building it. [`write`](::wiretree::Message::write) lends one.
-    FeatureSetDefaultsWriter,
-    super::super::__schema::RUN, super::super::__schema::M30, checked, 0 required
+    FeatureSetDefaultsWriter, "google.protobuf.FeatureSetDefaults",
+    super::super::__schema::RUN, super::super::__schema::M30, Checked
 }
 
 impl FeatureSetDefaults {
@@ -9478,6 +9577,8 @@ impl FeatureSetDefaults {
 }
 
 impl FeatureSetDefaultsBuilder {
+    /// Oldest first. An edition takes the last entry that is not newer than itself.
+    ///
     /// Appends to `defaults`.
     #[inline]
     pub fn add_defaults(&mut self, value: impl AsRef<feature_set_defaults::FeatureSetEditionDefault>) -> &mut Self {
@@ -9567,8 +9668,8 @@ pub mod feature_set_defaults {
         /// The builder of [`FeatureSetEditionDefault`], which also reads as one.
         FeatureSetEditionDefaultBuilder,
         /// Encodes a [`FeatureSetEditionDefault`] without building it. [`write`](::wiretree::Message::write) lends one.
-        FeatureSetEditionDefaultWriter,
-        super::super::super::__schema::RUN, super::super::super::__schema::M41, checked, 0 required
+        FeatureSetEditionDefaultWriter, "google.protobuf.FeatureSetDefaults.FeatureSetEditionDefault",
+        super::super::super::__schema::RUN, super::super::super::__schema::M41, Checked
     }
 
     impl FeatureSetEditionDefault {
@@ -9722,8 +9823,8 @@ pub mod feature_set_defaults {
     /// The builder of [`SourceCodeInfo`], which also reads as one.
     SourceCodeInfoBuilder,
     /// Encodes a [`SourceCodeInfo`] without building it. [`write`](::wiretree::Message::write) lends one.
-    SourceCodeInfoWriter,
-    super::super::__schema::RUN, super::super::__schema::M31, checked, 0 required
+    SourceCodeInfoWriter, "google.protobuf.SourceCodeInfo",
+    super::super::__schema::RUN, super::super::__schema::M31, Checked
 }
 
 impl SourceCodeInfo {
@@ -9785,8 +9886,8 @@ pub mod source_code_info {
         /// The builder of [`Location`], which also reads as one.
         LocationBuilder,
         /// Encodes a [`Location`] without building it. [`write`](::wiretree::Message::write) lends one.
-        LocationWriter,
-        super::super::super::__schema::RUN, super::super::super::__schema::M42, plain, 0 required
+        LocationWriter, "google.protobuf.SourceCodeInfo.Location",
+        super::super::super::__schema::RUN, super::super::super::__schema::M42, Plain
     }
 
     impl Location {
@@ -9885,6 +9986,8 @@ pub mod source_code_info {
     }
 
     impl LocationBuilder {
+        /// The field numbers and list positions that lead from the file's descriptor to the part.
+        ///
         /// Appends to `path`.
         #[inline]
         pub fn add_path(&mut self, value: i32) -> &mut Self {
@@ -9912,6 +10015,8 @@ pub mod source_code_info {
             self
         }
 
+        /// First line, first column, last line and end column, from zero. On one line the third is left out.
+        ///
         /// Appends to `span`.
         #[inline]
         pub fn add_span(&mut self, value: i32) -> &mut Self {
@@ -9939,6 +10044,8 @@ pub mod source_code_info {
             self
         }
 
+        /// The comment directly above.
+        ///
         /// Sets `leading_comments`.
         #[inline]
         pub fn set_leading_comments(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -9960,6 +10067,8 @@ pub mod source_code_info {
             self
         }
 
+        /// The comment directly after.
+        ///
         /// Sets `trailing_comments`.
         #[inline]
         pub fn set_trailing_comments(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -9981,6 +10090,8 @@ pub mod source_code_info {
             self
         }
 
+        /// Earlier comments, each followed by a blank line.
+        ///
         /// Appends to `leading_detached_comments`.
         #[inline]
         pub fn add_leading_detached_comments(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -10116,8 +10227,8 @@ pub mod source_code_info {
     /// The builder of [`GeneratedCodeInfo`], which also reads as one.
     GeneratedCodeInfoBuilder,
     /// Encodes a [`GeneratedCodeInfo`] without building it. [`write`](::wiretree::Message::write) lends one.
-    GeneratedCodeInfoWriter,
-    super::super::__schema::RUN, super::super::__schema::M32, plain, 0 required
+    GeneratedCodeInfoWriter, "google.protobuf.GeneratedCodeInfo",
+    super::super::__schema::RUN, super::super::__schema::M32, Plain
 }
 
 impl GeneratedCodeInfo {
@@ -10179,8 +10290,8 @@ pub mod generated_code_info {
         /// The builder of [`Annotation`], which also reads as one.
         AnnotationBuilder,
         /// Encodes a [`Annotation`] without building it. [`write`](::wiretree::Message::write) lends one.
-        AnnotationWriter,
-        super::super::super::__schema::RUN, super::super::super::__schema::M43, plain, 0 required
+        AnnotationWriter, "google.protobuf.GeneratedCodeInfo.Annotation",
+        super::super::super::__schema::RUN, super::super::super::__schema::M43, Plain
     }
 
     impl Annotation {
@@ -10435,6 +10546,7 @@ pub mod generated_code_info {
             /// What the annotated code does to that part.
             ///
             /// The closed enum `google.protobuf.GeneratedCodeInfo.Annotation.Semantic`.
+            #[non_exhaustive]
             closed Semantic {
                 /// `NONE = 0`.
                 None = 0 => "NONE",
@@ -10452,6 +10564,7 @@ pub mod generated_code_info {
     /// A version of the schema language. Later editions have larger numbers.
     ///
     /// The closed enum `google.protobuf.Edition`.
+    #[non_exhaustive]
     closed Edition {
         /// `EDITION_UNKNOWN = 0`.
         Unknown = 0 => "EDITION_UNKNOWN",
@@ -10493,6 +10606,7 @@ pub mod generated_code_info {
     /// A type's `export` or `local` keyword.
     ///
     /// The closed enum `google.protobuf.SymbolVisibility`.
+    #[non_exhaustive]
     closed SymbolVisibility {
         /// `VISIBILITY_UNSET = 0`.
         VisibilityUnset = 0 => "VISIBILITY_UNSET",
@@ -10512,8 +10626,8 @@ pub mod generated_code_info {
     /// The builder of [`Duration`], which also reads as one.
     DurationBuilder,
     /// Encodes a [`Duration`] without building it. [`write`](::wiretree::Message::write) lends one.
-    DurationWriter,
-    super::super::__schema::RUN, super::super::__schema::M50, plain, 0 required
+    DurationWriter, "google.protobuf.Duration",
+    super::super::__schema::RUN, super::super::__schema::M50, Plain
 }
 
 impl Duration {
@@ -10540,6 +10654,8 @@ impl Duration {
 }
 
 impl DurationBuilder {
+    /// At most 315,576,000,000 either way.
+    ///
     /// Sets `seconds`.
     #[inline]
     pub fn set_seconds(&mut self, value: i64) -> &mut Self {
@@ -10554,6 +10670,8 @@ impl DurationBuilder {
         self
     }
 
+    /// Less than a second either way, and never of the opposite sign to `seconds`.
+    ///
     /// Sets `nanos`.
     #[inline]
     pub fn set_nanos(&mut self, value: i32) -> &mut Self {
@@ -10593,8 +10711,8 @@ impl DurationWriter<'_> {
     /// The builder of [`Empty`], which also reads as one.
     EmptyBuilder,
     /// Encodes a [`Empty`] without building it. [`write`](::wiretree::Message::write) lends one.
-    EmptyWriter,
-    super::super::__schema::RUN, super::super::__schema::M51, plain, 0 required
+    EmptyWriter, "google.protobuf.Empty",
+    super::super::__schema::RUN, super::super::__schema::M51, Plain
 }
 
 ::wiretree::__private::message! {
@@ -10605,8 +10723,8 @@ impl DurationWriter<'_> {
     /// The builder of [`FieldMask`], which also reads as one.
     FieldMaskBuilder,
     /// Encodes a [`FieldMask`] without building it. [`write`](::wiretree::Message::write) lends one.
-    FieldMaskWriter,
-    super::super::__schema::RUN, super::super::__schema::M52, plain, 0 required
+    FieldMaskWriter, "google.protobuf.FieldMask",
+    super::super::__schema::RUN, super::super::__schema::M52, Plain
 }
 
 impl FieldMask {
@@ -10623,6 +10741,8 @@ impl FieldMask {
 }
 
 impl FieldMaskBuilder {
+    /// Field names joined by dots, such as "address.city".
+    ///
     /// Appends to `paths`.
     #[inline]
     pub fn add_paths(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -10675,8 +10795,8 @@ impl FieldMaskWriter<'_> {
     /// The builder of [`SourceContext`], which also reads as one.
     SourceContextBuilder,
     /// Encodes a [`SourceContext`] without building it. [`write`](::wiretree::Message::write) lends one.
-    SourceContextWriter,
-    super::super::__schema::RUN, super::super::__schema::M1, plain, 0 required
+    SourceContextWriter, "google.protobuf.SourceContext",
+    super::super::__schema::RUN, super::super::__schema::M1, Plain
 }
 
 impl SourceContext {
@@ -10693,6 +10813,8 @@ impl SourceContext {
 }
 
 impl SourceContextBuilder {
+    /// The path by which the file is imported.
+    ///
     /// Sets `file_name`.
     #[inline]
     pub fn set_file_name(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -10731,8 +10853,8 @@ impl SourceContextWriter<'_> {
     /// The builder of [`Struct`], which also reads as one.
     StructBuilder,
     /// Encodes a [`Struct`] without building it. [`write`](::wiretree::Message::write) lends one.
-    StructWriter,
-    super::super::__schema::RUN, super::super::__schema::M57, plain, 0 required
+    StructWriter, "google.protobuf.Struct",
+    super::super::__schema::RUN, super::super::__schema::M57, Plain
 }
 
 impl Struct {
@@ -10766,6 +10888,13 @@ impl StructBuilder {
         self.0.clear(0);
         self
     }
+
+    /// Sets the value for each key of `fields`.
+    #[inline]
+    pub fn put_all_fields(&mut self, entries: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<Value>)>) -> &mut Self {
+        self.0.map_mut::<str, Value>(0).extend(entries);
+        self
+    }
 }
 
 impl StructWriter<'_> {
@@ -10785,8 +10914,8 @@ impl StructWriter<'_> {
     /// The builder of [`Value`], which also reads as one.
     ValueBuilder,
     /// Encodes a [`Value`] without building it. [`write`](::wiretree::Message::write) lends one.
-    ValueWriter,
-    super::super::__schema::RUN, super::super::__schema::M58, plain, 0 required
+    ValueWriter, "google.protobuf.Value",
+    super::super::__schema::RUN, super::super::__schema::M58, Plain
 }
 
 impl Value {
@@ -11035,6 +11164,35 @@ impl ValueBuilder {
     pub fn string_value_mut(&mut self) -> &mut ::std::string::String {
         self.0.string_mut(2, "")
     }
+
+    /// Sets a member of `kind`. `None` clears it.
+    #[inline]
+    pub fn set_kind<'a>(&mut self, member: impl Into<::core::option::Option<value::Kind<'a>>>) -> &mut Self {
+        match member.into() {
+            Some(value::Kind::NullValue(value)) => self.0.set::<NullValue>(0, value),
+            Some(value::Kind::NumberValue(value)) => self.0.set::<f64>(1, value),
+            Some(value::Kind::StringValue(value)) => self.0.set::<str>(2, value),
+            Some(value::Kind::BoolValue(value)) => self.0.set::<bool>(3, value),
+            Some(value::Kind::StructValue(value)) => self.0.set::<Struct>(4, value),
+            Some(value::Kind::ListValue(value)) => self.0.set::<ListValue>(5, value),
+            None => self.0.clear_oneof(0),
+        }
+        self
+    }
+
+    /// Edits in place the member of `kind` that is set.
+    #[inline]
+    pub fn kind_mut(&mut self) -> ::core::option::Option<value::KindMut<'_>> {
+        match self.0.oneof_case(0)? {
+            0 => Some(value::KindMut::NullValue(self.0.member_mut::<NullValue>(0))),
+            1 => Some(value::KindMut::NumberValue(self.0.member_mut::<f64>(1))),
+            2 => Some(value::KindMut::StringValue(self.0.member_mut::<str>(2))),
+            3 => Some(value::KindMut::BoolValue(self.0.member_mut::<bool>(3))),
+            4 => Some(value::KindMut::StructValue(self.0.member_mut::<Struct>(4))),
+            5 => Some(value::KindMut::ListValue(self.0.member_mut::<ListValue>(5))),
+            _ => None,
+        }
+    }
 }
 
 impl ValueWriter<'_> {
@@ -11100,6 +11258,23 @@ pub mod value {
         /// The field `list_value`.
         ListValue(&'a super::ListValue),
     }
+
+    /// A member of the oneof `google.protobuf.Value.kind`, to edit in place.
+    #[non_exhaustive]
+    pub enum KindMut<'a> {
+        /// The field `null_value`.
+        NullValue(::wiretree::EnumMut<'a, super::NullValue>),
+        /// The field `number_value`.
+        NumberValue(&'a mut f64),
+        /// The field `string_value`.
+        StringValue(&'a mut ::std::string::String),
+        /// The field `bool_value`.
+        BoolValue(&'a mut bool),
+        /// The field `struct_value`.
+        StructValue(&'a mut super::StructBuilder),
+        /// The field `list_value`.
+        ListValue(&'a mut super::ListValueBuilder),
+    }
 }
 
 ::wiretree::__private::message! {
@@ -11110,8 +11285,8 @@ pub mod value {
     /// The builder of [`ListValue`], which also reads as one.
     ListValueBuilder,
     /// Encodes a [`ListValue`] without building it. [`write`](::wiretree::Message::write) lends one.
-    ListValueWriter,
-    super::super::__schema::RUN, super::super::__schema::M59, plain, 0 required
+    ListValueWriter, "google.protobuf.ListValue",
+    super::super::__schema::RUN, super::super::__schema::M59, Plain
 }
 
 impl ListValue {
@@ -11167,6 +11342,7 @@ impl ListValueWriter<'_> {
     /// JSON's null.
     ///
     /// The open enum `google.protobuf.NullValue`.
+    #[non_exhaustive]
     open NullValue {
         /// `NULL_VALUE = 0`.
         NullValue = 0 => "NULL_VALUE",
@@ -11182,8 +11358,8 @@ impl ListValueWriter<'_> {
     /// The builder of [`Timestamp`], which also reads as one.
     TimestampBuilder,
     /// Encodes a [`Timestamp`] without building it. [`write`](::wiretree::Message::write) lends one.
-    TimestampWriter,
-    super::super::__schema::RUN, super::super::__schema::M61, plain, 0 required
+    TimestampWriter, "google.protobuf.Timestamp",
+    super::super::__schema::RUN, super::super::__schema::M61, Plain
 }
 
 impl Timestamp {
@@ -11210,6 +11386,8 @@ impl Timestamp {
 }
 
 impl TimestampBuilder {
+    /// Since 1970-01-01T00:00:00Z.
+    ///
     /// Sets `seconds`.
     #[inline]
     pub fn set_seconds(&mut self, value: i64) -> &mut Self {
@@ -11224,6 +11402,8 @@ impl TimestampBuilder {
         self
     }
 
+    /// From 0 to 999,999,999, added to `seconds` even when that is negative.
+    ///
     /// Sets `nanos`.
     #[inline]
     pub fn set_nanos(&mut self, value: i32) -> &mut Self {
@@ -11263,8 +11443,8 @@ impl TimestampWriter<'_> {
     /// The builder of [`Type`], which also reads as one.
     TypeBuilder,
     /// Encodes a [`Type`] without building it. [`write`](::wiretree::Message::write) lends one.
-    TypeWriter,
-    super::super::__schema::RUN, super::super::__schema::M2, plain, 0 required
+    TypeWriter, "google.protobuf.Type",
+    super::super::__schema::RUN, super::super::__schema::M2, Plain
 }
 
 impl Type {
@@ -11341,6 +11521,8 @@ impl Type {
 }
 
 impl TypeBuilder {
+    /// The full name.
+    ///
     /// Sets `name`.
     #[inline]
     pub fn set_name(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -11563,8 +11745,8 @@ impl TypeWriter<'_> {
     /// The builder of [`Field`], which also reads as one.
     FieldBuilder,
     /// Encodes a [`Field`] without building it. [`write`](::wiretree::Message::write) lends one.
-    FieldWriter,
-    super::super::__schema::RUN, super::super::__schema::M3, plain, 0 required
+    FieldWriter, "google.protobuf.Field",
+    super::super::__schema::RUN, super::super::__schema::M3, Plain
 }
 
 impl Field {
@@ -11711,6 +11893,8 @@ impl FieldBuilder {
         self
     }
 
+    /// The message or enum type, written as in `Any`.
+    ///
     /// Sets `type_url`.
     #[inline]
     pub fn set_type_url(&mut self, value: impl AsRef<str>) -> &mut Self {
@@ -11725,6 +11909,8 @@ impl FieldBuilder {
         self
     }
 
+    /// The field's place in its type's `oneofs`, counted from one; zero outside a oneof.
+    ///
     /// Sets `oneof_index`.
     #[inline]
     pub fn set_oneof_index(&mut self, value: i32) -> &mut Self {
@@ -11911,6 +12097,7 @@ pub mod field {
         /// What a field holds and how it is encoded.
         ///
         /// The open enum `google.protobuf.Field.Kind`.
+        #[non_exhaustive]
         open Kind {
             /// `TYPE_UNKNOWN = 0`.
             TypeUnknown = 0 => "TYPE_UNKNOWN",
@@ -11958,6 +12145,7 @@ pub mod field {
         /// How many values a field holds.
         ///
         /// The open enum `google.protobuf.Field.Cardinality`.
+        #[non_exhaustive]
         open Cardinality {
             /// `CARDINALITY_UNKNOWN = 0`.
             Unknown = 0 => "CARDINALITY_UNKNOWN",
@@ -11980,8 +12168,8 @@ pub mod field {
     /// The builder of [`Enum`], which also reads as one.
     EnumBuilder,
     /// Encodes a [`Enum`] without building it. [`write`](::wiretree::Message::write) lends one.
-    EnumWriter,
-    super::super::__schema::RUN, super::super::__schema::M4, plain, 0 required
+    EnumWriter, "google.protobuf.Enum",
+    super::super::__schema::RUN, super::super::__schema::M4, Plain
 }
 
 impl Enum {
@@ -12229,8 +12417,8 @@ impl EnumWriter<'_> {
     /// The builder of [`EnumValue`], which also reads as one.
     EnumValueBuilder,
     /// Encodes a [`EnumValue`] without building it. [`write`](::wiretree::Message::write) lends one.
-    EnumValueWriter,
-    super::super::__schema::RUN, super::super::__schema::M5, plain, 0 required
+    EnumValueWriter, "google.protobuf.EnumValue",
+    super::super::__schema::RUN, super::super::__schema::M5, Plain
 }
 
 impl EnumValue {
@@ -12354,8 +12542,8 @@ impl EnumValueWriter<'_> {
     /// The builder of [`Option`], which also reads as one.
     OptionBuilder,
     /// Encodes a [`Option`] without building it. [`write`](::wiretree::Message::write) lends one.
-    OptionWriter,
-    super::super::__schema::RUN, super::super::__schema::M6, plain, 0 required
+    OptionWriter, "google.protobuf.Option",
+    super::super::__schema::RUN, super::super::__schema::M6, Plain
 }
 
 impl Option {
@@ -12406,6 +12594,8 @@ impl OptionBuilder {
         self
     }
 
+    /// A scalar goes in its wrapper type, and an enum in `Int32Value`.
+    ///
     /// Sets `value`.
     #[inline]
     pub fn set_value(&mut self, value: impl AsRef<Any>) -> &mut Self {
@@ -12453,6 +12643,7 @@ impl OptionWriter<'_> {
     /// The language that a type was declared in.
     ///
     /// The open enum `google.protobuf.Syntax`.
+    #[non_exhaustive]
     open Syntax {
         /// `SYNTAX_PROTO2 = 0`.
         Proto2 = 0 => "SYNTAX_PROTO2",
@@ -12472,8 +12663,8 @@ impl OptionWriter<'_> {
     /// The builder of [`DoubleValue`], which also reads as one.
     DoubleValueBuilder,
     /// Encodes a [`DoubleValue`] without building it. [`write`](::wiretree::Message::write) lends one.
-    DoubleValueWriter,
-    super::super::__schema::RUN, super::super::__schema::M62, plain, 0 required
+    DoubleValueWriter, "google.protobuf.DoubleValue",
+    super::super::__schema::RUN, super::super::__schema::M62, Plain
 }
 
 impl DoubleValue {
@@ -12520,8 +12711,8 @@ impl DoubleValueWriter<'_> {
     /// The builder of [`FloatValue`], which also reads as one.
     FloatValueBuilder,
     /// Encodes a [`FloatValue`] without building it. [`write`](::wiretree::Message::write) lends one.
-    FloatValueWriter,
-    super::super::__schema::RUN, super::super::__schema::M63, plain, 0 required
+    FloatValueWriter, "google.protobuf.FloatValue",
+    super::super::__schema::RUN, super::super::__schema::M63, Plain
 }
 
 impl FloatValue {
@@ -12568,8 +12759,8 @@ impl FloatValueWriter<'_> {
     /// The builder of [`Int64Value`], which also reads as one.
     Int64ValueBuilder,
     /// Encodes a [`Int64Value`] without building it. [`write`](::wiretree::Message::write) lends one.
-    Int64ValueWriter,
-    super::super::__schema::RUN, super::super::__schema::M64, plain, 0 required
+    Int64ValueWriter, "google.protobuf.Int64Value",
+    super::super::__schema::RUN, super::super::__schema::M64, Plain
 }
 
 impl Int64Value {
@@ -12616,8 +12807,8 @@ impl Int64ValueWriter<'_> {
     /// The builder of [`UInt64Value`], which also reads as one.
     UInt64ValueBuilder,
     /// Encodes a [`UInt64Value`] without building it. [`write`](::wiretree::Message::write) lends one.
-    UInt64ValueWriter,
-    super::super::__schema::RUN, super::super::__schema::M65, plain, 0 required
+    UInt64ValueWriter, "google.protobuf.UInt64Value",
+    super::super::__schema::RUN, super::super::__schema::M65, Plain
 }
 
 impl UInt64Value {
@@ -12664,8 +12855,8 @@ impl UInt64ValueWriter<'_> {
     /// The builder of [`Int32Value`], which also reads as one.
     Int32ValueBuilder,
     /// Encodes a [`Int32Value`] without building it. [`write`](::wiretree::Message::write) lends one.
-    Int32ValueWriter,
-    super::super::__schema::RUN, super::super::__schema::M66, plain, 0 required
+    Int32ValueWriter, "google.protobuf.Int32Value",
+    super::super::__schema::RUN, super::super::__schema::M66, Plain
 }
 
 impl Int32Value {
@@ -12712,8 +12903,8 @@ impl Int32ValueWriter<'_> {
     /// The builder of [`UInt32Value`], which also reads as one.
     UInt32ValueBuilder,
     /// Encodes a [`UInt32Value`] without building it. [`write`](::wiretree::Message::write) lends one.
-    UInt32ValueWriter,
-    super::super::__schema::RUN, super::super::__schema::M67, plain, 0 required
+    UInt32ValueWriter, "google.protobuf.UInt32Value",
+    super::super::__schema::RUN, super::super::__schema::M67, Plain
 }
 
 impl UInt32Value {
@@ -12760,8 +12951,8 @@ impl UInt32ValueWriter<'_> {
     /// The builder of [`BoolValue`], which also reads as one.
     BoolValueBuilder,
     /// Encodes a [`BoolValue`] without building it. [`write`](::wiretree::Message::write) lends one.
-    BoolValueWriter,
-    super::super::__schema::RUN, super::super::__schema::M68, plain, 0 required
+    BoolValueWriter, "google.protobuf.BoolValue",
+    super::super::__schema::RUN, super::super::__schema::M68, Plain
 }
 
 impl BoolValue {
@@ -12808,8 +12999,8 @@ impl BoolValueWriter<'_> {
     /// The builder of [`StringValue`], which also reads as one.
     StringValueBuilder,
     /// Encodes a [`StringValue`] without building it. [`write`](::wiretree::Message::write) lends one.
-    StringValueWriter,
-    super::super::__schema::RUN, super::super::__schema::M69, plain, 0 required
+    StringValueWriter, "google.protobuf.StringValue",
+    super::super::__schema::RUN, super::super::__schema::M69, Plain
 }
 
 impl StringValue {
@@ -12862,8 +13053,8 @@ impl StringValueWriter<'_> {
     /// The builder of [`BytesValue`], which also reads as one.
     BytesValueBuilder,
     /// Encodes a [`BytesValue`] without building it. [`write`](::wiretree::Message::write) lends one.
-    BytesValueWriter,
-    super::super::__schema::RUN, super::super::__schema::M70, plain, 0 required
+    BytesValueWriter, "google.protobuf.BytesValue",
+    super::super::__schema::RUN, super::super::__schema::M70, Plain
 }
 
 impl BytesValue {
@@ -12874,6 +13065,12 @@ impl BytesValue {
     #[inline]
     pub fn value(&self) -> &[u8] {
         self.0.get_or::<[u8]>(0, b"")
+    }
+
+    /// The field `value` without a copy. It keeps the input that it was parsed from alive.
+    #[inline]
+    pub fn value_bytes(&self) -> ::wiretree::Bytes {
+        self.0.share(self.0.get_or::<[u8]>(0, b""))
     }
 }
 

@@ -8,8 +8,8 @@
     /// The builder of [`CSharpFeatures`], which also reads as one.
     CSharpFeaturesBuilder,
     /// Encodes a [`CSharpFeatures`] without building it. [`write`](::wiretree::Message::write) lends one.
-    CSharpFeaturesWriter,
-    super::__schema::RUN, super::__schema::M44, plain, 0 required
+    CSharpFeaturesWriter, "pb.CSharpFeatures",
+    super::__schema::RUN, super::__schema::M44, Plain
 }
 
 /// The extension `pb.csharp`: field 1004 of `google.protobuf.FeatureSet`.
@@ -26,8 +26,8 @@ pub static CSHARP: ::wiretree::Extension<super::google::protobuf::FeatureSet, CS
     /// The builder of [`CppFeatures`], which also reads as one.
     CppFeaturesBuilder,
     /// Encodes a [`CppFeatures`] without building it. [`write`](::wiretree::Message::write) lends one.
-    CppFeaturesWriter,
-    super::__schema::RUN, super::__schema::M49, plain, 0 required
+    CppFeaturesWriter, "pb.CppFeatures",
+    super::__schema::RUN, super::__schema::M49, Plain
 }
 
 impl CppFeatures {
@@ -205,6 +205,7 @@ impl CppFeaturesWriter<'_> {
 pub mod cpp_features {
     ::wiretree::__private::enumeration! {
         /// The closed enum `pb.CppFeatures.StringType`.
+        #[non_exhaustive]
         closed StringType {
             /// `STRING_TYPE_UNKNOWN = 0`.
             Unknown = 0 => "STRING_TYPE_UNKNOWN",
@@ -220,6 +221,7 @@ pub mod cpp_features {
 
     ::wiretree::__private::enumeration! {
         /// The closed enum `pb.CppFeatures.RepeatedType`.
+        #[non_exhaustive]
         closed RepeatedType {
             /// `REPEATED_TYPE_UNKNOWN = 0`.
             Unknown = 0 => "REPEATED_TYPE_UNKNOWN",
@@ -246,8 +248,8 @@ pub static CPP: ::wiretree::Extension<super::google::protobuf::FeatureSet, CppFe
     /// The builder of [`GoFeatures`], which also reads as one.
     GoFeaturesBuilder,
     /// Encodes a [`GoFeatures`] without building it. [`write`](::wiretree::Message::write) lends one.
-    GoFeaturesWriter,
-    super::__schema::RUN, super::__schema::M53, plain, 0 required
+    GoFeaturesWriter, "pb.GoFeatures",
+    super::__schema::RUN, super::__schema::M53, Plain
 }
 
 impl GoFeatures {
@@ -429,14 +431,15 @@ pub mod go_features {
         /// The builder of [`OptimizeModeFeature`], which also reads as one.
         OptimizeModeFeatureBuilder,
         /// Encodes a [`OptimizeModeFeature`] without building it. [`write`](::wiretree::Message::write) lends one.
-        OptimizeModeFeatureWriter,
-        super::super::__schema::RUN, super::super::__schema::M54, plain, 0 required
+        OptimizeModeFeatureWriter, "pb.GoFeatures.OptimizeModeFeature",
+        super::super::__schema::RUN, super::super::__schema::M54, Plain
     }
 
     /// What `pb.GoFeatures.OptimizeModeFeature` declares.
     pub mod optimize_mode_feature {
         ::wiretree::__private::enumeration! {
             /// The closed enum `pb.GoFeatures.OptimizeModeFeature.OptimizeMode`.
+            #[non_exhaustive]
             closed OptimizeMode {
                 /// `OPTIMIZE_MODE_UNSPECIFIED = 0`.
                 Unspecified = 0 => "OPTIMIZE_MODE_UNSPECIFIED",
@@ -451,6 +454,7 @@ pub mod go_features {
 
     ::wiretree::__private::enumeration! {
         /// The closed enum `pb.GoFeatures.APILevel`.
+        #[non_exhaustive]
         closed ApiLevel {
             /// `API_LEVEL_UNSPECIFIED = 0`.
             Unspecified = 0 => "API_LEVEL_UNSPECIFIED",
@@ -466,6 +470,7 @@ pub mod go_features {
 
     ::wiretree::__private::enumeration! {
         /// The closed enum `pb.GoFeatures.StripEnumPrefix`.
+        #[non_exhaustive]
         closed StripEnumPrefix {
             /// `STRIP_ENUM_PREFIX_UNSPECIFIED = 0`.
             Unspecified = 0 => "STRIP_ENUM_PREFIX_UNSPECIFIED",
@@ -494,8 +499,8 @@ pub static GO: ::wiretree::Extension<super::google::protobuf::FeatureSet, GoFeat
     /// The builder of [`JavaFeatures`], which also reads as one.
     JavaFeaturesBuilder,
     /// Encodes a [`JavaFeatures`] without building it. [`write`](::wiretree::Message::write) lends one.
-    JavaFeaturesWriter,
-    super::__schema::RUN, super::__schema::M55, plain, 0 required
+    JavaFeaturesWriter, "pb.JavaFeatures",
+    super::__schema::RUN, super::__schema::M55, Plain
 }
 
 impl JavaFeatures {
@@ -718,14 +723,15 @@ pub mod java_features {
         /// The builder of [`NestInFileClassFeature`], which also reads as one.
         NestInFileClassFeatureBuilder,
         /// Encodes a [`NestInFileClassFeature`] without building it. [`write`](::wiretree::Message::write) lends one.
-        NestInFileClassFeatureWriter,
-        super::super::__schema::RUN, super::super::__schema::M56, plain, 0 required
+        NestInFileClassFeatureWriter, "pb.JavaFeatures.NestInFileClassFeature",
+        super::super::__schema::RUN, super::super::__schema::M56, Plain
     }
 
     /// What `pb.JavaFeatures.NestInFileClassFeature` declares.
     pub mod nest_in_file_class_feature {
         ::wiretree::__private::enumeration! {
             /// The closed enum `pb.JavaFeatures.NestInFileClassFeature.NestInFileClass`.
+            #[non_exhaustive]
             closed NestInFileClass {
                 /// `NEST_IN_FILE_CLASS_UNKNOWN = 0`.
                 Unknown = 0 => "NEST_IN_FILE_CLASS_UNKNOWN",
@@ -742,6 +748,7 @@ pub mod java_features {
 
     ::wiretree::__private::enumeration! {
         /// The closed enum `pb.JavaFeatures.Utf8Validation`.
+        #[non_exhaustive]
         closed Utf8Validation {
             /// `UTF8_VALIDATION_UNKNOWN = 0`.
             Unknown = 0 => "UTF8_VALIDATION_UNKNOWN",

@@ -9,10 +9,12 @@
 //! # Ok::<(), wiretree::TextError>(())
 //! ```
 //!
-//! With the feature `serde`, generated messages implement `Serialize` and `Deserialize` in this form.
+//! With the feature `serde`, generated messages implement `Serialize` and `Deserialize` in this form, and the wrappers
+//! `Lenient`, `QueryString`, `HexBytes` and `Otlp` adapt that to a web service.
 
 mod edit;
 mod form;
+mod hex;
 mod lines;
 mod number;
 mod options;
@@ -21,6 +23,7 @@ mod print;
 #[cfg(feature = "serde")]
 pub(crate) mod serde;
 mod string;
+mod time;
 mod well_known;
 
 use std::io::Write;
@@ -30,6 +33,8 @@ pub use form::Form;
 pub use lines::Lines;
 pub use options::Options;
 pub(crate) use parse::NameTable;
+#[cfg(feature = "serde")]
+pub use serde::{Adapted, HexBytes, Lenient, Otlp, QueryString, deserialize_with, serialize_with};
 
 use crate::reflect::{DynamicMessage, FieldDescriptor, MessageDescriptor, Reflect, Value};
 pub use crate::textual::edit::{Edited, Origin, Provenance};

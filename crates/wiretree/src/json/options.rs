@@ -1,5 +1,6 @@
 //! The settings of JSON.
 
+use super::hex::HexFields;
 use crate::textual::{Shared, shared_setters};
 
 /// How JSON is printed and read.
@@ -23,6 +24,7 @@ pub struct Options {
     pub(super) declared_defaults: bool,
     pub(super) unquoted_int64: bool,
     pub(super) strict_names: bool,
+    pub(super) hex: HexFields,
 }
 
 impl Options {
@@ -37,7 +39,18 @@ impl Options {
             declared_defaults: false,
             unquoted_int64: false,
             strict_names: false,
+            hex: HexFields::NONE,
         }
+    }
+
+    /// The JSON of OpenTelemetry's protocol, OTLP. Trace and span ids are hex while other bytes stay base64, enums are
+    /// printed as numbers, and unknown fields are skipped.
+    pub fn otlp() -> Self {
+        Self::new().with_otlp_rules()
+    }
+
+    pub(super) fn with_otlp_rules(self) -> Self {
+        self.hex_fields(["trace_id", "span_id", "parent_span_id"]).enums_as_numbers(true).ignore_unknown_fields(true)
     }
 
     shared_setters!();
@@ -83,6 +96,21 @@ impl Options {
     /// enum values only by name.
     pub fn strict_names(mut self, strict: bool) -> Self {
         self.strict_names = strict;
+        self
+    }
+
+    /// Prints and reads all bytes as hex rather than base64. It prints lower case, and reads either.
+    ///
+    /// Both sides must agree on this, because most hex is also base64, of other bytes.
+    pub fn hex_bytes(mut self, hex: bool) -> Self {
+        self.hex.all = hex;
+        self
+    }
+
+    /// Adds fields whose bytes are hex, while others stay base64. Each is a bytes field, or a list or map of bytes. It
+    /// goes by its name or JSON name, which stands for it in any message, or by its full name.
+    pub fn hex_fields(mut self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.hex.names.extend(names.into_iter().map(Into::into));
         self
     }
 }

@@ -54,6 +54,7 @@ impl DynamicBuilder {
     }
 
     /// See [`Builder::build_partial`].
+    #[must_use]
     pub fn build_partial(&self) -> DynamicMessage {
         Builder::build_partial(self)
     }

@@ -15,7 +15,7 @@ use crate::{
         DescriptorProto, Edition, EnumDescriptorProto, EnumValueDescriptorProto, FieldDescriptorProto,
         FileDescriptorProto, MethodDescriptorProto, OneofDescriptorProto, ServiceDescriptorProto,
     },
-    engine::{FieldKey, Label, Schema, TableLink},
+    engine::{FieldKey, Label, Run, Schema, TableLink},
 };
 
 /// A position in one of the lists of [`Defs`].
@@ -43,6 +43,8 @@ pub(crate) struct Defs {
     pub symbols: HashMap<Box<str>, Symbol>,
     /// For generated code, the extensions that are not in the tables of the messages they extend.
     pub foreign_extensions: Option<ExtensionRegistry>,
+    /// For generated code, the other runs of the generator that its types reach, nearest first.
+    pub reached: Vec<&'static Run>,
     /// Which of `fields` are redacted, once that has been asked.
     pub redacted_fields: OnceLock<Vec<Id>>,
 }

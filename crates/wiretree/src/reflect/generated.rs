@@ -37,6 +37,14 @@ fn pool_of(run: &'static Run) -> &'static DescriptorPool {
     run.attachment.get_or_init::<&DescriptorPool>(|| load_pool(run))
 }
 
+#[cfg(any(feature = "json", feature = "text"))]
+impl<'a> PoolRef<'a> {
+    /// The pools of the other runs that this one's types reach. Each is decoded only when the iterator gets to it.
+    pub(crate) fn reached_pools(self) -> impl Iterator<Item = PoolRef<'a>> {
+        self.0.reached.iter().map(|run| pool_of(run).borrowed())
+    }
+}
+
 /// Which declarations an immortal table and its fields stand for.
 pub(super) struct Binding {
     pub message: MessageRef<'static>,
@@ -88,6 +96,7 @@ fn load_pool(run: &'static Run) -> &'static DescriptorPool {
     let set = FileDescriptorSet::parse_with(Bytes::from_static(run.descriptors), &options).expect(CONSISTENT);
     let mut defs = load::load(set.file().to_vec()).expect(CONSISTENT);
 
+    defs.reached = runs[1..].to_vec();
     let mut generated = HashMap::new();
     for &message in runs.iter().flat_map(|run| run.messages) {
         if let Some(id) = bind_table(&mut defs, message.name(), || message.table()) {

@@ -64,12 +64,14 @@ impl DynamicMessage {
     }
 
     /// A builder that starts as this message. Nothing is copied until it is edited.
+    #[must_use]
     pub fn to_builder(&self) -> DynamicBuilder {
         wrap(self.0.clone())
     }
 
     /// Like [`to_builder`](Self::to_builder), and gives up this handle. If it was the only one to a built message,
     /// edits go on in place and copy nothing.
+    #[must_use]
     pub fn into_builder(self) -> DynamicBuilder {
         wrap(self.0)
     }

@@ -139,7 +139,13 @@ pub(crate) const REDACTED: &str = "[REDACTED]";
 
 pub(crate) fn debug(message: &DynamicMessage, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let options = Options::new().single_line(!f.alternate()).print_unknown_fields(true).redact(true);
-    f.write_str(to_string_with(message, &options).map_err(|_| fmt::Error)?.trim_end())
+    let fields = to_string_with(message, &options).map_err(|_| fmt::Error)?;
+    let name = message.handle().table().name().rsplit('.').next().unwrap_or_default();
+    match fields.trim_end() {
+        "" => write!(f, "{name} {{}}"),
+        fields if f.alternate() => write!(f, "{name} {{\n  {}\n}}", fields.replace('\n', "\n  ")),
+        fields => write!(f, "{name} {{ {fields} }}"),
+    }
 }
 
 pub(crate) fn is_any(ty: MessageRef<'_>) -> bool {

@@ -82,7 +82,8 @@ impl Shared {
 macro_rules! shared_setters {
     () => {
         /// Looks for extensions and the types inside `Any` in this pool first. The message's own pool and the
-        /// well-known types are always searched.
+        /// well-known types are always searched, and for `Any` also the schemas of other crates that it reaches and
+        /// those that were [registered](crate::well_known::Any::register).
         pub fn pool(mut self, pool: &$crate::reflect::DescriptorPool) -> Self {
             self.shared.pool = Some(pool.clone());
             self

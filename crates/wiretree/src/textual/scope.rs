@@ -8,6 +8,7 @@ use crate::{
     engine::Body,
     reflect::{DescriptorPool, DynamicMessage, FieldRef, MessageRef, PoolRef, Value},
     stack::Depth,
+    well_known::registered,
 };
 
 /// The pools that names are looked up in: the caller's, that of the outermost message, and the well-known types.
@@ -30,6 +31,14 @@ impl<'a> Scope<'a> {
         static WELL_KNOWN: LazyLock<DescriptorPool> = LazyLock::new(DescriptorPool::well_known);
         let given = self.settings.pool.as_ref().map(DescriptorPool::borrowed);
         given.into_iter().chain([self.own]).chain(std::iter::once_with(|| WELL_KNOWN.borrowed()))
+    }
+
+    /// An `Any` can hold any type, so the search goes on: to the schemas of other crates that these pools reach, and to
+    /// those that the program has registered.
+    fn any_pools(self) -> impl Iterator<Item = PoolRef<'a>> {
+        let registered = registered::pools().map(|pool| pool.borrowed());
+        let further = registered.flat_map(|pool| std::iter::once(pool).chain(pool.reached_pools()));
+        self.pools().chain(self.pools().flat_map(PoolRef::reached_pools)).chain(further)
     }
 
     /// The extension of `ty` with this full name; `offset` is for the error. An item of a message set may also go by
@@ -59,15 +68,15 @@ impl<'a> Scope<'a> {
             let message = format!("expected a URL such as `type.googleapis.com/pkg.Type`, found {}", quote(url));
             return Err(Fault::at(offset, message));
         };
-        self.pools().find_map(|pool| pool.message(name)).ok_or_else(|| Fault::unknown_type(offset, quote(name)))
+        self.any_pools().find_map(|pool| pool.message(name)).ok_or_else(|| Fault::unknown_type(offset, quote(name)))
     }
 
     /// Whether the bytes of an `Any` could give a redacted field away. Nothing can be said of a type that is not known.
     #[cfg(feature = "text")]
     pub fn may_hold_redacted(self, any: &DynamicMessage) -> bool {
         let name = any_parts(any).0.rsplit('/').next().unwrap_or_default();
-        self.pools().any(|pool| pool.message(name).is_some())
-            && self.pools().any(|pool| !pool.redacted_fields().is_empty())
+        self.any_pools().any(|pool| pool.message(name).is_some())
+            && self.any_pools().any(|pool| !pool.redacted_fields().is_empty())
     }
 
     /// The type URL of an `Any` that stands at `depth`, and the message in it, which gets the levels that are left.

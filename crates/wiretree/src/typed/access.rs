@@ -150,6 +150,12 @@ impl Handle {
         engine::wrap_mut(self.child_mut(FieldKey::Own(index)))
     }
 
+    /// The member of a oneof that is set, to edit in place.
+    #[inline]
+    pub fn member_mut<T: Element + ?Sized>(&mut self, index: usize) -> T::ItemMut<'_> {
+        T::from_place(self.place(FieldKey::Own(index), T::SHAPE))
+    }
+
     /// A list, to edit.
     #[inline]
     pub fn list_mut<T: Element + ?Sized>(&mut self, index: usize) -> &mut ListMut<T> {

@@ -49,8 +49,26 @@ pub trait Builder:
 
     /// The message, whether or not required fields are missing.
     #[inline]
+    #[must_use]
     fn build_partial(&self) -> Self::Message {
         wrap(handle_of(self).build())
+    }
+
+    /// Calls `set` if there is a value, so that an `Option` need not break a chain of setters.
+    ///
+    /// ```
+    /// use wiretree::{prelude::*, well_known::{Api, ApiBuilder}};
+    ///
+    /// let version: Option<String> = None;
+    /// let api = Api::builder().set_if_some(version, ApiBuilder::set_version).set_name("shop").build();
+    /// assert_eq!((api.name(), api.version()), ("shop", ""));
+    /// ```
+    #[inline]
+    fn set_if_some<T>(&mut self, value: Option<T>, set: impl FnOnce(&mut Self, T) -> &mut Self) -> &mut Self {
+        match value {
+            Some(value) => set(self, value),
+            None => self,
+        }
     }
 
     /// Clears all fields, unknown ones too.

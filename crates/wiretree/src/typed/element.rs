@@ -1,19 +1,23 @@
 //! The types that a field, a list or a map can hold.
 
-use std::{error::Error, fmt};
+use std::{borrow::Borrow, fmt};
 
 use super::{IntoBytes, Message};
 use crate::engine::{
-    Blob, Handle, ListCell, Shape, ValueCell, View, cast_slice, cast_slice_mut, handle_of, try_unwrap, wrap_ref,
+    Blob, Entries, Handle, ListCell, Place, Shape, ValueCell, View, handle_of, try_unwrap, wrap_mut, wrap_ref,
     wrap_slice, wrap_slice_mut,
 };
 
 /// A type that a field can hold: a number, `bool`, `str`, `[u8]`, or a generated enum or message.
 ///
 /// It is not meant to be implemented by hand.
-pub trait Element: 'static {
+pub trait Element: ToOwned + 'static {
     /// What reading gives: a number or enum itself, and otherwise a reference.
-    type Item<'a>: Copy + fmt::Debug + PartialEq;
+    type Item<'a>: Copy + fmt::Debug + PartialEq + Borrow<Self>;
+
+    /// What editing in place gives: a mutable reference to the number, or to a `String`, a `Vec<u8>` or the message's
+    /// builder, or an [`EnumMut`](super::EnumMut).
+    type ItemMut<'a>;
 
     /// How a generated constant states a default.
     #[doc(hidden)]
@@ -29,7 +33,47 @@ pub trait Element: 'static {
     fn from_view(view: View<'_>) -> Option<Self::Item<'_>>;
 
     #[doc(hidden)]
+    fn from_place(place: Place<'_>) -> Self::ItemMut<'_>;
+
+    #[doc(hidden)]
     fn from_fallback<'a>(fallback: Self::Fallback) -> Self::Item<'a>;
+}
+
+/// An item as a value of its own: the number or enum, a `String`, a `Vec<u8>`, or a clone of the message.
+#[inline]
+pub(super) fn owned<T: Element + ?Sized>(item: T::Item<'_>) -> T::Owned {
+    T::to_owned(item.borrow())
+}
+
+/// An [`Element`] whose lists are not slices: `str`, `[u8]` or an enum.
+pub trait Listed: Element {}
+
+impl Listed for str {}
+
+impl Listed for [u8] {}
+
+/// An [`Element`] that indexing a map can lend. That is all but enums, which are held as their numbers.
+pub trait Addressable: Element {
+    #[doc(hidden)]
+    fn in_map<'a>(entries: Entries<'a>, key: View<'_>) -> Option<&'a Self>;
+}
+
+impl Addressable for str {
+    fn in_map<'a>(entries: Entries<'a>, key: View<'_>) -> Option<&'a Self> {
+        entries.get(key)?.text()
+    }
+}
+
+impl Addressable for [u8] {
+    fn in_map<'a>(entries: Entries<'a>, key: View<'_>) -> Option<&'a Self> {
+        entries.get(key)?.bytes()
+    }
+}
+
+impl<M: Message> Addressable for M {
+    fn in_map<'a>(entries: Entries<'a>, key: View<'_>) -> Option<&'a Self> {
+        entries.get(key)?.message().map(wrap_ref)
+    }
 }
 
 /// An [`Element`] whose lists are slices: a number, `bool` or message.
@@ -47,7 +91,7 @@ pub trait Contiguous: Element + Sized {
     fn mut_items_mut(list: &mut ListCell) -> &mut [Self::Mut];
 }
 
-/// What setters take for a `T`: the number or enum, `impl AsRef<str>`, [`impl IntoBytes`](IntoBytes), or a message or
+/// What setters take for a `T`: the enum, the number or a reference to it, `impl AsRef<str>`, [`impl IntoBytes`](IntoBytes), or a message or
 /// its builder.
 pub trait IntoElement<T: ?Sized> {
     /// The value, if copying it is as good as taking it.
@@ -67,80 +111,9 @@ pub trait AsKey<K: ?Sized> {
     fn as_view(&self) -> View<'_>;
 }
 
-macro_rules! number {
-    ($number:ty, $list:ident<$item:ty>, $cast:path, $cast_mut:path, |$bits:ident| $from_bits:expr, |$value:ident| $to_bits:expr) => {
-        impl Element for $number {
-            type Item<'a> = Self;
-            type Fallback = Self;
-            const SHAPE: Shape = Shape::Bits;
-            const LIST_SHAPE: Shape = Shape::$list;
-
-            #[inline(always)]
-            fn from_view(view: View<'_>) -> Option<Self> {
-                view.bits().map(|$bits| $from_bits)
-            }
-
-            fn from_fallback<'a>(fallback: Self) -> Self::Item<'a> {
-                fallback
-            }
-        }
-
-        impl Contiguous for $number {
-            type Mut = Self;
-
-            #[inline(always)]
-            fn slice(view: View<'_>) -> &[Self] {
-                if let View::$list(items) = view { $cast(items) } else { &[] }
-            }
-
-            #[inline]
-            fn mut_items(list: &ListCell) -> &[Self] {
-                $cast(list.items::<$item>())
-            }
-
-            #[inline]
-            fn mut_items_mut(list: &mut ListCell) -> &mut [Self] {
-                $cast_mut(list.items_mut_from::<$item>(0))
-            }
-        }
-
-        impl IntoElement<$number> for $number {
-            #[inline(always)]
-            fn into_cell(self) -> ValueCell {
-                let $value = self;
-                ValueCell::Bits($to_bits)
-            }
-        }
-
-        impl AsKey<$number> for $number {
-            #[inline]
-            fn as_view(&self) -> View<'_> {
-                let $value = *self;
-                View::Bits($to_bits)
-            }
-        }
-
-        impl AsKey<$number> for &$number {
-            #[inline]
-            fn as_view(&self) -> View<'_> {
-                (**self).as_view()
-            }
-        }
-    };
-}
-
-number!(bool, Bools<bool>, std::convert::identity, std::convert::identity, |bits| bits != 0, |value| value.into());
-number!(i32, Words32<u32>, cast_slice, cast_slice_mut, |bits| bits as i32, |value| (value as u32).into());
-number!(u32, Words32<u32>, cast_slice, cast_slice_mut, |bits| bits as u32, |value| value.into());
-number!(f32, Words32<u32>, cast_slice, cast_slice_mut, |bits| f32::from_bits(bits as u32), |value| value
-    .to_bits()
-    .into());
-number!(i64, Words64<u64>, cast_slice, cast_slice_mut, |bits| bits as i64, |value| value as u64);
-number!(u64, Words64<u64>, cast_slice, cast_slice_mut, |bits| bits, |value| value);
-number!(f64, Words64<u64>, cast_slice, cast_slice_mut, |bits| f64::from_bits(bits), |value| value.to_bits());
-
 impl Element for str {
     type Item<'a> = &'a str;
+    type ItemMut<'a> = &'a mut String;
     type Fallback = &'static str;
     const SHAPE: Shape = Shape::Text;
     const LIST_SHAPE: Shape = Shape::Texts;
@@ -148,6 +121,11 @@ impl Element for str {
     #[inline(always)]
     fn from_view(view: View<'_>) -> Option<&str> {
         view.text()
+    }
+
+    #[inline]
+    fn from_place(place: Place<'_>) -> &mut String {
+        place.blob().string_mut()
     }
 
     fn from_fallback<'a>(fallback: &'static str) -> Self::Item<'a> {
@@ -176,6 +154,7 @@ impl<S: AsRef<str>> AsKey<str> for S {
 
 impl Element for [u8] {
     type Item<'a> = &'a [u8];
+    type ItemMut<'a> = &'a mut Vec<u8>;
     type Fallback = &'static [u8];
     const SHAPE: Shape = Shape::Bytes;
     const LIST_SHAPE: Shape = Shape::Blobs;
@@ -183,6 +162,11 @@ impl Element for [u8] {
     #[inline(always)]
     fn from_view(view: View<'_>) -> Option<&[u8]> {
         view.bytes()
+    }
+
+    #[inline]
+    fn from_place(place: Place<'_>) -> &mut Vec<u8> {
+        place.blob().vec_mut()
     }
 
     fn from_fallback<'a>(fallback: &'static [u8]) -> Self::Item<'a> {
@@ -207,6 +191,7 @@ impl<B: IntoBytes> IntoElement<[u8]> for B {
 
 impl<M: Message> Element for M {
     type Item<'a> = &'a M;
+    type ItemMut<'a> = &'a mut M::Builder;
     type Fallback = ();
     const SHAPE: Shape = Shape::Message;
     const LIST_SHAPE: Shape = Shape::Messages;
@@ -214,6 +199,11 @@ impl<M: Message> Element for M {
     #[inline(always)]
     fn from_view(view: View<'_>) -> Option<&M> {
         view.message().map(wrap_ref)
+    }
+
+    #[inline(always)]
+    fn from_place(place: Place<'_>) -> &mut M::Builder {
+        wrap_mut(place.message())
     }
 
     fn from_fallback<'a>((): ()) -> Self::Item<'a> {
@@ -253,25 +243,3 @@ impl<M: Message, A: AsRef<M>> IntoElement<M> for A {
         ValueCell::Message(moved.unwrap_or_else(|other| handle_of(other.as_ref()).clone()))
     }
 }
-
-/// A name that is not one of an enum's values.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ParseEnumError {
-    name: Box<str>,
-    enum_name: &'static str,
-}
-
-impl ParseEnumError {
-    /// The error for `name`, which the enum called `enum_name` does not have.
-    pub fn new(enum_name: &'static str, name: &str) -> Self {
-        Self { name: name.into(), enum_name }
-    }
-}
-
-impl fmt::Display for ParseEnumError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?} is not a value of {}", self.name, self.enum_name)
-    }
-}
-
-impl Error for ParseEnumError {}

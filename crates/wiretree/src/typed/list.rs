@@ -1,18 +1,28 @@
 //! Reading lists that are not slices.
 
-use std::{fmt, iter::FusedIterator, marker::PhantomData, ops::Range};
+use std::{
+    borrow::Borrow,
+    fmt,
+    iter::FusedIterator,
+    marker::PhantomData,
+    ops::{Index, Range},
+};
 
 use super::Element;
 use crate::engine::View;
 
 /// A repeated field of strings, bytes or enums, borrowed from its message.
 ///
+/// Strings and bytes can be indexed. What that gives is borrowed from this value, and what [`get`](Self::get) gives from
+/// the message, so it is `get` that lets a function return an element.
+///
 /// ```
 /// use wiretree::{prelude::*, well_known::FieldMask};
 ///
 /// let mask = FieldMask::builder().add_all_paths(["name", "size"]).build();
 /// assert_eq!(mask.paths(), ["name", "size"]);
-/// assert_eq!(mask.paths().get(1), Some("size"));
+/// assert_eq!((mask.paths().get(1), &mask.paths()[1]), (Some("size"), "size"));
+/// assert!(mask.paths().contains("name"));
 /// ```
 pub struct List<'a, T: ?Sized> {
     view: View<'a>,
@@ -43,6 +53,15 @@ impl<'a, T: Element + ?Sized> List<'a, T> {
         self.view.element(index).and_then(T::from_view)
     }
 
+    #[inline]
+    #[track_caller]
+    pub(super) fn at(&self, index: usize) -> T::Item<'a> {
+        let Some(item) = self.get(index) else {
+            panic!("index out of bounds: the len is {} but the index is {index}", self.len());
+        };
+        item
+    }
+
     /// The first element.
     pub fn first(&self) -> Option<T::Item<'a>> {
         self.get(0)
@@ -51,6 +70,14 @@ impl<'a, T: Element + ?Sized> List<'a, T> {
     /// The last element.
     pub fn last(&self) -> Option<T::Item<'a>> {
         self.iter().next_back()
+    }
+
+    /// Whether any element equals `value`.
+    pub fn contains<U: ?Sized>(&self, value: &U) -> bool
+    where
+        T: PartialEq<U>,
+    {
+        self.iter().any(|item| <T::Item<'a> as Borrow<T>>::borrow(&item) == value)
     }
 
     /// The elements, in order.
@@ -62,6 +89,23 @@ impl<'a, T: Element + ?Sized> List<'a, T> {
     /// The elements, collected.
     pub fn to_vec(&self) -> Vec<T::Item<'a>> {
         self.iter().collect()
+    }
+}
+
+impl List<'_, str> {
+    /// The strings, with `separator` between them.
+    pub fn join(&self, separator: &str) -> String {
+        self.to_vec().join(separator)
+    }
+}
+
+impl<'a, T: Element<Item<'a> = &'a T> + ?Sized> Index<usize> for List<'a, T> {
+    type Output = T;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, index: usize) -> &T {
+        self.at(index)
     }
 }
 

@@ -1,11 +1,14 @@
-//! Reading and editing maps.
+//! Reading maps.
 
-use std::{fmt, iter::FusedIterator, marker::PhantomData};
+use std::{fmt, iter::FusedIterator, marker::PhantomData, ops::Index};
 
-use super::{AsKey, Element, IntoElement, Message};
-use crate::engine::{Entries, EntriesIter, Handle, MapCell, ValueCell, View, wrap_mut};
+use super::{Addressable, AsKey, Element};
+use crate::engine::{Entries, EntriesIter, View};
 
 /// A map field, borrowed from its message. Its entries are in the order of their keys.
+///
+/// It can be indexed, unless its values are enums. What that gives is borrowed from this value, and what
+/// [`get`](Self::get) gives from the message, so it is `get` that lets a function return a value.
 ///
 /// ```
 /// use wiretree::{prelude::*, well_known::{Struct, Value}};
@@ -60,6 +63,25 @@ impl<'a, K: Element + ?Sized, V: Element + ?Sized> Map<'a, K, V> {
     /// The values.
     pub fn values(&self) -> impl DoubleEndedIterator<Item = V::Item<'a>> + ExactSizeIterator + use<'a, K, V> {
         self.iter().map(|entry| entry.1)
+    }
+}
+
+impl<'a, K: Element + ?Sized, V: Addressable + ?Sized> Map<'a, K, V> {
+    #[track_caller]
+    pub(super) fn at(&self, key: impl AsKey<K>) -> &'a V {
+        let Some(value) = V::in_map(self.entries, key.as_view()) else {
+            panic!("the map has no entry for this key");
+        };
+        value
+    }
+}
+
+impl<K: Element + ?Sized, V: Addressable + ?Sized, Q: AsKey<K>> Index<Q> for Map<'_, K, V> {
+    type Output = V;
+
+    #[track_caller]
+    fn index(&self, key: Q) -> &V {
+        self.at(key)
     }
 }
 
@@ -148,103 +170,5 @@ impl<K: ?Sized, V: ?Sized> Clone for MapIter<'_, K, V> {
 impl<K: Element + ?Sized, V: Element + ?Sized> fmt::Debug for MapIter<'_, K, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.clone()).finish()
-    }
-}
-
-/// Lends `key` without copying it, since a map needs its own copy only of a new one.
-#[inline(always)]
-fn with_key<K: ?Sized, R>(key: impl IntoElement<K>, use_key: impl FnOnce(View<'_>) -> R) -> R {
-    match key.peek() {
-        Some(view) => use_key(view),
-        None => use_key(key.into_cell().view()),
-    }
-}
-
-/// A map field of a builder. Keys and values are given as setters take them.
-#[repr(transparent)]
-pub struct MapMut<K: ?Sized, V: ?Sized>(MapCell, PhantomData<fn(&K, &V)>);
-
-impl<K: Element + ?Sized, V: Element + ?Sized> MapMut<K, V> {
-    #[inline(always)]
-    #[allow(unsafe_code)]
-    pub(super) fn of(map: &mut MapCell) -> &mut Self {
-        // SAFETY: this is a transparent struct around the map, which describes itself.
-        unsafe { &mut *std::ptr::from_mut(map).cast() }
-    }
-
-    /// The map, to read.
-    pub fn as_map(&self) -> Map<'_, K, V> {
-        Map::new(Entries::Draft(&self.0))
-    }
-
-    /// The number of entries.
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Whether there are no entries.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
-    /// The value of `key`.
-    #[inline]
-    pub fn get(&self, key: impl AsKey<K>) -> Option<V::Item<'_>> {
-        self.as_map().get(key)
-    }
-
-    /// Whether `key` has a value.
-    pub fn contains_key(&self, key: impl AsKey<K>) -> bool {
-        self.as_map().contains_key(key)
-    }
-
-    /// Sets the value of `key`, and says whether the key is new.
-    #[inline]
-    pub fn insert(&mut self, key: impl IntoElement<K>, value: impl IntoElement<V>) -> bool {
-        with_key(key, |key| self.0.insert(key, value.into_cell().unburdened()))
-    }
-
-    /// Sets the value of each key.
-    pub fn extend(&mut self, entries: impl IntoIterator<Item = (impl IntoElement<K>, impl IntoElement<V>)>) {
-        for (key, value) in entries {
-            self.insert(key, value);
-        }
-    }
-
-    /// Removes `key`, and says whether it was there.
-    pub fn remove(&mut self, key: impl AsKey<K>) -> bool {
-        self.0.remove(key.as_view())
-    }
-
-    /// Keeps the entries for which `keep` holds.
-    pub fn retain(&mut self, mut keep: impl FnMut(K::Item<'_>, V::Item<'_>) -> bool) {
-        self.0.retain(|key, value| {
-            K::from_view(key).zip(V::from_view(value)).is_some_and(|(key, value)| keep(key, value))
-        });
-    }
-
-    /// Removes all entries.
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-}
-
-impl<K: Element + ?Sized, M: Message> MapMut<K, M> {
-    /// The builder of the value of `key`.
-    pub fn get_mut(&mut self, key: impl AsKey<K>) -> Option<&mut M::Builder> {
-        self.0.get_mut(key.as_view()).map(|cell| wrap_mut(cell.message_mut()))
-    }
-
-    /// The builder of the value of `key`, which is set to an empty message if it has none.
-    #[inline]
-    pub fn get_or_insert_default(&mut self, key: impl IntoElement<K>) -> &mut M::Builder {
-        let empty = || ValueCell::Message(Handle::empty_draft(M::table()));
-        wrap_mut(with_key(key, |key| self.0.get_or_insert_with(key, empty)).message_mut())
-    }
-}
-
-impl<K: Element + ?Sized, V: Element + ?Sized> fmt::Debug for MapMut<K, V> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_map().fmt(f)
     }
 }

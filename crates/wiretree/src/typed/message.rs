@@ -8,10 +8,10 @@ use std::{
 
 use bytes::Bytes;
 
-use super::{Builder, Extension, ExtensionType, IntoBytes};
+use super::{Builder, EditOutcome, Extension, ExtensionType, IntoBytes, edit::Building};
 use crate::{
     MissingFields, ParseError, ParseOptions, UnknownFields, Writer,
-    engine::{GeneratedMessage, Handle, Table, Wrapper, handle_of, wrap, wrap_ref},
+    engine::{GeneratedMessage, Handle, Table, Wrapper, handle_mut, handle_of, wrap, wrap_mut, wrap_ref},
 };
 
 /// A generated message: immutable, cheap to clone, and free to share between threads.
@@ -38,6 +38,12 @@ pub trait Message: Wrapper + AsRef<Self> + Clone + Debug + Default + Eq + Hash +
     type Writer<'a>: Writer<'a, Message = Self>;
 
     #[doc(hidden)]
+    type Building: Building;
+
+    /// The type's name in the schema, with its package: `shop.v1.Order`.
+    const FULL_NAME: &'static str;
+
+    #[doc(hidden)]
     const GENERATED: &'static GeneratedMessage;
 
     #[doc(hidden)]
@@ -60,14 +66,47 @@ pub trait Message: Wrapper + AsRef<Self> + Clone + Debug + Default + Eq + Hash +
 
     /// A builder with no field set.
     #[inline]
+    #[must_use]
     fn builder() -> Self::Builder {
         wrap(Handle::empty_draft(Self::table()))
     }
 
-    /// A builder that starts as this message. Nothing is copied until it is edited.
+    /// A builder that starts as this message. This one stays as it is, so an edit copies the path that it touches.
     #[inline]
+    #[must_use = "the builder is a copy; `edit` changes the message itself"]
     fn to_builder(&self) -> Self::Builder {
         wrap(handle_of(self).clone())
+    }
+
+    /// This message as a builder. Edits copy only what clones of it still share.
+    #[inline]
+    #[must_use]
+    fn into_builder(self) -> Self::Builder {
+        self.to_builder()
+    }
+
+    /// Changes this message through its builder, and gives what `edit` gives. Only what clones of it still share is
+    /// copied, and they do not see the change.
+    ///
+    /// ```
+    /// use wiretree::{prelude::*, well_known::FieldMask};
+    ///
+    /// let mut mask = FieldMask::default();
+    /// mask.edit(|mask| {
+    ///     mask.add_paths("name").add_paths("size");
+    /// });
+    /// let last = mask.edit(|mask| mask.paths_mut().pop());
+    /// assert_eq!((mask.paths().len(), last.as_deref()), (1, Some("size")));
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Where `build()` returns a `Result` so does this, with the required fields that are missing afterwards. The
+    /// change is kept all the same.
+    #[inline]
+    fn edit<R>(&mut self, edit: impl FnOnce(&mut Self::Builder) -> R) -> EditOutcome<Self, R> {
+        let result = edit(wrap_mut(handle_mut(self)));
+        Self::Building::rebuild(handle_mut(self), result)
     }
 
     /// Appends to `out` the encoding of the message that `write` describes to a [`Writer`]. No message is built and
@@ -166,6 +205,11 @@ pub trait Message: Wrapper + AsRef<Self> + Clone + Debug + Default + Eq + Hash +
         handle_of(self).to_canonical_vec()
     }
 
+    /// Appends what [`to_vec`](Self::to_vec) gives to `out`.
+    fn encode(&self, out: &mut Vec<u8>) {
+        self.write_to(out).expect("writing to a vector does not fail");
+    }
+
     /// Writes what [`to_vec`](Self::to_vec) gives. Long values and unedited messages are not collected in memory first.
     fn write_to(&self, mut writer: impl Write) -> io::Result<()> {
         handle_of(self).write_to(&mut writer)
@@ -190,6 +234,24 @@ pub trait Message: Wrapper + AsRef<Self> + Clone + Debug + Default + Eq + Hash +
     #[must_use]
     fn detach(&self) -> Self {
         wrap(handle_of(self).detach())
+    }
+
+    /// A string or bytes value that was read from this message, or from one within it, as `Bytes` and without a copy.
+    /// It keeps the input that it was parsed from alive.
+    ///
+    /// ```
+    /// use wiretree::{Bytes, prelude::*, well_known::StringValue};
+    ///
+    /// let message = StringValue::parse(b"\x0a\x05hello")?;
+    /// let text: Bytes = message.share(message.value());
+    /// assert_eq!(text.as_ptr(), message.value().as_ptr());
+    /// # Ok::<(), wiretree::ParseError>(())
+    /// ```
+    ///
+    /// Bytes from anywhere else are copied. So is a value that was set on a builder, if it has under eight bytes or is
+    /// among so many others that finding it would take longer than copying it.
+    fn share(&self, part: &(impl AsRef<[u8]> + ?Sized)) -> Bytes {
+        handle_of(self).share(part.as_ref())
     }
 
     /// The bytes of memory that this message keeps alive: its inputs, their indexes, and what was built or edited.

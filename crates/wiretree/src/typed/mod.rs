@@ -2,21 +2,28 @@
 
 mod access;
 mod builder;
+mod edit;
 mod element;
+pub(crate) mod enumeration;
 mod extension;
 mod into_bytes;
 mod list;
 mod list_mut;
 mod macros;
 mod map;
+mod map_mut;
 mod message;
+mod number;
 
 pub use builder::Builder;
-pub use element::{AsKey, Contiguous, Element, IntoElement, ParseEnumError};
+pub use edit::EditOutcome;
+pub use element::{Addressable, AsKey, Contiguous, Element, IntoElement, Listed};
+pub use enumeration::{EnumMut, ParseEnumError};
 pub use extension::{Extension, ExtensionType, IntoExtension, Repeated, Site};
 pub use into_bytes::IntoBytes;
 pub use list::{List, ListIter};
 pub use list_mut::ListMut;
 pub use macros::support;
-pub use map::{Map, MapIter, MapMut};
+pub use map::{Map, MapIter};
+pub use map_mut::{MapEntry, MapMut};
 pub use message::Message;

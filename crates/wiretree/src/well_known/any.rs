@@ -11,7 +11,7 @@ use crate::{
 const DEFAULT_PREFIX: &str = "type.googleapis.com";
 
 impl Any {
-    /// Packs a message under the usual prefix, `type.googleapis.com/`.
+    /// Packs a message or builder under the usual prefix, `type.googleapis.com/`.
     ///
     /// ```
     /// use wiretree::well_known::{Any, Duration, Timestamp};
@@ -22,13 +22,13 @@ impl Any {
     /// assert!(!any.is::<Timestamp>());
     /// # Ok::<(), wiretree::well_known::ConversionError>(())
     /// ```
-    pub fn pack(message: &impl Message) -> Self {
+    pub fn pack<M: Message>(message: &impl AsRef<M>) -> Self {
         Self::pack_with_prefix(message, DEFAULT_PREFIX)
     }
 
     /// Packs a message under another prefix, with or without its final `/`.
-    pub fn pack_with_prefix(message: &impl Message, prefix: &str) -> Self {
-        Self::of_handle(handle_of(message), prefix)
+    pub fn pack_with_prefix<M: Message>(message: &impl AsRef<M>, prefix: &str) -> Self {
+        Self::of_handle(handle_of(message.as_ref()), prefix)
     }
 
     /// Packs any message or builder, also a dynamic one.

@@ -12,7 +12,7 @@ struct Details {
 
 impl ConversionError {
     #[cold]
-    pub(super) fn new(problem: impl fmt::Display) -> Self {
+    pub(crate) fn new(problem: impl fmt::Display) -> Self {
         Self(Box::new(Details { problem: problem.to_string(), parse_error: None }))
     }
 

@@ -4,7 +4,7 @@
 //!
 //! | Type | With `From` or `TryFrom` | Also |
 //! |---|---|---|
-//! | [`Timestamp`], [`Duration`] | `std::time::SystemTime`, `std::time::Duration` | [`Timestamp::now`] |
+//! | [`Timestamp`], [`Duration`] | `std::time::SystemTime`, `std::time::Duration` | [`Timestamp::now`], `Ord`; with `json`, `Display` and `FromStr` |
 //! | [`Any`] | | [`Any::pack`], [`Any::unpack`] |
 //! | [`Value`], [`Struct`], [`ListValue`] | plain values, and with the `serde` feature `serde_json::Value` | `collect()` |
 //! | [`Int32Value`] and the other wrappers | what they wrap | |
@@ -17,6 +17,8 @@ mod field_mask;
 mod json;
 #[cfg(feature = "reflect")]
 mod masking;
+#[cfg(any(feature = "json", feature = "text"))]
+pub(crate) mod registered;
 mod structs;
 mod time;
 mod wrappers;

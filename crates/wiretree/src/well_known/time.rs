@@ -1,12 +1,17 @@
-//! `Timestamp` and `Duration` to and from `std::time`.
+//! `Timestamp` and `Duration` to and from `std::time`, and their order.
 
 use std::{
+    cmp::Ordering,
     ops::RangeInclusive,
     time::{Duration as StdDuration, SystemTime, UNIX_EPOCH},
 };
 
 use super::{ConversionError, Duration, Timestamp};
-use crate::Message;
+use crate::{
+    Message,
+    engine::{comparable_unknown, handle_of},
+    stack::Depth,
+};
 
 const NANOS_PER_SECOND: i32 = 1_000_000_000;
 /// The years 1 to 9999.
@@ -155,3 +160,28 @@ impl TryFrom<Duration> for StdDuration {
         Self::try_from(&duration)
     }
 }
+
+macro_rules! ordered {
+    ($($ty:ident),*) => {$(
+        /// By time. Only equal messages compare as equal, so a tie between invalid values goes to the seconds, and then
+        /// to the unknown fields.
+        impl Ord for $ty {
+            fn cmp(&self, other: &Self) -> Ordering {
+                let time = |value: &Self| {
+                    let seconds = i128::from(value.seconds());
+                    (seconds * i128::from(NANOS_PER_SECOND) + i128::from(value.nanos()), seconds)
+                };
+                let unknown = |value| comparable_unknown(handle_of(value).unknown_pieces(), Depth::ROOT);
+                time(self).cmp(&time(other)).then_with(|| unknown(self).cmp(&unknown(other)))
+            }
+        }
+
+        impl PartialOrd for $ty {
+            fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+    )*};
+}
+
+ordered!(Timestamp, Duration);

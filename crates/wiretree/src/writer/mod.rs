@@ -3,11 +3,13 @@
 //! A generated writer wraps [`Fields`], the state of one message under way, and each of its methods is one call on
 //! that. All the messages of one `write` share an [`Encoder`](encoder::Encoder), which holds the caller's buffer.
 
+mod cast;
 mod encoder;
 mod extension;
 mod fields;
 mod scalar;
 
+pub use cast::WrapsFields;
 pub(crate) use encoder::write;
 pub use fields::{Fields, Framing};
 pub use scalar::{Fixed, Zigzag};
@@ -38,19 +40,25 @@ use crate::{Element, Extension, IntoElement, Message, Repeated, UnknownFields, e
 /// assert_eq!(Type::parse(out)?.fields()[2].name(), "note");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub trait Writer<'a>: Sized {
+pub trait Writer<'a>: WrapsFields<'a> {
     /// The type that this one writes.
     type Message: Message;
 
     /// How many required fields the type has. They have the first marks.
     #[doc(hidden)]
-    const REQUIRED: u32;
+    const REQUIRED: u32 = 0;
 
     #[doc(hidden)]
-    fn from_fields(fields: Fields<'a>) -> Self;
+    #[inline(always)]
+    fn from_fields(fields: Fields<'a>) -> Self {
+        cast::wrap(fields)
+    }
 
     #[doc(hidden)]
-    fn as_fields(&mut self) -> &mut Fields<'a>;
+    #[inline(always)]
+    fn as_fields(&mut self) -> &mut Fields<'a> {
+        cast::fields_of(self)
+    }
 
     /// Appends all fields of a message, as its [`to_vec`](Message::to_vec) gives them. They merge with the fields
     /// written so far as in [`merge_from_bytes`](crate::Builder::merge_from_bytes), and later calls override them.

@@ -34,7 +34,7 @@ fn bytes_default_escapes() {
 fn comments_are_not_doctests() {
     let text = generated_text("comments-as-doctests").unwrap();
     let fences: Vec<_> = text.lines().filter_map(|line| line.trim().strip_prefix("/// ```")).collect();
-    assert_eq!(fences, ["text", "", "text", "", "text", ""]);
+    assert_eq!(fences, ["text", ""].repeat(4));
     assert!(text.contains(r"/// See \[carrier rules\], List\<Label> and the glob a/*/b."));
 }
 

@@ -1,6 +1,9 @@
 //! Calls the generated code.
 
 mod cases;
+mod collections;
+mod editing;
+mod enums;
 mod extensions;
 mod names;
 mod newer_values;
@@ -11,6 +14,7 @@ mod random_edits;
 mod reach;
 mod reflection;
 mod reuse;
+mod web;
 mod wrappers;
 mod writer;
 

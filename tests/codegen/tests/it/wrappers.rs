@@ -16,7 +16,7 @@ mod shadowed {
         fields: &[FieldSpec(1, "n", Label::Optional, Type::Int32)],
     });
 
-    message!(Count, CountBuilder, CountWriter, RUN, COUNT, plain, 0 required);
+    message!(Count, CountBuilder, CountWriter, "Count", RUN, COUNT, Plain);
 }
 
 #[test]

@@ -32,7 +32,7 @@ static MIXED: GeneratedMessage = GeneratedMessage::new(MessageSpec {
     ],
 });
 
-message!(Mixed, MixedBuilder, MixedWriter, RUN, MIXED, plain, 0 required);
+message!(Mixed, MixedBuilder, MixedWriter, "Mixed", RUN, MIXED, Plain);
 
 fn mixed() -> Mixed {
     Mixed::parse(b"\x08\xff\xff\xff\x7f\x12\x01\xff\x1a\x02\x08\x01\x22\x02\x02\x03\x2a\x01\xff\x32\x01\xfe\x3a\x00")

@@ -56,6 +56,8 @@ enum Buffer {
         is_text: bool,
     },
     Repaired(Repaired),
+    /// A repaired string that was lent out as text. It stands for the exact bytes for as long as that is unchanged.
+    Lent(Box<Repaired>, String),
 }
 
 /// A string that is not UTF-8: its exact bytes, and the text that shows U+FFFD in their place.
@@ -76,6 +78,16 @@ impl Repaired {
 
     pub(crate) fn text(&self) -> &str {
         &self.text
+    }
+
+    #[cold]
+    fn view_as_edited<'a>(&'a self, text: &'a str) -> View<'a> {
+        if text == self.text() { View::Repaired(self) } else { View::Text(text) }
+    }
+
+    fn for_each_allocation(&self, mut add: impl FnMut(*const u8, usize)) {
+        add(self.bytes.as_ptr(), self.bytes.len());
+        add(self.text.as_ptr(), self.text.len());
     }
 }
 
@@ -287,12 +299,18 @@ impl Blob {
         self.as_inline().map_or_else(|| self.buffer().is_some() && self.bytes().is_empty(), |(_, len)| len == 0)
     }
 
-    /// The value as a string to edit in place. Bytes that are not UTF-8 become U+FFFD.
+    /// The value as a string to edit in place. Bytes that are not UTF-8 become U+FFFD once it is changed.
     pub(crate) fn string_mut(&mut self) -> &mut String {
-        if !matches!(self.buffer(), Some(Buffer::Text(_))) {
-            *self = Self::from_buffer(Buffer::Text(String::from_utf8_lossy(self.bytes()).into()));
+        if !matches!(self.buffer(), Some(Buffer::Text(_) | Buffer::Lent(..))) {
+            *self = Self::from_buffer(match self.view() {
+                View::Repaired(repaired) => Buffer::Lent(Box::new(repaired.clone()), repaired.text().into()),
+                _ => Buffer::Text(String::from_utf8_lossy(self.bytes()).into()),
+            });
         }
-        if let Some(Buffer::Text(text)) = self.buffer_mut() { text } else { unreachable!("it was just made one") }
+        match self.buffer_mut() {
+            Some(Buffer::Text(text) | Buffer::Lent(_, text)) => text,
+            _ => unreachable!("it was just made one of these"),
+        }
     }
 
     /// The value as a vector to edit in place.
@@ -316,11 +334,31 @@ impl Blob {
             Buffer::Text(text) => add(text.as_ptr(), text.capacity()),
             Buffer::Bytes(bytes) => add(bytes.as_ptr(), bytes.capacity()),
             Buffer::Shared { whole, .. } => add(whole.as_ptr(), whole.len()),
-            Buffer::Repaired(Repaired { bytes, text }) => {
-                add(bytes.as_ptr(), bytes.len());
-                add(text.as_ptr(), text.len());
+            Buffer::Repaired(repaired) => repaired.for_each_allocation(add),
+            Buffer::Lent(repaired, text) => {
+                add((&raw const **repaired).cast(), size_of::<Repaired>());
+                add(text.as_ptr(), text.capacity());
+                repaired.for_each_allocation(add);
             }
         }
+    }
+
+    /// An owner of `part`, if that lies in memory which this blob shares with its clones.
+    pub(super) fn share(&self, part: &[u8]) -> Option<Bytes> {
+        let (own, wanted) = (self.bytes().as_ptr_range(), part.as_ptr_range());
+        if self.has_bits(INLINE) || wanted.start < own.start || own.end < wanted.end {
+            return None;
+        }
+        Some(match self.buffer() {
+            Some(Buffer::Shared { whole, .. }) => whole.slice_ref(part),
+            _ => Bytes::from_owner(self.clone()).slice_ref(part),
+        })
+    }
+}
+
+impl AsRef<[u8]> for Blob {
+    fn as_ref(&self) -> &[u8] {
+        self.bytes()
     }
 }
 
@@ -333,6 +371,7 @@ impl Buffer {
             // SAFETY: `is_text` is set only for bytes that came from a `str` or were validated.
             Self::Shared { whole, range, is_text } => unsafe { view_of(&whole[range.clone()], *is_text) },
             Self::Repaired(repaired) => View::Repaired(repaired),
+            Self::Lent(repaired, text) => repaired.view_as_edited(text),
         }
     }
 }

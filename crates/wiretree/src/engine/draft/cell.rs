@@ -198,7 +198,7 @@ impl ValueCell {
 
     #[inline(always)]
     pub(crate) fn message_mut(&mut self) -> &mut Handle {
-        if let Self::Message(message) = self { message } else { wrong_shape() }
+        self.place().message()
     }
 
     /// Drops it as part of a draft at `depth`, so that the stack can grow under drafts that nest very deep.

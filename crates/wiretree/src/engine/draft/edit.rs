@@ -98,7 +98,12 @@ impl Handle {
 
     /// The value of a field, to edit in place. It is made by `empty` if the field has none.
     #[inline(always)]
-    fn lend<T: SlotValue>(&mut self, key: FieldKey, shape: Shape, empty: impl Fn(&TableField) -> T + Copy) -> &mut T {
+    pub(super) fn lend<T: SlotValue>(
+        &mut self,
+        key: FieldKey,
+        shape: Shape,
+        empty: impl Fn(&TableField) -> T + Copy,
+    ) -> &mut T {
         #[inline(never)]
         fn carefully<T: SlotValue>(handle: &mut Handle, key: FieldKey, empty: impl Fn(&TableField) -> T) -> &mut T {
             let mut draft = handle.edit();

@@ -4,13 +4,14 @@
 #![allow(unsafe_code)]
 
 use std::{
-    mem::{ManuallyDrop, MaybeUninit},
+    mem::{self, ManuallyDrop, MaybeUninit},
+    ops::Range,
     ptr::{self, NonNull},
     slice,
     sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
 
-use super::{Blob, ValueCell, block, wrong_shape};
+use super::{Blob, Place, ValueCell, block, wrong_shape};
 use crate::{
     engine::{Handle, Shape, View, handle::Count, view::Blobs},
     stack::Depth,
@@ -360,10 +361,53 @@ impl ListCell {
     #[track_caller]
     pub(crate) fn remove(&mut self, index: usize) {
         assert!(index < self.len(), "removal index (is {index}) should be < len (is {})", self.len());
+        self.remove_range(index..index + 1);
+    }
+
+    /// For a range that lies within the list.
+    pub(crate) fn remove_range(&mut self, range: Range<usize>) {
         with_type!(self.head().item_type, |T| {
-            self.items_mut_from::<T>(index).rotate_left(1);
-            self.shorten::<T>(self.len() - 1);
+            self.items_mut_from::<T>(range.start).rotate_left(range.len());
+            self.shorten::<T>(self.len() - range.len());
         });
+    }
+
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        with_type!(self.head().item_type, |T| _ = self.edit::<T>(additional));
+    }
+
+    #[track_caller]
+    pub(crate) fn swap(&mut self, a: usize, b: usize) {
+        with_type!(self.head().item_type, |T| self.items_mut_from::<T>(0).swap(a, b));
+    }
+
+    pub(crate) fn reverse(&mut self) {
+        with_type!(self.head().item_type, |T| self.items_mut_from::<T>(0).reverse());
+    }
+
+    /// Moves the item at `sources[i]` to `i`. Each position must be a source once.
+    pub(crate) fn permute(&mut self, mut sources: Vec<usize>) {
+        for start in 0..sources.len() {
+            // The item that was at `start` is passed along its cycle, and a position that is done names itself.
+            let mut at = start;
+            loop {
+                let source = mem::replace(&mut sources[at], at);
+                if source == start {
+                    break;
+                }
+                self.swap(at, source);
+                at = source;
+            }
+        }
+    }
+
+    /// The items of a list of strings, bytes or enums, from `first` on.
+    pub(crate) fn places_from(&mut self, first: usize) -> impl DoubleEndedIterator<Item = Place<'_>> {
+        let (blobs, words): (&mut [Blob], &mut [u32]) = match self.head().item_type {
+            ItemType::Blob => (self.items_mut_from(first), &mut []),
+            _ => (&mut [], self.items_mut_from(first)),
+        };
+        blobs.iter_mut().map(Place::Blob).chain(words.iter_mut().map(Place::Word32))
     }
 
     pub(crate) fn truncate(&mut self, len: usize) {
@@ -378,7 +422,7 @@ impl ListCell {
         self.keep_only(&self.view().elements().map(keep).collect::<Vec<_>>());
     }
 
-    fn keep_only(&mut self, verdicts: &[bool]) {
+    pub(crate) fn keep_only(&mut self, verdicts: &[bool]) {
         with_type!(self.head().item_type, |T| {
             let (items, mut kept) = (self.items_mut_from::<T>(0), 0);
             for at in (0..items.len()).filter(|at| verdicts[*at]) {

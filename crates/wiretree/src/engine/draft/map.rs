@@ -21,7 +21,7 @@ use std::{
 use hashbrown::{DefaultHashBuilder, HashTable};
 use smallvec::SmallVec;
 
-use super::{Blob, ValueCell, blob::pack, block::Counted, wrong_shape};
+use super::{Blob, Place, ValueCell, blob::pack, block::Counted, wrong_shape};
 use crate::{
     engine::{
         Encoding, Entries, TableField, View,
@@ -300,6 +300,13 @@ impl Contents {
         }
     }
 
+    fn note_edits(&mut self, positions: impl Iterator<Item = usize>) {
+        if let Some(mut keys) = self.edited_keys.take() {
+            keys.extend(positions.map(|position| self.key_at(position).to_owned()));
+            self.edited_keys = Some(keys);
+        }
+    }
+
     /// The position of the value of `key`, which is about to be edited, and so is copied out of the base if it is there.
     /// If there is no value, gives what [`Self::find`] does.
     #[inline(always)]
@@ -392,6 +399,23 @@ impl MapCell {
         }
     }
 
+    pub(in crate::engine) fn get_bits(&self, key: View<'_>) -> Option<&u64> {
+        let Some(position) = self.0.find(key).1 else { return self.base()?.find_bits(key) };
+        if let Some(ValueCell::Bits(bits)) = &self.0.entries[position].value { Some(bits) } else { None }
+    }
+
+    /// All entries by ascending key, to edit their values.
+    pub(crate) fn entries_mut(&mut self) -> Vec<(View<'_>, Place<'_>)> {
+        let map = self.0.make_mut();
+        map.absorb_base();
+        map.note_edits(0..map.entries.len());
+        map.unchecked = Unchecked::default();
+        let order = map.order().to_vec();
+        let lend = map.entries.iter_mut().map(|Entry { key, value, .. }| Some((key.view(), value.as_mut()?.place())));
+        let mut entries: Vec<_> = lend.collect();
+        order.into_iter().filter_map(|position| entries[position].take()).collect()
+    }
+
     pub(crate) fn get_mut(&mut self, key: View<'_>) -> Option<&mut ValueCell> {
         let map = self.0.make_mut();
         let position = map.own_position(key).ok()?;
@@ -442,10 +466,7 @@ impl MapCell {
             let Entry { key, value, .. } = &map.entries[position];
             verdicts[position] = value.as_ref().is_some_and(|value| keep(key.view(), value.view()));
         }
-        if let Some(mut keys) = map.edited_keys.take() {
-            keys.extend((0..verdicts.len()).filter(|at| !verdicts[*at]).map(|at| map.key_at(at).to_owned()));
-            map.edited_keys = Some(keys);
-        }
+        map.note_edits((0..verdicts.len()).filter(|position| !verdicts[*position]));
         let mut verdicts = verdicts.into_iter();
         map.keep_entries(|_| verdicts.next() == Some(true));
     }

@@ -25,7 +25,9 @@ mod list;
 mod map;
 mod merge;
 mod open;
+mod place;
 mod retained;
+mod share;
 mod store;
 mod unknown;
 
@@ -44,6 +46,7 @@ pub(super) use list::{ItemType, ListItem};
 pub use map::MapCell;
 pub(super) use map::MapCellIter;
 pub(crate) use merge::Merge;
+pub use place::Place;
 use smallvec::SmallVec;
 use unknown::Unknown;
 

@@ -107,3 +107,26 @@ pub(crate) fn cast_slice_mut<A: Plain, B: Plain>(items: &mut [A]) -> &mut [B] {
     // SAFETY: as above.
     unsafe { slice::from_raw_parts_mut(items.as_mut_ptr().cast(), items.len()) }
 }
+
+/// The part of a word that holds a 32-bit number.
+#[inline(always)]
+pub(crate) fn low_half(word: &u64) -> &u32 {
+    // SAFETY: a word is two halves, each aligned.
+    let halves = unsafe { &*ptr::from_ref(word).cast::<[u32; 2]>() };
+    &halves[usize::from(cfg!(target_endian = "big"))]
+}
+
+#[inline(always)]
+pub(crate) fn low_half_mut(word: &mut u64) -> &mut u32 {
+    // SAFETY: as above, and all bits are valid for both.
+    let halves = unsafe { &mut *ptr::from_mut(word).cast::<[u32; 2]>() };
+    &mut halves[usize::from(cfg!(target_endian = "big"))]
+}
+
+/// The part of a word that holds a bool.
+#[inline(always)]
+pub(crate) fn as_bool_mut(word: &mut u64) -> &mut bool {
+    *word = u64::from(*word != 0);
+    // SAFETY: the word's lowest byte was just made 0 or 1.
+    unsafe { &mut *ptr::from_mut(word).cast::<bool>().add(if cfg!(target_endian = "big") { 7 } else { 0 }) }
+}

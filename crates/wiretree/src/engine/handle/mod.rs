@@ -21,7 +21,8 @@ use std::{
 
 pub use cast::Wrapper;
 pub(crate) use cast::{
-    cast_slice, cast_slice_mut, handle_mut, handle_of, try_unwrap, wrap, wrap_mut, wrap_ref, wrap_slice, wrap_slice_mut,
+    as_bool_mut, cast_slice, cast_slice_mut, handle_mut, handle_of, low_half, low_half_mut, try_unwrap, wrap, wrap_mut,
+    wrap_ref, wrap_slice, wrap_slice_mut,
 };
 pub(super) use count::Count;
 

@@ -89,6 +89,11 @@ impl Document {
         (start <= self.input.len() && bytes.len() <= self.input.len() - start).then(|| start..start + bytes.len())
     }
 
+    /// An owner of `bytes`, if the input holds them.
+    pub(in crate::engine) fn slice(&self, bytes: &[u8]) -> Option<Bytes> {
+        self.locate(bytes).map(|range| self.input.slice(range))
+    }
+
     /// An owner of `bytes`. They are copied only if the input does not hold them, or they are small beside it.
     pub(in crate::engine) fn share(&self, bytes: &[u8]) -> Bytes {
         match self.locate(bytes).filter(|_| bytes.len() >= self.small_limit(bytes.len())) {

@@ -287,6 +287,18 @@ impl<'a> ParsedEntries<'a> {
 
     /// The value of `key`.
     pub(in crate::engine) fn find(self, key: View<'_>) -> Option<View<'a>> {
+        Some(self.get(self.position(key)?)?.1)
+    }
+
+    /// The value of `key` where it lies, if it is a number.
+    pub(in crate::engine) fn find_bits(self, key: View<'_>) -> Option<&'a u64> {
+        let pair = &self.pairs[self.position(key)?];
+        // SAFETY: the word was made for the shape of the value field.
+        if self.fields[1].shape == Shape::Bits { Some(unsafe { &pair.value.bits }) } else { None }
+    }
+
+    #[inline(always)]
+    fn position(self, key: View<'_>) -> Option<usize> {
         let kind = self.key_field().kind;
         let at = match key {
             View::Bits(bits) => self.pairs.binary_search_by_key(&kind.rank(bits), |pair| kind.rank(pair.key)),
@@ -295,7 +307,7 @@ impl<'a> ParsedEntries<'a> {
             }
             _ => return None,
         };
-        Some(self.get(at.ok()?)?.1)
+        at.ok()
     }
 
     pub(in crate::engine) fn share(self) -> SharedEntries {

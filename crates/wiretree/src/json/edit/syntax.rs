@@ -115,7 +115,11 @@ impl Syntax for Json<'_> {
             _ => Options { enums_as_numbers, unquoted_int64: true, ..self.printing.clone() },
         };
         let mut text = print(&options)?;
-        if field.kind == Kind::Bytes {
+        if field.kind == Kind::Bytes && self.options.hex.contains(field) {
+            if like.iter().any(u8::is_ascii_uppercase) {
+                text.make_ascii_uppercase();
+            }
+        } else if field.kind == Kind::Bytes {
             base64_like(&mut text, like);
         } else if matches!(text[0], b'-' | b'0'..=b'9') {
             if is_number && text.ends_with(b".0") && text != b"-0.0" {

@@ -5,7 +5,7 @@ use jiter::Peek;
 use super::Parser;
 use crate::MapKey;
 use crate::json::form::is_null_value;
-use crate::json::{number, string};
+use crate::json::{hex, number, string};
 use crate::reflect::{FieldRef, Kind};
 use crate::textual::{Outcome, a_value_of, integer_range};
 use crate::wire::{
@@ -50,7 +50,7 @@ impl Parser<'_> {
         let start = self.json.offset();
         let wire = &mut self.wire;
         let written = match field.kind {
-            Kind::Bytes => return self.bytes(next).map(|()| Stored::Yes),
+            Kind::Bytes => return self.bytes(field, next).map(|()| Stored::Yes),
             Kind::Enum => return self.enumeration(field, next),
             Kind::Bool => self.json.boolean().map(|value| wire.varint(value.into())),
             Kind::Float => self.json.number(next)?.and_then(number::float).map(|x: f32| wire.copy(&x.to_le_bytes())),
@@ -64,11 +64,14 @@ impl Parser<'_> {
         })
     }
 
-    fn bytes(&mut self, next: Peek) -> Outcome {
-        const BASE64: &str = "a string of base64";
+    fn bytes(&mut self, field: FieldRef<'_>, next: Peek) -> Outcome {
+        let (decode, expected): (fn(&str, &mut Vec<u8>) -> bool, _) = match self.options.hex.contains(field) {
+            true => (hex::decode, "a string of hex digits in pairs"),
+            false => (string::decode_base64, "a string of base64"),
+        };
         let (start, body) = (self.json.offset(), self.wire.open(Encoded::EMPTY));
-        if !string::decode_base64(self.json.string(next, BASE64)?, self.wire.buffer_mut()) {
-            return Err(self.json.expected_at(start, BASE64));
+        if !decode(self.json.string(next, expected)?, self.wire.buffer_mut()) {
+            return Err(self.json.expected_at(start, expected));
         }
         self.wire.close_in_place(body);
         Ok(())

@@ -172,6 +172,7 @@ impl<'a, 'w> Printer<'a, 'w> {
             View::Words32(words) => self.numbers(field.kind, spelling, words),
             View::Words64(words) => self.numbers(field.kind, spelling, words),
             View::Bools(words) => self.numbers(field.kind, spelling, words),
+            View::Bytes(_) | View::Blobs(_) if !self.options.hex.is_none() && self.is_hex(field) => self.hex(view),
             View::Bytes(bytes) => self.unverified_blob(field.kind, bytes),
             View::Repaired(repaired) => self.unverified_blob(field.kind, repaired.bytes()),
             View::Blobs(blobs) => self.array(

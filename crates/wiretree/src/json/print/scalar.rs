@@ -1,9 +1,9 @@
 //! Printing the values that are not messages.
 
-use super::{Printer, Separator, plan::Spelling, short};
+use super::{Printer, Separator, declaration, plan::Spelling, short};
 use crate::{
-    engine::{Encoding, View},
-    json::{number, string},
+    engine::{Encoding, TableField, View},
+    json::{hex, number, string},
     textual::{Fault, Outcome, PIECE},
 };
 
@@ -139,9 +139,27 @@ impl Printer<'_, '_> {
     #[inline(never)]
     fn bytes(&mut self, bytes: &[u8]) -> Outcome {
         const { assert!(PIECE.is_multiple_of(3), "only the last piece may be padded") };
+        self.encoded(bytes, string::encode_base64)
+    }
+
+    #[cold]
+    pub(super) fn is_hex(&self, field: &TableField) -> bool {
+        field.kind == Encoding::Bytes && self.options.hex.contains(declaration(field))
+    }
+
+    /// Prints bytes, or a list of them.
+    #[cold]
+    pub(super) fn hex(&mut self, view: View<'_>) -> Outcome {
+        match view.bytes() {
+            Some(bytes) => self.encoded(bytes, hex::encode),
+            None => self.array(view.elements(), Self::hex),
+        }
+    }
+
+    fn encoded(&mut self, bytes: &[u8], encode: impl Fn(&[u8], &mut Vec<u8>)) -> Outcome {
         self.out.push(b'"');
         for piece in bytes.chunks(PIECE) {
-            string::encode_base64(piece, self.out);
+            encode(piece, self.out);
             self.out.spill_if_full()?;
         }
         self.out.push(b'"');

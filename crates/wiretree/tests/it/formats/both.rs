@@ -182,7 +182,7 @@ fn messages_of_any_depth_are_printed_and_read() {
     let deep = json::parse_dynamic_with(&ty("depot.Order"), nested_json(DEPTH), &json_options).unwrap();
     assert!(text::parse_dynamic_with(&ty("depot.Order"), nested_text(DEPTH), &text_options).unwrap() == deep);
     assert!(json::to_string(&deep).unwrap() == nested_json(DEPTH));
-    assert!(format!("{deep:?}") == nested_text(DEPTH));
+    assert!(format!("{deep:?}") == format!("Order {{ {} }}", nested_text(DEPTH)));
     assert_broken_pipe(json::to_writer(&deep, Closed));
     assert_broken_pipe(text::to_writer(&deep, Closed));
 }

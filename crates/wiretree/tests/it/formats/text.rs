@@ -32,7 +32,7 @@ fn other_spellings_give_the_same_message() {
         ),
         ("", "price: [1, -2] price { any: 'thing' }"),
     ] {
-        assert_eq!(format!("{:?}", order(other)), canonical);
+        assert_eq!(text::to_string_with(&order(other), &text::Options::new().single_line(true)).unwrap(), canonical);
         assert_eq!(order(other), order(canonical));
     }
 }
@@ -103,11 +103,14 @@ fn unknown_fields_and_enum_names_can_be_ignored() {
 #[test]
 fn debug_redacts_and_shows_unknown_fields() {
     let message = order("next { card: '4242' } extra { [/depot.Order] { card: '4242' } }");
-    assert_eq!(format!("{message:?}"), "next { card: [REDACTED] } extra { [/depot.Order] { card: [REDACTED] } }");
+    assert_eq!(
+        format!("{message:?}"),
+        "Order { next { card: [REDACTED] } extra { [/depot.Order] { card: [REDACTED] } } }"
+    );
     assert_eq!(text::to_string(&message).unwrap().matches("4242").count(), 2);
 
     let newer = from_bytes("depot.Tilt", b"\x1a\x02\x08\x01");
-    assert_eq!(format!("{newer:#?}"), "3 {\n  1: 1\n}");
+    assert_eq!(format!("{newer:#?}"), "Tilt {\n  3 {\n    1: 1\n  }\n}");
     assert_eq!(text::to_string(&newer).unwrap(), "");
 }
 

@@ -1,4 +1,4 @@
-//! Messages as serde values. Both directions go through JSON text, so the mapping is written only once.
+//! Between JSON text and serde's data model.
 
 use std::cell::RefCell;
 use std::fmt;
@@ -7,32 +7,17 @@ use jiter::{Jiter, Peek};
 use serde_core::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_core::ser::{self, Serialize, SerializeMap, SerializeSeq, Serializer};
 
-use super::string;
-use crate::Message;
-use crate::reflect::{DynamicMessage, Reflect};
+use crate::json::{Options, number, string};
 use crate::textual::Shared;
 
-/// The body of `Serialize` for every message.
-pub fn serialize<S: Serializer>(message: &impl Reflect, serializer: S) -> Result<S::Ok, S::Error> {
-    let json = super::to_string(message).map_err(ser::Error::custom)?;
+pub(super) fn replay<S: Serializer>(json: &str, serializer: S) -> Result<S::Ok, S::Error> {
     NextValue { json: &RefCell::new(Jiter::new(json.as_bytes())), level: 0 }.serialize(serializer)
 }
 
-/// The body of `Deserialize` for every generated message.
-pub fn deserialize<'de, M: Message, D: Deserializer<'de>>(deserializer: D) -> Result<M, D::Error> {
+pub(super) fn record<'de, D: Deserializer<'de>>(deserializer: D, options: &Options) -> Result<Vec<u8>, D::Error> {
     let mut json = Vec::new();
-    Recorder { json: &mut json, level: 0 }.deserialize(deserializer)?;
-    // A position in the recording would mean nothing to the caller.
-    super::parse(json).map_err(|error| match error.path() {
-        "" => de::Error::custom(error.message()),
-        path => de::Error::custom(format_args!("{path}: {}", error.message())),
-    })
-}
-
-impl Serialize for DynamicMessage {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serialize(self, serializer)
-    }
+    Recorder { json: &mut json, level: 0, takes_bytes: options.hex.is_none() }.deserialize(deserializer)?;
+    Ok(json)
 }
 
 /// serde recurses on the caller's stack, so there is a limit both ways. Each message may stand in an array.
@@ -80,9 +65,10 @@ impl Serialize for NextValue<'_, '_> {
                 }
                 object.end()
             }
-            _ => match self.read(Jiter::next_number)? {
-                jiter::NumberAny::Int(jiter::NumberInt::Int(integer)) => serializer.serialize_i64(integer),
-                number => serializer.serialize_f64(number.into()),
+            _ => match &*self.read(|json| Ok(String::from_utf8_lossy(json.next_number_bytes()?).into_owned()))? {
+                digits if let Ok(integer) = digits.parse() => serializer.serialize_i64(integer),
+                digits if let Ok(integer) = digits.parse() => serializer.serialize_u64(integer),
+                digits => serializer.serialize_f64(digits.parse().map_err(ser::Error::custom)?),
             },
         }
     }
@@ -93,6 +79,8 @@ struct Recorder<'a> {
     json: &'a mut Vec<u8>,
     /// How many arrays and objects are open.
     level: usize,
+    /// Whether raw bytes can be written down as base64. They cannot if their field may expect hex.
+    takes_bytes: bool,
 }
 
 impl Recorder<'_> {
@@ -102,7 +90,7 @@ impl Recorder<'_> {
     }
 
     fn inner<E: de::Error>(&mut self) -> Result<Recorder<'_>, E> {
-        Ok(Recorder { json: self.json, level: deeper(self.level).map_err(E::custom)? })
+        Ok(Recorder { json: self.json, level: deeper(self.level).map_err(E::custom)?, takes_bytes: self.takes_bytes })
     }
 
     fn close<E>(self, bracket: char) -> Result<(), E> {
@@ -151,7 +139,7 @@ impl<'de> Visitor<'de> for Recorder<'_> {
     }
 
     fn visit_f64<E>(self, value: f64) -> Result<(), E> {
-        self.put(super::number::format(value, &mut zmij::Buffer::new()))
+        self.put(number::format(value, &mut zmij::Buffer::new()))
     }
 
     fn visit_str<E>(self, text: &str) -> Result<(), E> {
@@ -160,7 +148,10 @@ impl<'de> Visitor<'de> for Recorder<'_> {
         self.put('"')
     }
 
-    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<(), E> {
+    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<(), E> {
+        if !self.takes_bytes {
+            return Err(E::invalid_type(de::Unexpected::Bytes(bytes), &"a string"));
+        }
         self.json.push(b'"');
         string::encode_base64(bytes, self.json);
         self.put('"')
