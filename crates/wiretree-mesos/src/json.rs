@@ -31,22 +31,38 @@ pub fn options() -> Options {
 }
 
 /// Writes a message.
+///
+/// # Errors
+///
+/// As [`wiretree::json::to_string`].
 pub fn to_string(message: &impl Reflect) -> Result<String, TextError> {
     wiretree::json::to_string_with(message, &options())
 }
 
 /// Writes messages as an array.
+///
+/// # Errors
+///
+/// As [`to_string`].
 pub fn list_to_string(messages: &[impl Reflect]) -> Result<String, TextError> {
     let items = messages.iter().map(to_string).collect::<Result<Vec<_>, _>>()?;
     Ok(format!("[{}]", items.join(",")))
 }
 
 /// Reads a message.
+///
+/// # Errors
+///
+/// If the input is not JSON, has a value that does not suit its field, or lacks a required field.
 pub fn parse<M: Message>(input: impl AsRef<[u8]>) -> Result<M, TextError> {
     wiretree::json::parse_with(input, &options())
 }
 
 /// Reads an array of messages.
+///
+/// # Errors
+///
+/// As [`parse`], or if the input is not an array.
 pub fn parse_list<M: Message>(input: impl AsRef<[u8]>) -> Result<Vec<M>, TextError> {
     wiretree::json::parse_list_with(input, &options())
 }
@@ -60,6 +76,10 @@ pub fn parse_list<M: Message>(input: impl AsRef<[u8]>) -> Result<Vec<M>, TextErr
 /// assert_eq!(usage.executors()[0].statistics().mem_rss_bytes(), 4096);
 /// # Ok::<(), wiretree::TextError>(())
 /// ```
+///
+/// # Errors
+///
+/// As [`parse_list`].
 #[allow(deprecated)] // `source` is deprecated, and still in every reply.
 pub fn parse_monitor_statistics(input: impl AsRef<[u8]>) -> Result<ResourceUsage, TextError> {
     let mut usage = ResourceUsage::builder();
@@ -77,6 +97,10 @@ pub fn parse_monitor_statistics(input: impl AsRef<[u8]>) -> Result<ResourceUsage
 }
 
 /// Writes a snapshot as an agent's `/monitor/statistics` reply, which leaves out executors without statistics.
+///
+/// # Errors
+///
+/// As [`to_string`].
 #[allow(deprecated)]
 pub fn monitor_statistics_to_string(usage: &ResourceUsage) -> Result<String, TextError> {
     let mut entries = Vec::new();

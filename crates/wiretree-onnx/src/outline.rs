@@ -31,6 +31,10 @@ impl ModelProto {
     /// assert_eq!(outline.inventory(), model.inventory());
     /// # Ok::<(), wiretree::ParseError>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::parse_with`].
     pub fn parse_outline(input: impl IntoBytes, options: &ParseOptions) -> Result<Self, ParseError> {
         let input = input.into_bytes();
         let outline =

@@ -24,6 +24,10 @@ pub enum Dialect {
 }
 
 /// Appends the bytes that the inside of a string literal stands for.
+///
+/// # Errors
+///
+/// At the first escape that the dialect lacks.
 pub fn unescape(body: &[u8], dialect: Dialect, out: &mut Vec<u8>) -> Result<(), BadEscape> {
     let mut rest = body;
     while let Some(backslash) = rest.iter().position(|&byte| byte == b'\\') {

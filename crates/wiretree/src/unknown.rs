@@ -41,6 +41,10 @@ impl UnknownFields {
     }
 
     /// Takes every field of an encoded message as unknown. Groups may nest 100 deep.
+    ///
+    /// # Errors
+    ///
+    /// If the input is cut or malformed, or its groups nest deeper.
     pub fn parse(bytes: &[u8]) -> Result<Self, ParseError> {
         Reader::limited(bytes, ParseOptions::new().max_depth).try_for_each(|field| field.map(drop))?;
         Ok(Self { bytes: bytes.to_vec() })

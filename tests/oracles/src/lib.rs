@@ -9,6 +9,8 @@
 //! # anyhow::Ok(())
 //! ```
 
+#![allow(clippy::missing_errors_doc, reason = "only tests call these, and any error fails them")]
+
 pub mod conda;
 pub mod conformance;
 pub mod hadoop;

@@ -3,6 +3,8 @@
 //! The parser shares no code with the engine. It reads byte by byte into an owned tree, and takes only the schema from
 //! wiretree's descriptors.
 
+#![allow(clippy::missing_errors_doc, reason = "only tests call these, and any error fails them")]
+
 mod agreement;
 pub mod awkward;
 mod edits;

@@ -31,6 +31,10 @@ pub enum ReservationFormat {
 /// assert!(wiretree_mesos::validate_role("eng/web").is_ok());
 /// assert!(wiretree_mesos::validate_role("eng//web").is_err());
 /// ```
+///
+/// # Errors
+///
+/// If Mesos would refuse the name. The error says why.
 pub fn validate_role(role: &str) -> Result<(), ResourceError> {
     check_role(role).map_err(|reason| ResourceError::new(role, reason))
 }

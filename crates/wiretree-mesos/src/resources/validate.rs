@@ -17,6 +17,10 @@ impl Resource {
     /// cpus.set_name("cpus").set_type(value::Type::Scalar).scalar_mut().set_value(-1.0);
     /// assert_eq!(cpus.validate().unwrap_err().to_string(), r#""cpus:-1": the amount is negative"#);
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// With the first rule that it breaks.
     pub fn validate(&self) -> Result<(), ResourceError> {
         check(self).map_err(|reason| ResourceError::new(self.to_string(), reason))
     }

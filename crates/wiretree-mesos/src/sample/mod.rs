@@ -156,6 +156,10 @@ impl Sampler {
     }
 
     /// As [`snapshot`](Self::snapshot), with what it takes to work out rates of CPU use.
+    ///
+    /// # Errors
+    ///
+    /// As [`snapshot`](Self::snapshot).
     pub fn sample(&self) -> io::Result<Sample> {
         let readings = system::measure(&self.watched)?;
         let cpu_secs = readings.iter().map(|reading| reading.as_ref()?.cpu_secs()).collect();

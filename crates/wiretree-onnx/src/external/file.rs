@@ -21,6 +21,10 @@ pub struct DataFile {
 
 impl DataFile {
     /// Finds the file at `location` by ONNX's rules, one name at a time so that no link is ever followed.
+    ///
+    /// # Errors
+    ///
+    /// If the location breaks those rules, or names no regular file.
     pub fn find(folder: impl AsRef<Path>, location: &str) -> Result<Self, ExternalDataError> {
         let names = names_in(location)?;
         let relative = PathBuf::from_iter(&names);

@@ -49,6 +49,10 @@ pub struct Extent {
 
 impl Extent {
     /// A reader of just these bytes.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be opened, or the reader cannot be moved to the offset.
     pub fn open(&self) -> io::Result<io::Take<File>> {
         let mut file = File::open(&self.path)?;
         file.seek(SeekFrom::Start(self.offset))?;
@@ -93,17 +97,29 @@ impl<'a> ExternalData<'a> {
     }
 
     /// The first byte; 0 unless stated.
+    ///
+    /// # Errors
+    ///
+    /// If what is stated is not a number from 0 to `i64::MAX`.
     pub fn offset(&self) -> Result<u64, ExternalDataError> {
         Ok(self.number("offset")?.unwrap_or(0))
     }
 
     /// The number of bytes, if stated.
+    ///
+    /// # Errors
+    ///
+    /// As [`offset`](Self::offset).
     pub fn length(&self) -> Result<Option<u64>, ExternalDataError> {
         self.number("length")
     }
 
     /// The bytes that ONNX's loader reads, for a model in `folder`: `length` of them, or else all to the end of the
     /// file. No file is opened, and nothing outside the folder is looked at.
+    ///
+    /// # Errors
+    ///
+    /// If the offset or length is not a number, the file [is not found](DataFile::find), or it is too short.
     pub fn locate(&self, folder: impl AsRef<Path>) -> Result<Extent, ExternalDataError> {
         let (offset, stated) = (self.offset()?, self.length()?);
         let DataFile { path, size, .. } = DataFile::find(folder, self.location())?;
@@ -116,6 +132,10 @@ impl<'a> ExternalData<'a> {
 
     /// [Locates](Self::locate) the data, and checks that it is just what the tensor needs and that ONNX's checker
     /// accepts it. Like ONNX, this ignores the key `checksum`.
+    ///
+    /// # Errors
+    ///
+    /// As [`locate`](Self::locate), or if the tensor holds strings, also has data of its own, or needs another length.
     pub fn check(&self, folder: impl AsRef<Path>) -> Result<Extent, ExternalDataError> {
         if self.tensor.data_type() == DataType::String.number() {
             return Err(ExternalDataError::Strings);

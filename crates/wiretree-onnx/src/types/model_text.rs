@@ -38,6 +38,10 @@ impl TypeProto {
     /// assert_eq!(images.to_type_string(), "tensor(float)");
     /// # Ok::<(), wiretree_onnx::ParseTypeError>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the text is not a type.
     pub fn from_model_text(text: &str) -> Result<Self, ParseTypeError> {
         let mut parser = Parser { text, rest: text };
         let mut whole = Self::builder();

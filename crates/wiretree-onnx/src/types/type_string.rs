@@ -40,6 +40,10 @@ impl TypeProto {
     /// assert_eq!(error.to_string(), r#"unknown element type "float32" at byte 7"#);
     /// # Ok::<(), wiretree_onnx::ParseTypeError>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the text is not a type even so.
     pub fn from_type_string(text: &str) -> Result<Self, ParseTypeError> {
         let element = |name: &str| match DataType::from_type_name(name) {
             None | Some(DataType::Undefined) => {

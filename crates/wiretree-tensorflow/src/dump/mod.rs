@@ -168,11 +168,19 @@ impl Dump {
 
     /// The events that hold an [`Execution`](crate::Execution): eager operations and calls of traced functions, each
     /// written as it ended.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be opened. A record that cannot be read is an error of the iterator.
     pub fn executions(&self) -> Result<impl Iterator<Item = Result<DebugEvent, Error>> + use<>, Error> {
         self.file_sets[0].events(Part::Execution)
     }
 
     /// The events that hold a [`GraphExecutionTrace`](crate::GraphExecutionTrace), those of all hosts merged by time.
+    ///
+    /// # Errors
+    ///
+    /// As [`executions`](Self::executions).
     pub fn traces(&self) -> Result<impl Iterator<Item = Result<DebugEvent, Error>> + use<>, Error> {
         let files = self.file_sets.iter().map(|set| set.events(Part::GraphExecutionTraces));
         Ok(files::merge_by_time(files.collect::<Result<_, _>>()?))

@@ -36,7 +36,10 @@ pub struct Writer {
 
 impl Writer {
     /// Creates the six files of `host` in `folder`, for a run that began at `wall_time`, in seconds since the epoch.
-    /// Fails if one of them exists.
+    ///
+    /// # Errors
+    ///
+    /// If one of the files exists, or it or the folder cannot be made.
     pub fn create(
         folder: impl AsRef<Path>,
         host: &str,
@@ -61,6 +64,10 @@ impl Writer {
     }
 
     /// Appends an event to the file that its kind belongs in.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn write(&mut self, event: &DebugEvent) -> Result<(), Error> {
         let part = match event.what() {
             Some(What::DebugMetadata(_)) | None => Part::Metadata,
@@ -77,6 +84,10 @@ impl Writer {
     }
 
     /// Flushes and closes the files.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn finish(self) -> Result<(), Error> {
         self.files.into_iter().try_for_each(|(path, file)| file.finish().map(drop).map_err(Error::io(&path)))
     }

@@ -14,6 +14,10 @@ impl Source {
     /// `folder` stands for the root: `/home/a/x.py` becomes `folder/home/a/x.py`, `C:\a\x.py` becomes
     /// `folder/C/a/x.py`, and `..` stops there. No symbolic link below `folder` is followed and no file is replaced:
     /// where a different `x.py` exists, this one becomes `x.2.py`.
+    ///
+    /// # Errors
+    ///
+    /// If a folder on the way is a link or cannot be made, or the file cannot be read or written.
     pub fn extract(&self, folder: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
         Extractor::new(folder).extract(self)
     }
@@ -41,6 +45,10 @@ impl Extractor {
     }
 
     /// As [`Source::extract`].
+    ///
+    /// # Errors
+    ///
+    /// If a folder on the way is a link or cannot be made, or the file cannot be read or written.
     pub fn extract(&mut self, source: &Source) -> Result<Option<PathBuf>, Error> {
         let Some(text) = source.text() else { return Ok(None) };
         let mut parts = confined(source.path());

@@ -112,6 +112,10 @@ impl Source {
     }
 
     /// Compares the recording with the file at its path on this machine. A relative path starts at the current folder.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read. One that is not there is no error.
     pub fn freshness(&self) -> Result<Freshness, Error> {
         let Some(text) = self.text() else { return Ok(Freshness::NotRecorded) };
         let path = Path::new(self.path());

@@ -47,6 +47,10 @@ pub fn between(before: &impl Reflect, after: &impl Reflect) -> Result<Vec<Change
 }
 
 /// [`between`] with options.
+///
+/// # Errors
+///
+/// As [`between`].
 pub fn between_with(
     before: &impl Reflect,
     after: &impl Reflect,

@@ -35,6 +35,10 @@ impl Summary {
     /// assert_eq!(summary.to_string(), "1 of 7 bytes differs, first at 0");
     /// # Ok::<(), std::io::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If reading either one fails.
     pub fn of_streams(mut before: impl BufRead, mut after: impl BufRead) -> io::Result<Self> {
         let (mut shorter, mut differing, mut first) = (0, 0, None);
         loop {

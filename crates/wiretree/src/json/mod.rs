@@ -43,20 +43,24 @@ use crate::{Message, TextError};
 
 /// Prints a message without white space. Unknown fields are left out.
 ///
-/// It fails on what JSON cannot hold: a string that is not UTF-8, an `Any` of a type that is not known, or a
-/// well-known type with a value out of its range.
+/// # Errors
+///
+/// On what JSON cannot hold: a string that is not UTF-8, an `Any` whose type is not known or whose bytes are damaged,
+/// or a well-known type with a value out of its range.
 pub fn to_string(message: &impl Reflect) -> Result<String, TextError> {
     to_string_with(message, &Options::new())
 }
 
 /// [`to_string`] with options.
+///
+/// # Errors
+///
+/// As [`to_string`].
 pub fn to_string_with(message: &impl Reflect, options: &Options) -> Result<String, TextError> {
     Printout::collect(|out| print::message(message.as_dynamic(), options, out))
 }
 
 /// Prints a message to a writer, in pieces, so that the writer needs no buffer and the JSON is never whole in memory.
-///
-/// After an error, part of the message may have been written.
 ///
 /// ```
 /// let time = wiretree::well_known::Timestamp::builder().set_seconds(60).build();
@@ -66,11 +70,19 @@ pub fn to_string_with(message: &impl Reflect, options: &Options) -> Result<Strin
 /// # use wiretree::prelude::*;
 /// # Ok::<(), wiretree::TextError>(())
 /// ```
+///
+/// # Errors
+///
+/// As [`to_string`], or if writing fails. Part of the message may then have been written.
 pub fn to_writer(message: &impl Reflect, writer: impl Write) -> Result<(), TextError> {
     to_writer_with(message, writer, &Options::new())
 }
 
 /// [`to_writer`] with options.
+///
+/// # Errors
+///
+/// As [`to_writer`].
 pub fn to_writer_with(message: &impl Reflect, mut writer: impl Write, options: &Options) -> Result<(), TextError> {
     Ok(Printout::stream(&mut writer, |out| print::message(message.as_dynamic(), options, out))?)
 }
@@ -84,6 +96,10 @@ pub fn to_writer_with(message: &impl Reflect, mut writer: impl Write, options: &
 /// assert_eq!(json::value_to_string(&kind, &Value::Enum(8), &json::Options::new())?, r#""TYPE_BOOL""#);
 /// # Ok::<(), wiretree::TextError>(())
 /// ```
+///
+/// # Errors
+///
+/// As [`to_string`], or if the value does not suit the field.
 pub fn value_to_string(field: &FieldDescriptor, value: &Value<'_>, options: &Options) -> Result<String, TextError> {
     Printout::collect(|out| print::value(field, *value, options, out))
 }
@@ -96,11 +112,20 @@ pub fn value_to_string(field: &FieldDescriptor, value: &Value<'_>, options: &Opt
 /// let error = wiretree::json::parse::<wiretree::well_known::Type>(r#"{"fields": [{"number": 1.5}]}"#).unwrap_err();
 /// assert_eq!((error.line(), error.column(), error.path()), (1, 24, "fields[0].number"));
 /// ```
+///
+/// # Errors
+///
+/// If the input is not JSON or is over a limit, names a field that the schema lacks or names one twice, has a value
+/// that does not suit its field, or lacks a required field. The error has the line, the column and the field's path.
 pub fn parse<M: Message>(input: impl AsRef<[u8]>) -> Result<M, TextError> {
     parse_with(input, &Options::new())
 }
 
 /// [`parse`] with options.
+///
+/// # Errors
+///
+/// As [`parse`](parse()).
 pub fn parse_with<M: Message>(input: impl AsRef<[u8]>, options: &Options) -> Result<M, TextError> {
     parse_dynamic_with(&M::descriptor(), input, options).map(textual::into_generated)
 }
@@ -114,11 +139,19 @@ pub fn parse_with<M: Message>(input: impl AsRef<[u8]>, options: &Options) -> Res
 /// assert_eq!(wiretree::json::parse_dynamic(&ty, r#"{"fileName": "a"}"#)?.to_vec(), b"\x0a\x01a");
 /// # Ok::<(), wiretree::TextError>(())
 /// ```
+///
+/// # Errors
+///
+/// As [`parse`](parse()).
 pub fn parse_dynamic(ty: &MessageDescriptor, input: impl AsRef<[u8]>) -> Result<DynamicMessage, TextError> {
     parse_dynamic_with(ty, input, &Options::new())
 }
 
 /// [`parse_dynamic`] with options.
+///
+/// # Errors
+///
+/// As [`parse`](parse()).
 pub fn parse_dynamic_with(
     ty: &MessageDescriptor,
     input: impl AsRef<[u8]>,
@@ -134,11 +167,19 @@ pub fn parse_dynamic_with(
 /// assert_eq!(waits[1].seconds(), 30);
 /// # Ok::<(), wiretree::TextError>(())
 /// ```
+///
+/// # Errors
+///
+/// As [`parse`](parse()), or if the input is not an array.
 pub fn parse_list<M: Message>(input: impl AsRef<[u8]>) -> Result<Vec<M>, TextError> {
     parse_list_with(input, &Options::new())
 }
 
 /// [`parse_list`] with options.
+///
+/// # Errors
+///
+/// As [`parse_list`].
 pub fn parse_list_with<M: Message>(input: impl AsRef<[u8]>, options: &Options) -> Result<Vec<M>, TextError> {
     let messages = parse::list(&M::descriptor(), input.as_ref(), options)?;
     Ok(messages.into_iter().map(textual::into_generated).collect())
@@ -154,6 +195,10 @@ pub fn parse_list_with<M: Message>(input: impl AsRef<[u8]>, options: &Options) -
 /// assert_eq!(holder.field(&kind), Value::Enum(8));
 /// # Ok::<(), wiretree::TextError>(())
 /// ```
+///
+/// # Errors
+///
+/// As [`parse`](parse()).
 pub fn parse_field(
     field: &FieldDescriptor,
     input: impl AsRef<[u8]>,

@@ -48,7 +48,11 @@ impl DynamicBuilder {
         Self(ty.borrowed().table().default_instance().clone())
     }
 
-    /// The message as it now stands, or the required fields that are missing. The builder stays usable.
+    /// The message as it now stands. The builder stays usable.
+    ///
+    /// # Errors
+    ///
+    /// If required fields are missing.
     pub fn build(&self) -> Result<DynamicMessage, MissingFields> {
         self.try_build()
     }
@@ -88,11 +92,19 @@ impl DynamicBuilder {
     }
 
     /// See [`Builder::merge_from_bytes`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Builder::merge_from_bytes`].
     pub fn merge_from_bytes(&mut self, input: impl IntoBytes) -> Result<&mut Self, ParseError> {
         Builder::merge_from_bytes(self, input)
     }
 
     /// Merges in a message of the same type, as [`Builder::merge_from`] does.
+    ///
+    /// # Errors
+    ///
+    /// If the other message is of another type.
     pub fn merge_from_dynamic(&mut self, other: &impl Reflect) -> Result<&mut Self, ReflectError> {
         self.check_same_type(other.as_dynamic())?;
         self.0.merge(other.as_dynamic().handle(), Merge::Values);
@@ -103,6 +115,10 @@ impl DynamicBuilder {
     ///
     /// The value's variant must be the one that reading the field gives. A string field also takes [`Value::Bytes`],
     /// which must be UTF-8 if the field [verifies](FieldDescriptor::verifies_utf8) that.
+    ///
+    /// # Errors
+    ///
+    /// If the field is not one of this message's, or the value does not suit it.
     pub fn set_field(&mut self, field: &FieldDescriptor, value: Value<'_>) -> Result<&mut Self, ReflectError> {
         let target = self.target(field)?;
         let cell = value.to_field_cell(target.declared, target.stored).map_err(|why| target.refusal(why))?;
@@ -112,6 +128,10 @@ impl DynamicBuilder {
     }
 
     /// Clears a field or extension.
+    ///
+    /// # Errors
+    ///
+    /// If the field is not one of this message's.
     pub fn clear_field(&mut self, field: &FieldDescriptor) -> Result<&mut Self, ReflectError> {
         let target = self.target(field)?;
         self.0.clear_key(target.key);
@@ -119,6 +139,10 @@ impl DynamicBuilder {
     }
 
     /// Clears whichever member of a oneof is set.
+    ///
+    /// # Errors
+    ///
+    /// If the oneof is not one of this message's.
     pub fn clear_oneof(&mut self, oneof: &OneofDescriptor) -> Result<&mut Self, ReflectError> {
         self.check_type(oneof.message_ref(), oneof.full_name())?;
         self.0.clear_oneof(oneof.index());
@@ -126,6 +150,10 @@ impl DynamicBuilder {
     }
 
     /// The builder of a singular message field, which is set if it was not.
+    ///
+    /// # Errors
+    ///
+    /// If the field is not a singular message of this one.
     pub fn field_mut(&mut self, field: &FieldDescriptor) -> Result<&mut Self, ReflectError> {
         let target = self.target(field)?.of_messages()?;
         if target.declared.is_repeated() {
@@ -135,6 +163,10 @@ impl DynamicBuilder {
     }
 
     /// Appends to a list.
+    ///
+    /// # Errors
+    ///
+    /// If the field is not a list of this message, or the value does not suit it.
     pub fn add_repeated_field(&mut self, field: &FieldDescriptor, value: Value<'_>) -> Result<&mut Self, ReflectError> {
         let target = self.list(field)?;
         let cell = self.0.adopt_cell(target.element(value)?);
@@ -143,6 +175,10 @@ impl DynamicBuilder {
     }
 
     /// Appends an empty message to a list, and gives its builder.
+    ///
+    /// # Errors
+    ///
+    /// If the field is not a list of messages of this one.
     pub fn add_repeated_message(&mut self, field: &FieldDescriptor) -> Result<&mut Self, ReflectError> {
         let target = self.list(field)?;
         let index = self.len(target);
@@ -152,6 +188,10 @@ impl DynamicBuilder {
     }
 
     /// Replaces the element of a list at `index`.
+    ///
+    /// # Errors
+    ///
+    /// If the field is not a list of this message, the index is out of range, or the value does not suit it.
     pub fn set_repeated_field(
         &mut self,
         field: &FieldDescriptor,
@@ -165,6 +205,10 @@ impl DynamicBuilder {
     }
 
     /// Inserts into a list before `index`, which may be its length.
+    ///
+    /// # Errors
+    ///
+    /// As [`set_repeated_field`](Self::set_repeated_field).
     pub fn insert_repeated_field(
         &mut self,
         field: &FieldDescriptor,
@@ -181,6 +225,10 @@ impl DynamicBuilder {
     }
 
     /// Removes the element of a list at `index`.
+    ///
+    /// # Errors
+    ///
+    /// If the field is not a list of this message, or the index is out of range.
     pub fn remove_repeated_field(&mut self, field: &FieldDescriptor, index: usize) -> Result<&mut Self, ReflectError> {
         let target = self.list_with(field, index)?;
         self.0.list_cell_mut(target.key, target.stored.shape, 0).remove(index);
@@ -188,12 +236,20 @@ impl DynamicBuilder {
     }
 
     /// The builder of the message at `index` of a list.
+    ///
+    /// # Errors
+    ///
+    /// If the field is not a list of messages of this one, or the index is out of range.
     pub fn repeated_field_mut(&mut self, field: &FieldDescriptor, index: usize) -> Result<&mut Self, ReflectError> {
         let target = self.list_with(field, index)?.of_messages()?;
         Ok(wrap_mut(&mut self.0.list_cell_mut(target.key, target.stored.shape, 0).items_mut_from(index)[0]))
     }
 
     /// Adds an entry to a map, in place of any with the same key.
+    ///
+    /// # Errors
+    ///
+    /// If the field is not a map of this message, or the key or value does not suit it.
     pub fn put_map_entry(
         &mut self,
         field: &FieldDescriptor,
@@ -207,6 +263,10 @@ impl DynamicBuilder {
     }
 
     /// Removes the entry of a map with this key, if there is one.
+    ///
+    /// # Errors
+    ///
+    /// If the field is not a map of this message, or the key does not suit it.
     pub fn remove_map_entry(&mut self, field: &FieldDescriptor, key: Value<'_>) -> Result<&mut Self, ReflectError> {
         let (target, _, key) = self.map_with(field, key)?;
         self.0.map_cell_mut(target.key).remove(key.view());
@@ -214,6 +274,10 @@ impl DynamicBuilder {
     }
 
     /// The builder of the message that a map has for `key`, which is added if it was not there.
+    ///
+    /// # Errors
+    ///
+    /// If the field is not a map of messages of this one, or the key does not suit it.
     pub fn map_value_mut(&mut self, field: &FieldDescriptor, key: Value<'_>) -> Result<&mut Self, ReflectError> {
         let (target, entry, key) = self.map_with(field, key)?;
         let empty = target.empty_message(&entry.stored[1])?;

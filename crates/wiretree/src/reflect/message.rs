@@ -196,11 +196,19 @@ impl DynamicMessage {
 /// Parsing and writing.
 impl DynamicMessage {
     /// See [`Message::parse`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::parse`].
     pub fn parse(ty: &MessageDescriptor, input: impl IntoBytes) -> Result<Self, ParseError> {
         Self::parse_with(ty, input, &ParseOptions::new())
     }
 
     /// See [`Message::parse_with`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::parse`].
     pub fn parse_with(
         ty: &MessageDescriptor,
         input: impl IntoBytes,
@@ -210,22 +218,38 @@ impl DynamicMessage {
     }
 
     /// See [`Message::parse_slice`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::parse`].
     pub fn parse_slice(ty: &MessageDescriptor, input: &[u8]) -> Result<Self, ParseError> {
         Self::parse_slice_with(ty, input, &ParseOptions::new())
     }
 
     /// See [`Message::parse_slice_with`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::parse`].
     pub fn parse_slice_with(ty: &MessageDescriptor, input: &[u8], options: &ParseOptions) -> Result<Self, ParseError> {
         options.check_size(input.len() as u64)?;
         Self::parse_with(ty, input, options)
     }
 
     /// See [`Message::parse_from`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::parse`], or if reading fails.
     pub fn parse_from(ty: &MessageDescriptor, reader: impl Read) -> Result<Self, ParseError> {
         Self::parse_from_with(ty, reader, &ParseOptions::new())
     }
 
     /// See [`Message::parse_from_with`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::parse`], or if reading fails.
     pub fn parse_from_with(
         ty: &MessageDescriptor,
         mut reader: impl Read,
@@ -236,11 +260,19 @@ impl DynamicMessage {
     }
 
     /// See [`Message::parse_delimited_from`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::parse`], or if reading fails.
     pub fn parse_delimited_from(ty: &MessageDescriptor, reader: &mut impl Read) -> Result<Option<Self>, ParseError> {
         Self::parse_delimited_from_with(ty, reader, &ParseOptions::new())
     }
 
     /// See [`Message::parse_delimited_from_with`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::parse`], or if reading fails.
     pub fn parse_delimited_from_with(
         ty: &MessageDescriptor,
         reader: &mut impl Read,
@@ -277,11 +309,19 @@ impl DynamicMessage {
     }
 
     /// See [`Message::write_to`].
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn write_to(&self, mut writer: impl Write) -> io::Result<()> {
         self.0.write_to(&mut writer)
     }
 
     /// See [`Message::write_delimited_to`].
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn write_delimited_to(&self, mut writer: impl Write) -> io::Result<()> {
         self.0.write_delimited_to(&mut writer)
     }

@@ -35,11 +35,19 @@ use crate::textual::{self, Printout};
 use crate::{Message, TextError};
 
 /// Prints a message, one field a line.
+///
+/// # Errors
+///
+/// Never, since the text format can hold any message. It has the signature of its counterpart for JSON.
 pub fn to_string(message: &impl Reflect) -> Result<String, TextError> {
     to_string_with(message, &Options::new())
 }
 
 /// [`to_string`] with options.
+///
+/// # Errors
+///
+/// As [`to_string`].
 pub fn to_string_with(message: &impl Reflect, options: &Options) -> Result<String, TextError> {
     Printout::collect(|out| print::print(message.as_dynamic(), options, out))
 }
@@ -54,18 +62,24 @@ pub fn to_string_with(message: &impl Reflect, options: &Options) -> Result<Strin
 /// # use wiretree::prelude::*;
 /// # Ok::<(), wiretree::TextError>(())
 /// ```
+///
+/// # Errors
+///
+/// If writing fails. Part of the message may then have been written.
 pub fn to_writer(message: &impl Reflect, writer: impl Write) -> Result<(), TextError> {
     to_writer_with(message, writer, &Options::new())
 }
 
 /// [`to_writer`] with options.
+///
+/// # Errors
+///
+/// As [`to_writer`].
 pub fn to_writer_with(message: &impl Reflect, mut writer: impl Write, options: &Options) -> Result<(), TextError> {
     Ok(Printout::stream(&mut writer, |out| print::print(message.as_dynamic(), options, out))?)
 }
 
 /// Prints wire bytes without a schema: fields by number, with a guess at which hold text and which hold messages.
-///
-/// Bytes that are not a message are an error, and nothing is printed.
 ///
 /// ```
 /// use wiretree::text;
@@ -75,6 +89,10 @@ pub fn to_writer_with(message: &impl Reflect, mut writer: impl Write, options: &
 /// assert_eq!(shown, br#"1: "hi" 2 { 1: 7 }"#);
 /// # Ok::<(), wiretree::TextError>(())
 /// ```
+///
+/// # Errors
+///
+/// If writing fails, or if the bytes are not a message, in which case nothing is printed.
 pub fn raw_to_writer(bytes: &[u8], mut writer: impl Write, options: &Options) -> Result<(), TextError> {
     Ok(Printout::stream(&mut writer, |out| layout::Printer::new(out, options).raw(bytes))?)
 }
@@ -85,11 +103,20 @@ pub fn raw_to_writer(bytes: &[u8], mut writer: impl Write, options: &Options) ->
 /// let error = wiretree::text::parse::<wiretree::well_known::Duration>("seconds: 1\nnanos: soon").unwrap_err();
 /// assert_eq!((error.line(), error.column(), error.path()), (2, 8, "nanos"));
 /// ```
+///
+/// # Errors
+///
+/// If the input is malformed or over a limit, names a field that the schema lacks or a singular one twice, has a value
+/// that does not suit its field, or lacks a required field. The error has the line, the column and the field's path.
 pub fn parse<M: Message>(input: impl AsRef<[u8]>) -> Result<M, TextError> {
     parse_with(input, &Options::new())
 }
 
 /// [`parse`] with options.
+///
+/// # Errors
+///
+/// As [`parse`](parse()).
 pub fn parse_with<M: Message>(input: impl AsRef<[u8]>, options: &Options) -> Result<M, TextError> {
     parse_dynamic_with(&M::descriptor(), input, options).map(textual::into_generated)
 }
@@ -103,11 +130,19 @@ pub fn parse_with<M: Message>(input: impl AsRef<[u8]>, options: &Options) -> Res
 /// assert_eq!(wiretree::text::parse_dynamic(&ty, "seconds: 3")?.to_vec(), [8, 3]);
 /// # Ok::<(), wiretree::TextError>(())
 /// ```
+///
+/// # Errors
+///
+/// As [`parse`](parse()).
 pub fn parse_dynamic(ty: &MessageDescriptor, input: impl AsRef<[u8]>) -> Result<DynamicMessage, TextError> {
     parse_dynamic_with(ty, input, &Options::new())
 }
 
 /// [`parse_dynamic`] with options.
+///
+/// # Errors
+///
+/// As [`parse`](parse()).
 pub fn parse_dynamic_with(
     ty: &MessageDescriptor,
     input: impl AsRef<[u8]>,

@@ -41,7 +41,11 @@ pub trait Builder:
         options.clone().allow_partial(true)
     }
 
-    /// The message, or the paths of all required fields that are missing. The builder stays usable.
+    /// The message. The builder stays usable.
+    ///
+    /// # Errors
+    ///
+    /// With the paths of all required fields that are missing.
     #[inline]
     fn try_build(&self) -> Result<Self::Message, MissingFields> {
         handle_of(self).try_build().map(wrap)
@@ -89,12 +93,20 @@ pub trait Builder:
         self
     }
 
-    /// Merges in an encoded message, which may lack required fields. An error changes nothing.
+    /// Merges in an encoded message, which may lack required fields.
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::parse`], but for required fields. The builder is then unchanged.
     fn merge_from_bytes(&mut self, input: impl IntoBytes) -> Result<&mut Self, ParseError> {
         self.merge_from_bytes_with(input, &ParseOptions::new())
     }
 
     /// [`merge_from_bytes`](Self::merge_from_bytes) with options.
+    ///
+    /// # Errors
+    ///
+    /// As [`merge_from_bytes`](Self::merge_from_bytes).
     fn merge_from_bytes_with(
         &mut self,
         input: impl IntoBytes,
@@ -106,11 +118,19 @@ pub trait Builder:
     }
 
     /// Merges in all that `reader` gives.
+    ///
+    /// # Errors
+    ///
+    /// As [`merge_from_bytes`](Self::merge_from_bytes), or if reading fails.
     fn merge_from_reader(&mut self, reader: impl Read) -> Result<&mut Self, ParseError> {
         self.merge_from_reader_with(reader, &ParseOptions::new())
     }
 
     /// [`merge_from_reader`](Self::merge_from_reader) with options.
+    ///
+    /// # Errors
+    ///
+    /// As [`merge_from_reader`](Self::merge_from_reader).
     fn merge_from_reader_with(
         &mut self,
         mut reader: impl Read,
@@ -122,11 +142,19 @@ pub trait Builder:
     }
 
     /// Merges in one message behind its length. Gives `false` at the end of the stream.
+    ///
+    /// # Errors
+    ///
+    /// As [`merge_from_reader`](Self::merge_from_reader).
     fn merge_delimited_from(&mut self, reader: &mut impl Read) -> Result<bool, ParseError> {
         self.merge_delimited_from_with(reader, &ParseOptions::new())
     }
 
     /// [`merge_delimited_from`](Self::merge_delimited_from) with options.
+    ///
+    /// # Errors
+    ///
+    /// As [`merge_from_reader`](Self::merge_from_reader).
     fn merge_delimited_from_with(
         &mut self,
         reader: &mut impl Read,
@@ -192,35 +220,55 @@ pub trait Builder:
         wrap_mut(handle_mut(self))
     }
 
-    /// Merges in a message of the same type, be it generated or dynamic. See [`DynamicBuilder::merge_from_dynamic`].
+    /// Merges in a message of the same type, be it generated or dynamic.
+    ///
+    /// # Errors
+    ///
+    /// As [`DynamicBuilder::merge_from_dynamic`].
     #[cfg(feature = "reflect")]
     fn merge_from_dynamic(&mut self, other: &impl Reflect) -> Result<&mut Self, ReflectError> {
         self.as_dynamic_mut().merge_from_dynamic(other)?;
         Ok(self)
     }
 
-    /// Sets a field by its descriptor. See [`DynamicBuilder::set_field`].
+    /// Sets a field by its descriptor.
+    ///
+    /// # Errors
+    ///
+    /// As [`DynamicBuilder::set_field`].
     #[cfg(feature = "reflect")]
     fn set_field(&mut self, field: &FieldDescriptor, value: Value<'_>) -> Result<&mut Self, ReflectError> {
         self.as_dynamic_mut().set_field(field, value)?;
         Ok(self)
     }
 
-    /// Clears a field by its descriptor. See [`DynamicBuilder::clear_field`].
+    /// Clears a field by its descriptor.
+    ///
+    /// # Errors
+    ///
+    /// As [`DynamicBuilder::clear_field`].
     #[cfg(feature = "reflect")]
     fn clear_field(&mut self, field: &FieldDescriptor) -> Result<&mut Self, ReflectError> {
         self.as_dynamic_mut().clear_field(field)?;
         Ok(self)
     }
 
-    /// Clears a oneof by its descriptor. See [`DynamicBuilder::clear_oneof`].
+    /// Clears a oneof by its descriptor.
+    ///
+    /// # Errors
+    ///
+    /// As [`DynamicBuilder::clear_oneof`].
     #[cfg(feature = "reflect")]
     fn clear_oneof(&mut self, oneof: &OneofDescriptor) -> Result<&mut Self, ReflectError> {
         self.as_dynamic_mut().clear_oneof(oneof)?;
         Ok(self)
     }
 
-    /// Replaces an element of a list. See [`DynamicBuilder::set_repeated_field`].
+    /// Replaces an element of a list.
+    ///
+    /// # Errors
+    ///
+    /// As [`DynamicBuilder::set_repeated_field`].
     #[cfg(feature = "reflect")]
     fn set_repeated_field(
         &mut self,
@@ -232,7 +280,11 @@ pub trait Builder:
         Ok(self)
     }
 
-    /// Appends to a list. See [`DynamicBuilder::add_repeated_field`].
+    /// Appends to a list.
+    ///
+    /// # Errors
+    ///
+    /// As [`DynamicBuilder::add_repeated_field`].
     #[cfg(feature = "reflect")]
     fn add_repeated_field(&mut self, field: &FieldDescriptor, value: Value<'_>) -> Result<&mut Self, ReflectError> {
         self.as_dynamic_mut().add_repeated_field(field, value)?;

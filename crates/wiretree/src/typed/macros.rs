@@ -31,6 +31,10 @@ pub mod support {
     }
 
     /// `Debug` of a message or builder.
+    ///
+    /// # Errors
+    ///
+    /// The formatter's.
     pub fn debug(message: &impl Wrapper, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         std::cfg_select! {
             feature = "text" => { crate::text::debug(crate::Reflect::as_dynamic(message), f) }

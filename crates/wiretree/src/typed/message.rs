@@ -137,45 +137,77 @@ pub trait Message: Wrapper + AsRef<Self> + Clone + Debug + Default + Eq + Hash +
     }
 
     /// Parses `input`, without a copy if it is an owned buffer.
+    ///
+    /// # Errors
+    ///
+    /// If the input is cut, malformed or over a limit, has a string that must be UTF-8 and is not, or lacks a required
+    /// field. The error has the [kind](ParseError::kind), the offset and the field's path.
     #[inline]
     fn parse(input: impl IntoBytes) -> Result<Self, ParseError> {
         Self::parse_with(input, &ParseOptions::new())
     }
 
     /// [`parse`](Self::parse) with options.
+    ///
+    /// # Errors
+    ///
+    /// As [`parse`](Self::parse).
     #[inline]
     fn parse_with(input: impl IntoBytes, options: &ParseOptions) -> Result<Self, ParseError> {
         Handle::parse(Self::table(), input.into_bytes(), options).map(wrap)
     }
 
     /// Parses a copy of `input`.
+    ///
+    /// # Errors
+    ///
+    /// As [`parse`](Self::parse).
     fn parse_slice(input: &[u8]) -> Result<Self, ParseError> {
         Self::parse_slice_with(input, &ParseOptions::new())
     }
 
     /// [`parse_slice`](Self::parse_slice) with options.
+    ///
+    /// # Errors
+    ///
+    /// As [`parse`](Self::parse).
     fn parse_slice_with(input: &[u8], options: &ParseOptions) -> Result<Self, ParseError> {
         options.check_size(input.len() as u64)?;
         Self::parse_with(input, options)
     }
 
     /// Parses all that `reader` gives.
+    ///
+    /// # Errors
+    ///
+    /// As [`parse`](Self::parse), or if reading fails.
     fn parse_from(reader: impl Read) -> Result<Self, ParseError> {
         Self::parse_from_with(reader, &ParseOptions::new())
     }
 
     /// [`parse_from`](Self::parse_from) with options.
+    ///
+    /// # Errors
+    ///
+    /// As [`parse_from`](Self::parse_from).
     fn parse_from_with(mut reader: impl Read, options: &ParseOptions) -> Result<Self, ParseError> {
         Handle::parse_from(Self::table(), &mut reader, options).map(wrap)
     }
 
-    /// Parses one message behind its length, and reads no further. Gives `None` at the end of the stream; a cut record
-    /// is an error.
+    /// Parses one message behind its length, and reads no further. Gives `None` at the end of the stream.
+    ///
+    /// # Errors
+    ///
+    /// As [`parse_from`](Self::parse_from), or if the stream ends inside a record.
     fn parse_delimited_from(reader: &mut impl Read) -> Result<Option<Self>, ParseError> {
         Self::parse_delimited_from_with(reader, &ParseOptions::new())
     }
 
     /// [`parse_delimited_from`](Self::parse_delimited_from) with options.
+    ///
+    /// # Errors
+    ///
+    /// As [`parse_delimited_from`](Self::parse_delimited_from).
     fn parse_delimited_from_with(reader: &mut impl Read, options: &ParseOptions) -> Result<Option<Self>, ParseError> {
         Ok(Handle::parse_delimited_from(Self::table(), reader, options)?.map(wrap))
     }
@@ -211,11 +243,19 @@ pub trait Message: Wrapper + AsRef<Self> + Clone + Debug + Default + Eq + Hash +
     }
 
     /// Writes what [`to_vec`](Self::to_vec) gives. Long values and unedited messages are not collected in memory first.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     fn write_to(&self, mut writer: impl Write) -> io::Result<()> {
         handle_of(self).write_to(&mut writer)
     }
 
     /// Writes the length, and then the message.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     fn write_delimited_to(&self, mut writer: impl Write) -> io::Result<()> {
         handle_of(self).write_delimited_to(&mut writer)
     }

@@ -62,6 +62,10 @@ impl Any {
     }
 
     /// [`unpack`](Self::unpack) with options.
+    ///
+    /// # Errors
+    ///
+    /// As [`unpack`](Self::unpack).
     pub fn unpack_with<M: Message>(&self, options: &ParseOptions) -> Result<M, ConversionError> {
         if !self.is::<M>() {
             return Err(self.refusal(format_args!("does not name {}", M::table().name())));
@@ -81,6 +85,10 @@ impl Any {
     }
 
     /// [`unpack_dynamic`](Self::unpack_dynamic) with options.
+    ///
+    /// # Errors
+    ///
+    /// As [`unpack_dynamic`](Self::unpack_dynamic).
     #[cfg(feature = "reflect")]
     pub fn unpack_dynamic_with(
         &self,

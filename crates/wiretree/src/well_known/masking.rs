@@ -66,6 +66,10 @@ impl FieldMask {
     }
 
     /// Like [`merge`](Self::merge), with options.
+    ///
+    /// # Errors
+    ///
+    /// As [`merge`](Self::merge).
     pub fn merge_with(
         &self,
         source: &impl Reflect,
