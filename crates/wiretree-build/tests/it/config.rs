@@ -181,3 +181,58 @@ fn writing_replaces_only_stale_generated_files() {
     assert_eq!(fs::read_dir(project.path("mine")).unwrap().count(), 1);
     assert_eq!(fs::read_to_string(project.path("mine/mod.rs")).unwrap(), "pub fn mine() {}");
 }
+
+const PAYMENT: &str = r#"
+syntax = "proto3";
+enum State { STATE_OPEN = 0; }
+message Payment {
+  // How it was paid.
+  oneof means {
+    // In cents.
+    int32 cash = 1;
+  }
+  // What was bought.
+  repeated string items = 2;
+  // By item.
+  map<string, int32> prices = 3;
+  message MeansMut {}
+  bytes receipt = 4;
+  bool receipt_bytes = 5;
+  bool set_means = 6;
+}
+"#;
+
+fn payment(config: &mut Config) -> String {
+    let project = Project::new();
+    let output = config.file(project.write("payment.proto", PAYMENT)).generate().unwrap();
+    output.files().map(|(_, text)| text).collect()
+}
+
+#[test]
+fn enums_and_oneofs_are_exhaustive_unless_a_library_says_otherwise() {
+    let marks = |config: &mut Config| payment(config).matches("#[non_exhaustive]").count();
+    assert_eq!((marks(&mut Config::new()), marks(Config::new().non_exhaustive(true))), (0, 3));
+}
+
+#[test]
+fn setters_carry_the_comments_of_the_schema() {
+    let text = payment(&mut Config::new());
+    for (setter, comment) in [
+        ("set_cash(", "In cents."),
+        ("add_items(", "What was bought."),
+        ("put_prices(", "By item."),
+        ("set_means_(", "How it was paid."),
+    ] {
+        let method = text.split("\n\n").find(|method| method.contains(&format!("pub fn {setter}"))).unwrap();
+        assert!(method.contains(comment), "{method}");
+    }
+}
+
+#[test]
+fn the_schema_wins_a_name_from_a_convenience() {
+    let text = payment(&mut Config::new());
+    for expected in ["fn receipt_bytes(&self) -> bool", "fn receipt_bytes_(", "fn set_means(&self)", "enum MeansMut_<"]
+    {
+        assert!(text.contains(expected), "{expected}");
+    }
+}
