@@ -1,5 +1,7 @@
 //! The flags that say how input is read, and which of its records.
 
+use anyhow::{Result, ensure};
+use wiretree::{json, reflect::Kind};
 use wiretree_records::{Choice, Compression, Envelope, ReadOptions, Selection};
 
 use crate::format::{self, Format, Framing};
@@ -41,6 +43,10 @@ pub struct FormatArgs {
     /// Skip names in JSON and text that the schema lacks
     #[arg(long)]
     pub ignore_unknown_fields: bool,
+
+    /// In the JSON files that are read and written, bytes are hex and not base64: all, or only those of these fields
+    #[arg(long, value_name = "FIELD,...", require_equals = true)]
+    hex_bytes: Option<Option<String>>,
 }
 
 fn parse_size(text: &str) -> Result<u64, String> {
@@ -52,6 +58,28 @@ impl FormatArgs {
         Choice { format: self.from, framing: self.framing, compression: self.compression }
     }
 
+    /// What reading and writing JSON must agree on.
+    pub fn json_options(&self) -> json::Options {
+        json::Options::new().hex_bytes(self.hex_bytes == Some(None)).hex_fields(self.hex_fields())
+    }
+
+    fn hex_fields(&self) -> impl Iterator<Item = &str> {
+        self.hex_bytes.iter().flatten().flat_map(|names| names.split(','))
+    }
+
+    /// Most hex is also base64, so a misspelt name would not fail but give other bytes.
+    pub fn check_hex_fields(&self, schema: &Schema) -> Result<()> {
+        for name in self.hex_fields() {
+            let mut fields = schema.pool.messages().flat_map(|ty| ty.fields()).chain(schema.pool.extensions());
+            let is_known = fields.any(|field| {
+                [field.name(), field.json_name(), field.full_name()].contains(&name)
+                    && field.map_value().unwrap_or(field).kind() == Kind::Bytes
+            });
+            ensure!(is_known, "--hex-bytes: the schema has no bytes field `{name}`");
+        }
+        Ok(())
+    }
+
     /// Required fields are left for the caller to check.
     pub fn read_options(&self, schema: Option<&Schema>) -> ReadOptions {
         let options =
@@ -59,6 +87,7 @@ impl FormatArgs {
         options
             .layout(self.choice())
             .envelope(self.envelope)
+            .json(self.json_options())
             .max_size(self.max_size)
             .max_depth(self.max_depth.into())
             .ignore_unknown_fields(self.ignore_unknown_fields)

@@ -77,6 +77,7 @@ impl Source {
 
     /// `fallback` holds where neither the flags nor the input's name or content say otherwise.
     pub fn new(input: Input, args: &FormatArgs, schema: Option<Schema>, fallback: Layout) -> Result<Self> {
+        schema.as_ref().map_or(Ok(()), |schema| args.check_hex_fields(schema))?;
         let (name, path, file) = (input.name().to_owned(), input.path().to_owned(), input.file().cloned());
         let ty = schema.as_ref().map(|schema| schema.ty.clone());
         let expects_examples = ty.as_ref().is_some_and(|ty| ty.full_name() == "tensorflow.Example");

@@ -21,8 +21,14 @@ pub struct Spelling {
 }
 
 impl Spelling {
-    pub fn new(layout: Layout, args: &TargetArgs, schema: Option<&Schema>, max_depth: usize) -> Result<Self> {
-        let mut json = json::Options::new()
+    pub fn new(
+        layout: Layout,
+        args: &TargetArgs,
+        schema: Option<&Schema>,
+        json: json::Options,
+        max_depth: usize,
+    ) -> Result<Self> {
+        let mut json = json
             .max_depth(max_depth)
             .pretty(!args.compact && !layout.is_stream())
             .schema_names(args.schema_names)

@@ -99,7 +99,7 @@ impl Target {
         // The result must open with the default limits, or with the higher ones that the input was given.
         let max_depth = format.max_depth.max(DEFAULT_MAX_DEPTH).into();
         let max_size = format.max_size.unwrap_or(0).max(DEFAULT_MAX_SIZE);
-        let spelling = Spelling::new(layout, args, schema, max_depth)?;
+        let spelling = Spelling::new(layout, args, schema, format.json_options(), max_depth)?;
         let paths = shards.map_or(Ok(vec![path.map(Path::to_owned)]), |count| shard_paths(path, count))?;
         let outputs =
             paths.iter().map(|path| replaced.map_or_else(|| open(path.as_deref(), layout), Output::replacing));
@@ -138,7 +138,8 @@ impl Target {
         let args = TargetArgs { to, compact: true, ..TargetArgs::default() };
         let layout = args.layout(path, default, None)?;
         let out = open(path, layout)?;
-        let spelling = Spelling::new(layout, &args, Some(&ty.into()), DEFAULT_MAX_DEPTH.into())?;
+        let spelling =
+            Spelling::new(layout, &args, Some(&ty.into()), wiretree::json::Options::new(), DEFAULT_MAX_DEPTH.into())?;
         Ok(Self {
             losses: Losses::new(Stake::of(&out), false),
             encoders: vec![Encoder::new(out, path, &spelling)?],

@@ -163,3 +163,22 @@ fn says_what_would_be_lost_or_cannot_be_done() {
         "#]],
     );
 }
+
+#[test]
+fn bytes_in_json_can_be_hex() {
+    let sandbox = shop();
+    sandbox.write("s.proto", "syntax = 'proto3'; message Span { bytes span_id = 1; bytes body = 2; }");
+    sandbox.write("s.json", r#"{"spanId": "00FF", "body": "abcd"}"#);
+    let run = |command: &str| sandbox.run(&format!("{command} --proto s.proto --type Span"));
+
+    assert_eq!(run("convert s.json --to binary --hex-bytes").bytes(), b"\x0a\x02\x00\xff\x12\x02\xab\xcd");
+    run("convert s.json -o s.binpb --hex-bytes=span_id").bytes();
+    assert_eq!(sandbox.read("s.binpb"), b"\x0a\x02\x00\xff\x12\x03\x69\xb7\x1d");
+    assert_eq!(run("convert --hex-bytes s.binpb --to json -c").text().trim(), r#"{"spanId":"00ff","body":"69b71d"}"#);
+
+    run("edit '.span_id = .body' s.json -i --hex-bytes=spanId,Span.body").bytes();
+    assert_eq!(sandbox.read("s.json"), br#"{"spanId": "ABCD", "body": "abcd"}"#);
+
+    let misspelt = run("convert s.json --to text --hex-bytes=span");
+    assert!(misspelt.status == 2 && misspelt.stderr.contains("no bytes field `span`"), "{misspelt}");
+}
