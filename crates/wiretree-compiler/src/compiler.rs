@@ -40,9 +40,10 @@ impl Compiler {
         Self::default()
     }
 
-    /// Searches `folder` for files, as protoc's `-I` does.
+    /// Searches `folder` for files, as protoc's `-I` does. Unless there is a folder of that name, `a:b` means `a` and then
+    /// `b`; on Windows that is `a;b`.
     pub fn include(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.roots.push(Root::Folder(folder.into()));
+        self.roots.extend(Root::folders_in(folder.into()));
         self
     }
 
@@ -115,6 +116,7 @@ impl Compiler {
             descriptor_set: set.build_partial(),
             inputs: loaded.inputs.iter().map(|&id| loaded.units[id].name.clone()).collect(),
             files_read,
+            include_folders: search.folders().map(Path::to_owned).collect(),
             warnings: report.finish(),
         })
     }
@@ -132,6 +134,7 @@ pub struct Compilation {
     descriptor_set: FileDescriptorSet,
     inputs: Vec<String>,
     files_read: Vec<PathBuf>,
+    include_folders: Vec<PathBuf>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -154,6 +157,11 @@ impl Compilation {
     /// Every file read from disk, imports included: what a build script watches for changes.
     pub fn files_read(&self) -> &[PathBuf] {
         &self.files_read
+    }
+
+    /// The folders in which files were looked for, in order.
+    pub fn include_folders(&self) -> &[PathBuf] {
+        &self.include_folders
     }
 
     /// The warnings, by file and position.

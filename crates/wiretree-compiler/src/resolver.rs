@@ -81,6 +81,13 @@ pub(crate) enum Root {
 }
 
 impl Root {
+    /// The folders of one `-I`, which may be a list like `PATH`.
+    pub fn folders_in(list: PathBuf) -> Vec<Root> {
+        let parts: Vec<_> = std::env::split_paths(&list).filter(|part| !part.as_os_str().is_empty()).collect();
+        let folders = if parts.is_empty() || list.is_dir() { vec![list] } else { parts };
+        folders.into_iter().map(Root::Folder).collect()
+    }
+
     pub fn folders_of(files: &[PathBuf]) -> Vec<Root> {
         let mut folders = Vec::new();
         for folder in files.iter().filter_map(|file| file.parent()) {
@@ -117,7 +124,7 @@ impl SearchPath<'_> {
         Ok(SCHEMA_SOURCES.iter().find(|(built_in, _)| *built_in == name).map(|(_, text)| Source::new(*text)))
     }
 
-    fn folders(&self) -> impl Iterator<Item = &Path> {
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
         self.0.iter().filter_map(|root| match root {
             Root::Folder(folder) => Some(or_current(folder)),
             Root::Custom(_) => None,

@@ -13,8 +13,23 @@ use super::setting::{Encoded, partial};
 use crate::ast::{OptionList, Target};
 use crate::report::Report;
 
-pub fn assemble(list: &OptionList, settings: &[Option<Encoded>], retain: bool, report: &mut Report) -> Interpreted {
-    merge(list, settings, retain).unwrap_or_else(|error| {
+/// What becomes of the options with source retention.
+#[derive(Clone, PartialEq)]
+pub enum Retention {
+    Keep,
+    /// They are looked for in the type that the settings were read with.
+    Strip,
+    /// They are looked for in this type, and what it does not know stays as it was written.
+    StripAs(MessageDescriptor),
+}
+
+pub fn assemble(
+    list: &OptionList,
+    settings: &[Option<Encoded>],
+    retention: Retention,
+    report: &mut Report,
+) -> Interpreted {
+    merge(list, settings, retention).unwrap_or_else(|error| {
         if let Some(first) = list.settings.first() {
             report.error(first.span(), format!("these options cannot be read back: {error}"));
         }
@@ -22,18 +37,24 @@ pub fn assemble(list: &OptionList, settings: &[Option<Encoded>], retain: bool, r
     })
 }
 
-fn merge(list: &OptionList, settings: &[Option<Encoded>], retain: bool) -> Result<Interpreted, Box<dyn Error>> {
+fn merge(list: &OptionList, settings: &[Option<Encoded>], retention: Retention) -> Result<Interpreted, Box<dyn Error>> {
     let built_in = list.target.options_type();
     let normalise = |bytes| in_output_order(&built_in, bytes);
-    let bytes: Vec<u8> = settings.iter().flatten().flat_map(|setting| setting.message.to_vec()).collect();
+    // protoc reads the standard options first, which shows if they are newer than its own.
+    let (extensions, standard): (Vec<_>, Vec<_>) =
+        settings.iter().flatten().partition(|setting| setting.fields[0].is_extension());
+    let bytes: Vec<u8> = standard.iter().chain(&extensions).flat_map(|setting| setting.message.to_vec()).collect();
     let all = normalise(bytes.clone())?;
     let mut paths = paths(settings);
-    if retain || bytes.is_empty() {
+    if retention == Retention::Keep || bytes.is_empty() {
         return Ok(Interpreted { output: Some(all.clone()), all, paths });
     }
 
     let mut types = settings.iter().flatten().map(|setting| setting.message.descriptor());
-    let custom = types.find(|ty| *ty != built_in);
+    let custom = match retention {
+        Retention::StripAs(ty) => Some(ty),
+        _ => types.find(|ty| *ty != built_in),
+    };
     let mut message = match &custom {
         Some(ty) => DynamicMessage::parse_with(ty, bytes, &partial())?.to_builder(),
         None => all.to_builder(),

@@ -3,6 +3,7 @@
 //! Custom options have types that the compilation itself declares, and those types depend on standard options such as
 //! `packed` and `features`. So there are two passes. The first reads what it can with the built-in `descriptor.proto`,
 //! and reports nothing. The second reads the rest with a pool that is built from the result, if anything is left.
+//! A `descriptor.proto` of the user's own has the last word, so with one the second pass reads everything again.
 
 mod assemble;
 mod literal;
@@ -11,11 +12,13 @@ mod setting;
 mod target;
 mod usage;
 mod value;
+mod vendored;
 
 use wiretree::descriptor::FeatureSet;
 use wiretree::prelude::*;
 use wiretree::reflect::{DescriptorPool, DynamicMessage};
 
+use self::assemble::Retention;
 use self::setting::{Encoded, Failure, Reader};
 use crate::ast::OptionsId;
 use crate::link::Linked;
@@ -78,12 +81,19 @@ pub fn interpret(linked: &Linked<'_>, retain: bool, report: &mut Report) -> Opti
         .collect();
     read_pending(linked, None, &mut progress, &mut Report::default());
 
-    let mut obstacle = None;
-    if progress.iter().flatten().flatten().any(Option::is_none) {
+    let order = &linked.loaded.order;
+    let first_vendored = order.iter().position(|&id| vendored::is_vendored(&units[id]));
+    let (mut obstacle, mut vendored_pool) = (None, None);
+    if first_vendored.is_some() || progress.iter().flatten().flatten().any(Option::is_none) {
         let pool = pool::build(linked, &progress, report).unwrap_or_else(|error| {
             obstacle = Some(Problem::unplaced(format!("cannot read custom options: {error}")));
             DescriptorPool::well_known()
         });
+        if let Some(first) = first_vendored {
+            // protoc is done with the files before it by then.
+            order[first..].iter().for_each(|&id| progress[id].iter_mut().for_each(|list| list.fill(None)));
+            vendored_pool = Some(pool.clone());
+        }
         read_pending(linked, Some(&pool), &mut progress, report);
         // No setting is ever dropped in silence.
         let written = units.iter().flat_map(|unit| &unit.file.option_lists).flat_map(|list| &list.settings);
@@ -93,10 +103,15 @@ pub fn interpret(linked: &Linked<'_>, retain: bool, report: &mut Report) -> Opti
     }
 
     let lists = units.iter().zip(&progress).map(|(unit, lists)| {
-        let lists = unit.file.option_lists.iter().zip(lists);
-        let assembled = lists.map(|(list, encoded)| {
+        let retentions = match &vendored_pool {
+            _ if retain => vec![Retention::Keep; lists.len()],
+            Some(pool) => vendored::retentions(&unit.file, pool),
+            None => vec![Retention::Strip; lists.len()],
+        };
+        let lists = unit.file.option_lists.iter().zip(lists).zip(retentions);
+        let assembled = lists.map(|((list, encoded), retention)| {
             usage::check(unit, list, encoded, report);
-            assemble::assemble(list, encoded, retain, report)
+            assemble::assemble(list, encoded, retention, report)
         });
         assembled.collect()
     });

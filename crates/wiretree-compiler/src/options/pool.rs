@@ -3,7 +3,8 @@
 use wiretree::ReflectError;
 use wiretree::reflect::DescriptorPool;
 
-use super::{Options, Progress, assemble};
+use super::assemble::{self, Retention};
+use super::{Options, Progress, vendored};
 use crate::ast::Value;
 use crate::emit::{self, Purpose};
 use crate::lex::Kind;
@@ -30,7 +31,7 @@ pub fn build(linked: &Linked<'_>, progress: &Progress, report: &Report) -> Resul
     let mut unseen = Report::default();
     let lists = units.iter().zip(progress).map(|(unit, lists)| {
         let lists = unit.file.option_lists.iter().zip(lists).filter(|_| is_needed[unit.id]);
-        lists.map(|(list, encoded)| assemble::assemble(list, encoded, true, &mut unseen)).collect()
+        lists.map(|(list, encoded)| assemble::assemble(list, encoded, Retention::Keep, &mut unseen)).collect()
     });
     let options = Options { lists: lists.collect(), obstacle: None };
     let needed = order.iter().filter(|&&id| is_needed[id]);
@@ -44,6 +45,7 @@ fn may_supply_types(unit: &Unit) -> bool {
         _ => false,
     };
     unit.name == "google/protobuf/descriptor.proto"
+        || vendored::is_vendored(unit)
         || unit.file.fields.iter().any(|field| field.extendee.is_some())
         || unit.file.option_lists.iter().flat_map(|list| &list.settings).any(|setting| has_type_url(&setting.value))
 }

@@ -50,6 +50,7 @@ pub fn valid() -> Vec<Case> {
         include_str!("../schemas/valid/syntax.txt"),
         include_str!("../schemas/valid/options.txt"),
         include_str!("../schemas/valid/editions.txt"),
+        include_str!("../schemas/valid/vendored.txt"),
     ])
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use tempfile::TempDir;
+use wiretree::prelude::*;
 use wiretree_compiler::{Compilation, Compiler, Resolver, Source};
 
 /// Writes proto3 files into a new folder.
@@ -113,4 +114,31 @@ fn source_info_holds_comments_and_spans() {
     assert_eq!(message.span(), [2, 8, 3, 1]);
     assert_eq!(message.leading_comments_bytes(), b" Caf\xE9.\r\n");
     assert_eq!(message.trailing_comments(), " After.\n");
+}
+
+#[test]
+fn one_include_may_list_several_folders() {
+    let root = tree(&[("a/x.proto", "import public 'y.proto';"), ("b/x.proto", "package hidden;"), ("b/y.proto", "")]);
+    let folders = ["a", "b"].map(|name| root.path().join(name));
+    let list = std::env::join_paths([&folders[0], Path::new(""), &folders[1]]).unwrap();
+    let compiled = Compiler::new().include(list).compile(["x.proto"]).unwrap();
+    assert_eq!(compiled.include_folders(), folders);
+    assert_eq!(compiled.files_read(), ["a/x.proto", "b/y.proto"].map(|name| root.path().join(name)));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_may_have_a_colon_in_its_name() {
+    let root = tree(&[("a:b/x.proto", "")]);
+    assert_eq!(names(&Compiler::new().include(root.path().join("a:b")).compile(["x.proto"]).unwrap()), ["x.proto"]);
+}
+
+#[test]
+fn options_stay_as_written_where_a_vendored_descriptor_does_not_lead_to_them() {
+    let case = crate::cases::valid().into_iter().find(|case| case.name.ends_with("outer messages only")).unwrap();
+    let compiled = Compiler::new().resolver(case.files).compile([crate::cases::MAIN]).unwrap();
+    let outer = &compiled.descriptor_set().file()[0].message_type()[0];
+    let (a, b) = (b"\xc0\xb8\x02\x01", b"\xc8\xb8\x02\x02");
+    assert_eq!(outer.options().to_vec(), [*a, *b].concat());
+    assert_eq!(outer.nested_type()[0].options().to_vec(), [*b, *a].concat());
 }

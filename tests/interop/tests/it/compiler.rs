@@ -135,6 +135,36 @@ fn both_judge_slips_alike() -> Result<()> {
     Ok(())
 }
 
+/// protoc's `descriptor.proto` without some of its fields, as if it were older or trimmed.
+fn trimmed(descriptor: &str, rng: &mut fastrand::Rng) -> Vec<u8> {
+    let one_in = rng.u8(3..40);
+    let is_field = |line: &str| {
+        // protoc needs `uninterpreted_option` to be in every options message.
+        ["optional ", "repeated "].iter().any(|label| line.trim_start().starts_with(label))
+            && line.ends_with(';')
+            && !line.contains("uninterpreted_option")
+    };
+    let kept = descriptor.lines().filter(|line| !is_field(line) || rng.u8(..one_in) > 0);
+    kept.flat_map(|line| [line, "\n"]).collect::<String>().into_bytes()
+}
+
+#[test]
+fn a_trimmed_descriptor_proto_gives_the_same_verdict_and_bytes() -> Result<()> {
+    const NAME: &str = "google/protobuf/descriptor.proto";
+    let descriptor = fs::read_to_string(oracles::protobuf::include()?.join(NAME))?;
+    let mut users = cases::valid();
+    users.retain(|case| String::from_utf8_lossy(&case.files[MAIN]).contains(NAME) && !case.files.contains_key(NAME));
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut cases: Vec<_> = users.into_iter().cycle().take(mutants::count(400) / 10).collect();
+    cases.iter_mut().for_each(|case| _ = case.files.insert(NAME.to_owned(), trimmed(&descriptor, &mut rng)));
+    let mut accepted = 0;
+    check_each("trimmed", &cases, |folder| {
+        compare(folder, &[MAIN], LOCATED, false).map(|verdict| accepted += usize::from(verdict == Verdict::Accepted))
+    })?;
+    ensure!(accepted > cases.len() / 4, "both accept only {accepted}");
+    Ok(())
+}
+
 #[test]
 fn comments_go_to_the_same_declarations() -> Result<()> {
     let mut rng = fastrand::Rng::with_seed(2);
