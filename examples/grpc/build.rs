@@ -11,5 +11,14 @@ fn main() -> Result<(), Error> {
         .services(true)
         .compile()?;
 
+    Config::new()
+        .name("stubs")
+        .file("tests/proto/stubs.proto")
+        .extern_path(".words.v1", "crate::generated::words::v1")
+        .build_server(true)
+        .generate_default_stubs(true)
+        .use_arc_self(true)
+        .compile()?;
+
     Config::new().name("tests").include("tests/proto").files(["words.proto", "awkward.proto"]).services(true).compile()
 }

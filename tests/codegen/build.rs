@@ -24,6 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let shop = ["proto/shop/shop.proto"];
     Config::new().name("shop").include("proto").files(shop).extern_path(".common", "crate::common").compile()?;
     Config::new().name("refunds").file("proto/shop/refund.proto").compile()?;
+    Config::new().name("vendored").file("proto/vendored/column.proto").compile()?;
 
     for case in entries("cases")?.iter().filter(|case| case.is_dir() && !case.ends_with("import-listed-twice")) {
         let name = case.file_name().ok_or("a folder has a name")?.to_string_lossy();

@@ -10,6 +10,7 @@ use crate::emit::Generator;
 use crate::error::{Cause, Error};
 use crate::output::Output;
 use crate::selection::{self, ExternPath, Selection};
+use crate::{runtime_types, watch};
 
 /// What to generate, and where to put it.
 ///
@@ -37,7 +38,7 @@ pub struct Config {
     out_dir: Option<PathBuf>,
     non_exhaustive: bool,
     #[cfg(feature = "tonic")]
-    services: bool,
+    pub(crate) services: crate::services::ServiceOptions,
 }
 
 /// A linked schema, and what came to light while reading it.
@@ -47,6 +48,7 @@ struct Loaded {
     roots: Vec<FileDescriptor>,
     warnings: Vec<String>,
     files_read: Vec<PathBuf>,
+    include_folders: Vec<PathBuf>,
 }
 
 impl Config {
@@ -105,21 +107,6 @@ impl Config {
         self
     }
 
-    /// Also generates a tonic client and server for each service. Needs the feature `tonic`, and the generated code
-    /// needs the crates `tonic` and `wiretree-tonic`.
-    ///
-    /// `service Words` gives the modules `words_client` and `words_server`, and the function `words_descriptor`.
-    ///
-    /// ```no_run
-    /// wiretree_build::Config::new().file("proto/words.proto").services(true).compile()?;
-    /// # Ok::<(), wiretree_build::Error>(())
-    /// ```
-    #[cfg(feature = "tonic")]
-    pub fn services(&mut self, generate: bool) -> &mut Self {
-        self.services = generate;
-        self
-    }
-
     /// Marks enums and oneofs `#[non_exhaustive]`. This is for a library that publishes its types, so that a new value in
     /// the schema does not break the `match`es of its users.
     pub fn non_exhaustive(&mut self, mark: bool) -> &mut Self {
@@ -139,45 +126,62 @@ impl Config {
         self
     }
 
-    /// Generates the code and writes it. Tells cargo about every file read, and passes on the compiler's warnings.
+    /// Generates the code and writes it. Has cargo watch every file read and every place where a new one would shadow
+    /// an import, and passes on the compiler's warnings.
     ///
     /// # Errors
     ///
     /// Fails as [`generate`](Self::generate) and [`Output::write_to`] do.
     pub fn compile(&self) -> Result<(), Error> {
-        let folder = match &self.out_dir {
-            Some(folder) => folder.clone(),
+        let name = self.name.as_deref().unwrap_or("protos");
+        let cargo_folder = env::var_os("OUT_DIR").map(PathBuf::from);
+        let folder = match (&self.out_dir, &cargo_folder) {
+            (Some(folder), _) => folder.clone(),
             // `include_protos!` looks in the same place.
-            None => Path::new(&env::var_os("OUT_DIR").ok_or(Cause::NoOutDir)?)
-                .join("wiretree")
-                .join(self.name.as_deref().unwrap_or("protos")),
+            (None, Some(cargo_folder)) => cargo_folder.join("wiretree").join(name),
+            (None, None) => return Err(Cause::NoOutDir.into()),
         };
         let output = self.generate()?;
-        for path in &output.files_read {
-            println!("cargo:rerun-if-changed={}", path.display());
-        }
         for line in output.warnings.iter().flat_map(|warning| warning.lines()) {
             println!("cargo:warning={line}");
         }
-        output.write_to(folder)
+        output.write_to(&folder)?;
+
+        let mut watched = output.files_read;
+        if let Some(cargo_folder) = cargo_folder {
+            watched.extend(watch::shadows(&output.include_folders, &output.schema_files, &cargo_folder, &folder)?);
+        }
+        watched.iter().for_each(|path| println!("cargo:rerun-if-changed={}", path.display()));
+        Ok(())
     }
 
     /// Generates the code in memory. The same input always gives the same text.
     ///
     /// # Errors
     ///
-    /// Fails if an input cannot be read or is not a valid schema, or if an extern path is malformed.
+    /// Fails if an input cannot be read or is not a valid schema, if an extern path is malformed, or if the schema uses
+    /// a type that is in its own copy of a `google/protobuf` file and not in the runtime's.
     pub fn generate(&self) -> Result<Output, Error> {
         let externs = self.extern_paths.iter().map(|(proto, rust)| ExternPath::new(proto, rust));
         let externs = externs.collect::<Result<_, _>>()?;
         let has_sets = !(self.descriptor_sets.is_empty() && self.descriptors.is_empty());
-        let Loaded { pool, roots, warnings, files_read } = if has_sets { self.load_sets()? } else { self.load_text()? };
+        let Loaded { pool, roots, warnings, files_read, include_folders } =
+            if has_sets { self.load_sets()? } else { self.load_text()? };
         let selection = Selection::new(&pool, &roots, externs);
+        runtime_types::check(&pool, &selection)?;
         let generator = Generator::new(&pool, &selection).non_exhaustive(self.non_exhaustive);
         #[cfg(feature = "tonic")]
-        let generator = generator.services(self.services);
-        let files = generator.run();
-        Ok(Output { files, warnings, files_read })
+        let generator = generator.services(self.services)?;
+        let name = |file: &FileDescriptor| file.name().to_owned();
+        Ok(Output {
+            files: generator.run(),
+            warnings,
+            services: selection.services().map(|service| service.full_name().to_owned()).collect(),
+            inputs: roots.iter().map(name).collect(),
+            schema_files: selection.files().iter().map(name).collect(),
+            files_read,
+            include_folders,
+        })
     }
 
     fn load_text(&self) -> Result<Loaded, Error> {
@@ -193,6 +197,7 @@ impl Config {
             pool,
             warnings: compiled.warnings().iter().map(ToString::to_string).collect(),
             files_read: compiled.files_read().to_vec(),
+            include_folders: compiled.include_folders().to_vec(),
         })
     }
 
@@ -217,7 +222,8 @@ impl Config {
         if roots.is_empty() {
             return Err(Cause::NoInput.into());
         }
-        Ok(Loaded { pool, roots, warnings: Vec::new(), files_read: self.descriptor_sets.clone() })
+        let (files_read, include_folders) = (self.descriptor_sets.clone(), self.includes.clone());
+        Ok(Loaded { pool, roots, warnings: Vec::new(), files_read, include_folders })
     }
 }
 

@@ -17,7 +17,12 @@ mod emit;
 mod error;
 mod names;
 mod output;
+mod previous;
+mod runtime_types;
 mod selection;
+#[cfg(feature = "tonic")]
+mod services;
+mod watch;
 
 pub use config::Config;
 pub use error::Error;

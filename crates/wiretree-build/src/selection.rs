@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use wiretree::reflect::{DescriptorPool, FileDescriptor};
+use wiretree::reflect::{DescriptorPool, FileDescriptor, ServiceDescriptor};
 
 use crate::error::Cause;
 
@@ -73,12 +73,22 @@ impl Selection {
         &self.files
     }
 
+    /// The services to generate, if any are. A file that was asked for has its own even if its messages are extern.
+    pub fn services(&self) -> impl Iterator<Item = ServiceDescriptor> {
+        let counts = |file: &&FileDescriptor| self.is_root(file.name()) || self.generates(file.name(), file.package());
+        self.files.iter().filter(counts).flat_map(FileDescriptor::services)
+    }
+
+    pub fn is_root(&self, file: &str) -> bool {
+        self.roots.contains(file)
+    }
+
     /// Where the code is for `full_name`, which is declared in `file` or is its package.
     pub fn origin(&self, file: &str, full_name: &str) -> Origin<'_> {
         let covering = self.externs.iter().filter(|path| path.covers(full_name));
         if let Some(path) = covering.max_by_key(|path| path.proto.len()) {
             Origin::Extern { proto: &path.proto, rust: &path.rust }
-        } else if !self.roots.contains(file) && is_in_runtime(file) {
+        } else if !self.is_root(file) && is_in_runtime(file) {
             Origin::Runtime(runtime_module(file))
         } else {
             Origin::Generated

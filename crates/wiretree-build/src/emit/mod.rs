@@ -18,13 +18,16 @@ mod writer;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use wiretree::__private::Layout;
-use wiretree::reflect::DescriptorPool;
+use wiretree::reflect::{DescriptorPool, FileDescriptor};
 
 use crate::names::{self, Names};
 use crate::selection::Selection;
+#[cfg(feature = "tonic")]
+use crate::{error::Cause, runtime_types, services::ServiceOptions};
 
 /// What the whole run knows.
 pub(crate) struct Generator<'a> {
+    pool: &'a DescriptorPool,
     selection: &'a Selection,
     names: Names,
     layout: Layout<'a>,
@@ -34,12 +37,13 @@ pub(crate) struct Generator<'a> {
     checked: HashSet<String>,
     non_exhaustive: bool,
     #[cfg(feature = "tonic")]
-    services: bool,
+    services: ServiceOptions,
 }
 
 impl<'a> Generator<'a> {
     pub fn new(pool: &'a DescriptorPool, selection: &'a Selection) -> Self {
         Self {
+            pool,
             selection,
             names: Names::new(pool),
             layout: Layout::new(pool, |file, full_name| selection.generates(file, full_name)),
@@ -47,13 +51,29 @@ impl<'a> Generator<'a> {
             checked: checked_messages(pool),
             non_exhaustive: false,
             #[cfg(feature = "tonic")]
-            services: false,
+            services: ServiceOptions::default(),
         }
     }
 
     #[cfg(feature = "tonic")]
-    pub fn services(self, services: bool) -> Self {
-        Self { services, ..self }
+    pub fn services(self, services: ServiceOptions) -> Result<Self, Cause> {
+        if services.has_any() {
+            runtime_types::check_services(self.selection)?;
+        }
+        Ok(Self { services, ..self })
+    }
+
+    /// The files that have code of their own in this run, imports first.
+    fn sources(&self) -> Vec<FileDescriptor> {
+        #[cfg(feature = "tonic")]
+        let with_services = self.services.has_any();
+        #[cfg(not(feature = "tonic"))]
+        let with_services = false;
+        let has_code = |file: &&FileDescriptor| {
+            self.selection.generates(file.name(), file.package())
+                || with_services && self.selection.is_root(file.name()) && file.services().len() > 0
+        };
+        self.selection.files().iter().filter(has_code).cloned().collect()
     }
 
     pub fn non_exhaustive(self, non_exhaustive: bool) -> Self {

@@ -19,10 +19,9 @@ const WRAPPER: &str = "__generated";
 /// The text of `mod.rs` and of each package's file, by name.
 pub(super) fn files(generator: &Generator) -> BTreeMap<String, String> {
     let mut packages: BTreeMap<&str, Vec<&FileDescriptor>> = BTreeMap::new();
-    for file in generator.selection.files() {
-        if generator.selection.generates(file.name(), file.package()) {
-            packages.entry(file.package()).or_default().push(file);
-        }
+    let sources = generator.sources();
+    for file in &sources {
+        packages.entry(file.package()).or_default().push(file);
     }
     let mut files = BTreeMap::new();
     for (name, members) in &mut packages {
@@ -44,7 +43,7 @@ fn package(module: Module, files: &[&FileDescriptor]) -> String {
         module.write_items(&mut code, file, file.messages(), file.enums(), file.extensions());
     }
     #[cfg(feature = "tonic")]
-    if module.generator.services {
+    if module.generator.services.has_any() {
         super::service::write_all(&mut code, module, files.iter().flat_map(|file| file.services()));
     }
     code.into_text()

@@ -11,6 +11,7 @@ use wiretree::reflect::MessageDescriptor;
 use super::Generator;
 use super::code::{Code, WIDTH};
 use super::module::Module;
+use crate::{previous, runtime_types};
 
 /// The name of the module, and of its file. No name from a schema starts with two underscores.
 pub(super) const MODULE: &str = "__schema";
@@ -35,6 +36,9 @@ impl fmt::Display for Static {
 
 pub(super) fn file(generator: &Generator) -> String {
     let mut code = Code::file();
+    for file in generator.sources() {
+        code.line(format!("{}{}", previous::SOURCE, file.name().escape_debug()));
+    }
     code.gap();
     code.line(format!("::wiretree::__private::require_version!({:?});", env!("CARGO_PKG_VERSION")));
     code.gap();
@@ -82,7 +86,8 @@ impl Statics<'_> {
             if fields.is_empty() {
                 return code.line("fields: &[],");
             }
-            code.between("fields: &[", "],", |code| fields.iter().for_each(|spec| self.field(code, spec)));
+            let message = self.generator.pool.message(name).expect("the layout is the pool's");
+            code.between("fields: &[", "],", |code| fields.iter().for_each(|spec| self.field(code, &message, spec)));
         });
     }
 
@@ -91,22 +96,38 @@ impl Statics<'_> {
         let value = format!("GeneratedExtension::new(&{}, ExtensionSpec(", Static::Run);
         code.between(format!("pub(super) static {item}: GeneratedExtension = {value}"), "));", |code| {
             code.line(format!("{},", self.reference_to(extendee)));
-            self.field(code, spec);
+            self.field(code, extendee, spec);
         });
     }
 
-    fn field(&mut self, code: &mut Code, spec @ FieldSpec(number, name, label, ty): &FieldSpec) {
+    fn field(
+        &mut self,
+        code: &mut Code,
+        owner: &MessageDescriptor,
+        spec @ FieldSpec(number, name, label, ty): &FieldSpec,
+    ) {
         const NUMBERS_ON_ONE_LINE: usize = 8;
         let head = format!("FieldSpec({number}, {name:?}, {label:?}, ");
         match (ty, self.generator.layout.message_type(spec)) {
             (Type::Group(_), Some(group)) => code.line(format!("{head}Group(Static({}))),", self.reference_to(&group))),
             (_, Some(message)) => code.line(format!("{head}Message(Static({}))),", self.reference_to(&message))),
-            (Type::ClosedEnum(numbers), _) if numbers.len() > NUMBERS_ON_ONE_LINE => {
-                code.between(format!("{head}ClosedEnum(&["), "])),", |code| rows(code, numbers.iter()));
+            (Type::ClosedEnum(declared), _) => {
+                match self.runtime_numbers(owner, *number).as_deref().unwrap_or(declared) {
+                    many if many.len() > NUMBERS_ON_ONE_LINE => {
+                        code.between(format!("{head}ClosedEnum(&["), "])),", |code| rows(code, many.iter()));
+                    }
+                    few => code.line(format!("{head}ClosedEnum(&{few:?})),")),
+                }
             }
-            (Type::ClosedEnum(numbers), _) => code.line(format!("{head}ClosedEnum(&{numbers:?})),")),
             _ => code.line(format!("{head}{ty:?}),")),
         }
+    }
+
+    /// The numbers of a field's enum if its Rust type is the runtime's, whatever the schema's copy of it has.
+    fn runtime_numbers(&self, owner: &MessageDescriptor, field: u32) -> Option<Vec<i32>> {
+        let field = owner.field_by_number(field).or_else(|| owner.extension_by_number(field))?;
+        let ours = runtime_types::enumeration(self.generator.selection, &field.enum_type()?)?;
+        Some(ours.values().map(|value| value.number()).collect::<BTreeSet<_>>().into_iter().collect())
     }
 
     /// An expression for a reference to the message's static.

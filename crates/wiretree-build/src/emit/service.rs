@@ -30,9 +30,11 @@ const SERVER_IMPORTS: &[&str] = &[
     "Body",
     "Box",
     "BoxFuture",
+    "BoxStream",
     "Clone",
     "CompressionEncoding",
     "Context",
+    "Default",
     "EnabledCompressionEncodings",
     "F",
     "InterceptedService",
@@ -46,6 +48,10 @@ const SERVER_IMPORTS: &[&str] = &[
 ];
 
 pub(super) fn write_all(code: &mut Code, module: Module, services: impl Iterator<Item = ServiceDescriptor>) {
+    let options = module.generator.services;
+    let mut tonic = CodeGenBuilder::new();
+    tonic.build_transport(!options.omits_transport);
+    tonic.generate_default_stubs(options.has_default_stubs).use_arc_self(options.uses_arc_self);
     let mut names = Scope::default();
     for descriptor in services {
         // These names yield to all others, so that generating services never renames a type.
@@ -55,9 +61,13 @@ pub(super) fn write_all(code: &mut Code, module: Module, services: impl Iterator
                 break name;
             }
         };
-        let (service, tonic) = (Service::new(module, &descriptor), CodeGenBuilder::new());
-        write_module(code, &claim("client"), tonic.generate_client(&service, ""));
-        write_module(code, &claim("server"), tonic.generate_server(&service, ""));
+        let service = Service::new(module, &descriptor);
+        if options.has_client() {
+            write_module(code, &claim("client"), tonic.generate_client(&service, ""));
+        }
+        if options.has_server() {
+            write_module(code, &claim("server"), tonic.generate_server(&service, ""));
+        }
 
         let full_name = descriptor.full_name();
         code.gap();
@@ -118,13 +128,20 @@ impl Service {
             methods: methods.collect(),
             descriptor: service.clone(),
             package: module.name.to_owned(),
-            name: Scope::reserving(SERVER_IMPORTS).claim(camel(service.name())),
+            name: trait_name(service),
             comment: lines(documentation(
                 service.source_location(),
                 &format!("The service `{}`.", service.full_name()),
             )),
         }
     }
+}
+
+fn trait_name(service: &ServiceDescriptor) -> String {
+    // tonic's server declares a struct for each method, inside which it names the trait.
+    let structs: Vec<_> = service.methods().map(|method| format!("{}Svc", method.name())).collect();
+    let taken: Vec<_> = structs.iter().map(String::as_str).chain(SERVER_IMPORTS.iter().copied()).collect();
+    Scope::reserving(&taken).claim(camel(service.name()))
 }
 
 /// tonic adds the space of a doc comment only to lines that have none, which would flatten indentation.

@@ -26,27 +26,27 @@ package money;
 message Amount { enum Unit { UNIT_NONE = 0; } }
 "#;
 
-struct Project(TempDir);
+pub struct Project(TempDir);
 
 impl Project {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let project = Self(TempDir::new().unwrap());
         project.write("shop.proto", SHOP);
         project.write("money.proto", MONEY);
         project
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
         self.path(name)
     }
 
-    fn config(&self) -> Config {
+    pub fn config(&self) -> Config {
         Config::new().include(self.0.path()).file("shop.proto").clone()
     }
 
@@ -234,5 +234,24 @@ fn the_schema_wins_a_name_from_a_convenience() {
     for expected in ["fn receipt_bytes(&self) -> bool", "fn receipt_bytes_(", "fn set_means(&self)", "enum MeansMut_<"]
     {
         assert!(text.contains(expected), "{expected}");
+    }
+}
+
+#[test]
+fn what_only_a_vendored_google_file_has_is_refused_until_that_file_is_an_input() {
+    const VENDORED: &str = "google/protobuf/descriptor.proto";
+    let project = Project::new();
+    let declarations =
+        "message Newer { extensions 1; } enum Fresh { A = 0; } enum Edition { EDITION_UNKNOWN = 0; B = 77; }";
+    project.write(VENDORED, format!("syntax = 'proto2'; package google.protobuf; {declarations}"));
+    for (user, needed) in [
+        ("message M { optional google.protobuf.Newer f = 1; }", "M.f needs google.protobuf.Newer,"),
+        ("message M { map<int32, google.protobuf.Fresh> f = 1; }", "value needs google.protobuf.Fresh,"),
+        ("message M { optional google.protobuf.Edition f = 1 [default = B]; }", "M.f needs google.protobuf.B,"),
+        ("extend google.protobuf.Newer { optional int32 x = 1; }", "x needs google.protobuf.Newer,"),
+    ] {
+        project.write("shop.proto", format!("syntax = 'proto2'; import '{VENDORED}'; {user}"));
+        assert_fails(&project.config(), needed);
+        assert!(names(&project.config().file(VENDORED).generate().unwrap()).contains(&"google.protobuf.rs"));
     }
 }

@@ -1,4 +1,5 @@
 //! `Config` and its output as text. The crate `codegen-tests` compiles and runs generated code.
 
 mod config;
+mod folder;
 mod runtime;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, bail};
 use wiretree::descriptor::compiler::code_generator_response::Feature;
-use wiretree::descriptor::compiler::{CodeGeneratorRequest, CodeGeneratorResponse};
+use wiretree::descriptor::compiler::{CodeGeneratorRequest, CodeGeneratorResponse, CodeGeneratorResponseBuilder};
 use wiretree::descriptor::{Edition, FileDescriptorSet};
 use wiretree::prelude::*;
 use wiretree_build::{Config, Output};
@@ -14,7 +14,14 @@ use wiretree_build::{Config, Output};
 const USAGE: &str = "\
 Generates Rust for wiretree. It is started by protoc or buf:
 
-  protoc -I proto --wiretree_out=src/protos [--wiretree_opt=extern_path=PROTO=RUST]... proto/shop.proto
+  protoc -I proto --wiretree_out=src/protos [--wiretree_opt=OPTION]... proto/shop.proto
+
+Options:
+  extern_path=PROTO=RUST         Use the types generated elsewhere for a package or type
+  services[=client|server|none]  Generate clients and servers for tonic, or only one side
+  default_stubs                  Give each method of a server a body that answers UNIMPLEMENTED
+  no_transport                   Leave out the clients' `connect`
+  arc_self                       Make the methods of a server take `self: Arc<Self>`
 
 `wiretree generate` writes the same code without protoc.";
 
@@ -50,6 +57,9 @@ fn serve() -> Result<()> {
             for (name, text) in output.files() {
                 response.file_mut().push_default().set_name(name).set_content(text);
             }
+            if is_from_buf(&request) {
+                insist_on_one_run(&request, &mut response);
+            }
         }
         // The protocol reports a bad schema or option in the response, and keeps the exit status for a broken plugin.
         Err(error) => _ = response.set_error(format!("{error:#}")),
@@ -63,11 +73,50 @@ fn generate(request: &CodeGeneratorRequest) -> Result<Output> {
     let mut config = Config::new();
     config.descriptors(FileDescriptorSet::builder().add_all_file(request.proto_file()));
     config.files(request.file_to_generate());
+    let mut mentions_services = false;
     for option in request.parameter().split(',').map(str::trim).filter(|option| !option.is_empty()) {
-        match option.split('=').collect::<Vec<_>>()[..] {
+        let words: Vec<_> = option.split('=').collect();
+        mentions_services |= words[0] == "services";
+        match words[..] {
             ["extern_path", proto, rust] => config.extern_path(proto, rust),
-            _ => bail!("unknown option {option:?}; expected extern_path=PROTO=RUST"),
+            ["services"] | ["services", "both"] => config.services(true),
+            ["services", "none"] => config.services(false),
+            ["services", "client"] => config.build_client(true),
+            ["services", "server"] => config.build_server(true),
+            ["default_stubs"] => config.generate_default_stubs(true),
+            ["no_transport"] => config.build_transport(false),
+            ["arc_self"] => config.use_arc_self(true),
+            _ => bail!("unknown option {option:?}; `protoc-gen-wiretree --help` lists the options"),
         };
     }
-    Ok(config.generate()?)
+    let output = config.generate()?;
+    if !mentions_services && !output.services().is_empty() {
+        eprintln!(
+            "protoc-gen-wiretree: warning: services are left out: {}; \
+             give the option `services` to generate them, or `services=none`",
+            output.services().join(", ")
+        );
+    }
+    Ok(output)
+}
+
+/// Both compilers send the sources' descriptors, but only protoc sends its version.
+fn is_from_buf(request: &CodeGeneratorRequest) -> bool {
+    !request.has_compiler_version() && !request.source_file_descriptors().is_empty()
+}
+
+/// Makes buf fail, with the remedy in its error, if it has split the schema among several runs.
+///
+/// By default buf starts a plugin once for each folder, and of files with one name it keeps the first, which would give
+/// a module that does not compile. No run can see the others. So each marks its own `__schema.rs` and inserts nothing at
+/// that mark, which buf cannot find if it has kept another's.
+fn insist_on_one_run(request: &CodeGeneratorRequest, response: &mut CodeGeneratorResponseBuilder) {
+    const MARKED: &str = "__schema.rs";
+    let first = request.file_to_generate().iter().min().unwrap_or_default().escape_debug();
+    let mark = format!("one run must have {first} and all other files: set `strategy: all` in buf.gen.yaml");
+    for file in response.file_mut().iter_mut().filter(|file| file.name() == MARKED) {
+        // buf drops the last line break of a file that it inserts into.
+        file.content_mut().push_str(&format!("\n// @@protoc_insertion_point({mark})\n\n"));
+    }
+    response.file_mut().push_default().set_name(MARKED).set_insertion_point(mark).set_content("");
 }

@@ -173,12 +173,87 @@ fn generate_spares_handwritten_files() {
 }
 
 #[test]
+fn check_lists_what_generate_would_change() {
+    let sandbox = shop();
+    let (generate, check) = ("generate proto/shop.proto -o out", "generate proto/shop.proto -o out --check");
+    assert!(sandbox.run(check).status == 1 && !sandbox.path("out").exists());
+    sandbox.run(generate).bytes();
+    sandbox.run(check).shows(expect![""]);
+
+    sandbox.write("proto/shop.proto", "edition = '2024'; package shop; import public 'tax.proto';");
+    let before = sandbox.write("proto/tax.proto", "edition = '2024'; package tax;").contents();
+    sandbox.run(check).shows(expect![[r#"
+        out/__schema.rs: out of date
+        out/mod.rs: out of date
+        out/shop.rs: out of date
+        out/tax.rs: missing
+        out/money.rs: no longer generated
+        --- status 1
+    "#]]);
+    assert!(sandbox.contents() == before);
+
+    sandbox.run(generate).shows(expect![""]);
+    sandbox.run(check).shows(expect![""]);
+    assert!(!sandbox.path("out/money.rs").exists());
+}
+
+#[test]
+fn generate_says_when_it_displaces_another_run() {
+    let sandbox = shop();
+    sandbox.write("proto/tax.proto", "edition = '2024'; package tax;").run("generate proto/shop.proto -o out").bytes();
+    sandbox.run("generate proto/tax.proto -o out").shows(expect![[r#"
+        --- stderr
+        warning: the module in out no longer has money.proto, shop.proto; to have them all, generate them in one run or into separate folders
+    "#]]);
+    assert!(sandbox.path("out/shop.rs").exists() && sandbox.path("out/money.rs").exists());
+}
+
+#[test]
+fn services_are_generated_as_asked_by_the_command_and_the_plugin_alike() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.proto", "syntax = 'proto3'; package s; message Q {} service Shop { rpc Get(Q) returns (Q); }");
+    let set = FileDescriptorSet::parse(sandbox.run("compile s.proto").bytes()).unwrap();
+    let mut request = CodeGeneratorRequest::builder();
+    request.add_all_proto_file(set.file()).add_file_to_generate("s.proto");
+
+    let parts @ [client, connect, server, stub, arc] =
+        ["mod shop_client", "fn connect", "mod shop_server", "Status::unimplemented", "Arc<Self>"];
+    for (flags, expected) in [
+        ("", &[][..]),
+        ("--services=none", &[]),
+        ("--services", &[client, connect, server]),
+        ("--services=client", &[client, connect]),
+        ("--services=client --no-transport", &[client]),
+        ("--services=server --default-stubs", &[server, stub]),
+        ("--services=server --arc-self", &[server, arc]),
+    ] {
+        let command = sandbox.run(&format!("generate {flags} s.proto -o out"));
+        let code = text(&sandbox, "out/s.rs");
+        assert_eq!(Vec::from_iter(parts.into_iter().filter(|part| code.contains(part))), expected, "{flags}");
+
+        let options = flags.replace("--", ",").replace('-', "_");
+        let plugin = run_plugin(&sandbox, request.set_parameter(options).to_vec());
+        for run in [&command, &plugin] {
+            assert_eq!(
+                run.stderr.contains("services are left out: s.Shop;"),
+                flags.is_empty(),
+                "{flags}\n{}",
+                run.stderr
+            );
+        }
+        assert_eq!(CodeGeneratorResponse::parse(plugin.stdout).unwrap().file()[2].content(), code);
+    }
+}
+
+fn run_plugin(sandbox: &Sandbox, input: Vec<u8>) -> Run {
+    let input = File::open(sandbox.write("request", input).path("request")).unwrap();
+    Run::of(Command::new(env!("CARGO_BIN_EXE_protoc-gen-wiretree")).stdin(input))
+}
+
+#[test]
 fn the_plugin_answers_a_request() {
     let sandbox = shop();
-    let plugin = |input: Vec<u8>| {
-        let input = File::open(sandbox.write("request", input).path("request")).unwrap();
-        Run::of(Command::new(env!("CARGO_BIN_EXE_protoc-gen-wiretree")).stdin(input))
-    };
+    let plugin = |input| run_plugin(&sandbox, input);
     let set = FileDescriptorSet::parse(sandbox.run("compile proto/shop.proto --include-imports").bytes()).unwrap();
     let mut request = CodeGeneratorRequest::builder();
     request.add_all_proto_file(set.file()).add_file_to_generate("shop.proto").set_parameter("extern_path=money=cash");

@@ -3,6 +3,7 @@
 
 mod calls;
 mod names;
+mod stubs;
 
 mod generated {
     wiretree::include_protos!("tests");

@@ -9,4 +9,6 @@ fn a_clashing_name_gets_an_underscore_in_rust_and_none_on_the_wire() {
     assert_eq!([hub_server::SERVICE_NAME, hub_server_::SERVICE_NAME], ["Hub", "hub"]);
     assert_eq!([hub_descriptor().full_name(), hub_descriptor_().full_name()], ["Hub", "hub"]);
     assert_eq!(box_server::SERVICE_NAME, "Box");
+    fn _serves<T: login_svc_server::LoginSvc_ + default_server::Default_>() {}
+    assert_eq!(login_svc_server::SERVICE_NAME, "LoginSvc");
 }

@@ -15,6 +15,7 @@ mod reach;
 mod reflection;
 mod reuse;
 mod web;
+mod vendored;
 mod wrappers;
 mod writer;
 
