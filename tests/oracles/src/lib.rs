@@ -11,6 +11,7 @@
 
 #![allow(clippy::missing_errors_doc, reason = "only tests call these, and any error fails them")]
 
+pub mod buf;
 pub mod conda;
 pub mod conformance;
 pub mod hadoop;
@@ -24,6 +25,7 @@ pub mod python;
 pub mod tensorflow;
 
 mod command;
+mod npm;
 mod store;
 
 pub use command::{INTEROP_TEST, cargo, output, output_with_input, program, run};

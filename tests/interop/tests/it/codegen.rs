@@ -1,4 +1,4 @@
-//! The generator as its users meet it: in crates of their own, on real schemas, and under protoc.
+//! The generator as its users meet it: in crates of their own, on real schemas, and under protoc and buf.
 
 use std::fmt::Write;
 use std::fs;
@@ -22,7 +22,19 @@ fn the_readme_leads_from_a_schema_to_a_message() -> Result<()> {
     project.edit("proto/count.proto", "TWO", "PAIR")?;
     assert_eq!(project.cargo("run")?, "A-17: PAIR x tea\n");
 
-    project.edit("proto/count.proto", "= 2", "= two")?;
+    // And for a new file that shadows an import, in a folder that was there and in one that was not, but not without cause.
+    project.write("vendor/README", "")?;
+    project.edit("build.rs", ".include(", ".include(\"patches\").include(\"vendor\").include(")?;
+    project.cargo("build")?;
+    for (folder, value) in [("vendor", "BRACE"), ("patches", "COUPLE")] {
+        let report = project.cargo("build --message-format json")?;
+        ensure!(report.contains("\"fresh\":true") && !report.contains("\"fresh\":false"), "{report}");
+        project
+            .write(&format!("{folder}/count.proto"), format!("syntax = \"proto2\"; enum Count {{ {value} = 2; }}"))?;
+        assert_eq!(project.cargo("run")?, format!("A-17: {value} x tea\n"));
+    }
+
+    project.edit("patches/count.proto", "= 2", "= two")?;
     let failure = format!("{:?}", project.cargo("run").unwrap_err());
     ensure!(failure.contains("count.proto:1:"), "{failure}");
     Ok(())
@@ -106,10 +118,21 @@ fn real_schemas_give_code_without_warnings() -> Result<()> {
     Ok(())
 }
 
+/// Fails unless `folder` holds what `config` generates.
+fn compare(folder: &Path, config: &Config) -> Result<()> {
+    let expected = config.generate()?;
+    assert_eq!(fs::read_dir(folder)?.count(), expected.files().len());
+    // A plugin is given imports with their source-retention options, so the embedded bytes differ.
+    let code = |text: &str| text.split("const DESCRIPTORS").next().map(str::to_owned);
+    for (name, text) in expected.files() {
+        ensure!(code(&fs::read_to_string(folder.join(name))?) == code(text), "{name} differs");
+    }
+    Ok(())
+}
+
 #[test]
 fn the_plugin_writes_under_protoc_what_a_build_script_does() -> Result<()> {
-    let root = oracles::repository();
-    let plugin = oracles::program("protoc-gen-wiretree")?;
+    let (root, plugin) = (oracles::repository(), oracles::program("protoc-gen-wiretree")?);
     let (include, out) = (root.join("tests/codegen/proto"), oracles::scratch("codegen-plugin")?);
     // Between them they have edition 2024 and proto3's `optional`, which a plugin must declare that it supports.
     let files = [schemas_under(&include.join("shapes"))?, schemas_under(&include.join("names"))?].concat();
@@ -123,15 +146,38 @@ fn the_plugin_writes_under_protoc_what_a_build_script_does() -> Result<()> {
     protoc("extern_path=.wiretree.core=::near")?;
     let mut config = Config::new();
     config.include(&include).include(oracles::protobuf::include()?).files(&files);
-    let expected = config.extern_path(".wiretree.core", "::near").generate()?;
-    assert_eq!(fs::read_dir(&out)?.count(), expected.files().len());
-    // protoc leaves source-retention options in the imports that it gives a plugin, so the embedded bytes differ.
-    let code = |text: &str| text.split("const DESCRIPTORS").next().map(str::to_owned);
-    for (name, text) in expected.files() {
-        ensure!(code(&fs::read_to_string(out.join(name))?) == code(text), "{name} differs");
-    }
+    compare(&out, config.extern_path(".wiretree.core", "::near"))?;
 
     let failure = format!("{:?}", protoc("colour=red").unwrap_err());
     ensure!(failure.contains("unknown option \"colour=red\""), "{failure}");
+    Ok(())
+}
+
+#[test]
+fn under_buf_the_plugin_writes_a_whole_module_or_says_what_to_set() -> Result<()> {
+    let (folder, plugin) = (oracles::scratch("codegen-buf")?, oracles::program("protoc-gen-wiretree")?);
+    let (include, out) = (folder.join("proto"), folder.join("out"));
+    let (shop, money) = ("shop/shop.proto", "money/money.proto");
+    let order = "import 'money/money.proto'; package shop; message Order { money.Sum sum = 1; }";
+    for (name, text) in [(shop, order), (money, "package money; message Sum {} service Bank {}")] {
+        fs::create_dir_all(include.join(name).with_file_name(""))?;
+        fs::write(include.join(name), format!("edition = '2024'; {text}"))?;
+    }
+    let buf = |arguments: &[&str], settings: &str| {
+        let template = format!("{{version: v2, clean: true, plugins: [{{local: {plugin:?}, out: out, {settings}}}]}}");
+        fs::write(folder.join("buf.gen.yaml"), template)?;
+        oracles::output(oracles::buf::buf()?.current_dir(&folder).args(["generate", "proto"]).args(arguments))
+    };
+
+    for settings in ["", "include_imports: true"] {
+        let failure = format!("{:?}", buf(&[], settings).unwrap_err());
+        ensure!(failure.contains("set `strategy: all` in buf.gen.yaml") && !out.exists(), "{failure}");
+    }
+    buf(&[], "strategy: all")?;
+    compare(&out, Config::new().include(&include).files([shop, money]))?;
+
+    // With one folder the default strategy makes one run.
+    buf(&["--path", "proto/money"], "opt: [services=client]")?;
+    ensure!(fs::read_to_string(out.join("money.rs"))?.contains("pub mod bank_client"));
     Ok(())
 }
