@@ -43,11 +43,14 @@ pub mod text;
 pub mod well_known;
 pub mod wire;
 
+#[cfg(feature = "derive")]
+mod derive;
 mod engine;
 mod error;
 #[allow(unsafe_code, reason = "the macros that define wrappers vouch for their layout")]
 mod generated;
 mod include;
+mod outline_macro;
 mod path;
 mod schema_sources;
 mod stack;
@@ -58,6 +61,8 @@ mod unknown;
 mod writer;
 
 pub use bytes::Bytes;
+#[cfg(feature = "derive")]
+pub use derive::{FromProto, ProtoError, ProtoErrorKind, ProtoValue, ToProto};
 pub use engine::{ExtensionRegistry, ParseOptions};
 pub use error::{MissingFields, ParseError, ParseErrorKind};
 pub use path::{FieldPath, MapKey, PathStep};
@@ -71,6 +76,8 @@ pub use typed::{
     ParseEnumError, Repeated,
 };
 pub use unknown::UnknownFields;
+#[cfg(feature = "derive")]
+pub use wiretree_derive::{FromProto, ToProto};
 pub use writer::{Writer, copy_of};
 
 /// The traits whose methods messages, builders and writers have.
@@ -78,6 +85,8 @@ pub mod prelude {
     #[cfg(feature = "reflect")]
     pub use crate::Reflect;
     pub use crate::{Builder, Message, Writer as _};
+    #[cfg(feature = "derive")]
+    pub use crate::{FromProto, ToProto};
 }
 
 /// What generated code is made of. It changes together with the generator, and is not for other use.
@@ -89,10 +98,12 @@ pub mod __private {
         serde_core as serde,
     };
 
+    #[cfg(feature = "derive")]
+    pub use crate::derive::support as derive;
     #[cfg(feature = "reflect")]
     pub use crate::reflect::support::*;
     pub use crate::{
-        __enumeration as enumeration, __message as message, __require_version as require_version,
+        __enumeration as enumeration, __message as message, __outline as outline, __require_version as require_version,
         engine::{
             ExtensionSpec, FieldSpec, GeneratedExtension, GeneratedMessage, Handle, Label, Link, MessageSpec, Place,
             Run, Shape, Style, Table, Type, ValueCell, View, Wrapper,

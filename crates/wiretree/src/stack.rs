@@ -42,6 +42,7 @@ impl Depth {
     }
 
     /// Runs `walk` one level down, after a look at the stack unless it is [shallow](Self::shallow).
+    #[inline]
     pub(crate) fn descend_heavily<T>(self, walk: impl FnOnce(Self) -> T) -> T {
         match self.shallow() {
             Some(depth) => walk(depth),

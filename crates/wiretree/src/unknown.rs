@@ -50,6 +50,11 @@ impl UnknownFields {
         Ok(Self { bytes: bytes.to_vec() })
     }
 
+    #[cfg(feature = "derive")]
+    pub(crate) fn of_whole_fields(bytes: Vec<u8>) -> Self {
+        Self { bytes }
+    }
+
     /// Whether there are no fields.
     pub fn is_empty(&self) -> bool {
         self.bytes.is_empty()

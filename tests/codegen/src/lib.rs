@@ -57,3 +57,7 @@ pub mod cases {
 mod unused {
     wiretree::include_protos!("std_type_names");
 }
+
+// For programs that a test hands to the compiler, which can then be told of this crate alone.
+#[doc(hidden)]
+pub use ::wiretree as runtime;

@@ -9,6 +9,7 @@ mod extension;
 mod message;
 mod module;
 mod oneof;
+mod outline;
 mod package;
 mod schema;
 #[cfg(feature = "tonic")]

@@ -4,7 +4,7 @@ use wiretree::reflect::{EnumDescriptor, FieldDescriptor, FileDescriptor, Message
 
 use super::code::Code;
 use super::schema::Static;
-use super::{Generator, enumeration, extension, message, schema};
+use super::{Generator, enumeration, extension, message, outline, schema};
 use crate::names::{self, Item};
 use crate::selection::Origin;
 
@@ -29,9 +29,11 @@ impl Module<'_> {
         let generates = |full_name: &str| self.generator.selection.generates(file.name(), full_name);
         for item in messages.filter(|item| !item.is_map_entry() && generates(item.full_name())) {
             message::write(code, self, &item);
+            outline::write_message(code, self, &item);
         }
         for item in enums.filter(|item| generates(item.full_name())) {
             enumeration::write(code, self, &item);
+            outline::write_enum(code, self, &item);
         }
         for item in extensions.filter(|item| generates(item.full_name())) {
             extension::write(code, self, &item);

@@ -352,6 +352,13 @@ impl Handle {
         }
     }
 
+    /// False only if there are no unknown fields. It is quicker than looking for them.
+    #[cfg(feature = "derive")]
+    #[inline(always)]
+    pub(crate) fn may_have_unknown(&self) -> bool {
+        self.record().is_none_or(|record| record.has_rest())
+    }
+
     /// The unknown fields as wire bytes, in pieces that each hold whole fields.
     #[inline]
     pub(crate) fn unknown_pieces(&self) -> impl Iterator<Item = &[u8]> {

@@ -213,6 +213,15 @@ impl VersionWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message Version "google.protobuf.compiler.Version" {
+        0: __::Optional<__::Int32> = __::Entry::field(["major", "major", "int32"], 1, 0, __::Label::Optional),
+        1: __::Optional<__::Int32> = __::Entry::field(["minor", "minor", "int32"], 2, 1, __::Label::Optional),
+        2: __::Optional<__::Int32> = __::Entry::field(["patch", "patch", "int32"], 3, 2, __::Label::Optional),
+        3: __::Optional<__::LaxString> = __::Entry::field(["suffix", "suffix", "string"], 4, 3, __::Label::Optional),
+    }
+}
+
 ::wiretree::__private::message! {
     /// The plugin's input.
     ///
@@ -512,6 +521,16 @@ impl CodeGeneratorRequestWriter<'_> {
     pub fn add_source_file_descriptors(&mut self, write: impl FnOnce(&mut super::FileDescriptorProtoWriter<'_>)) -> &mut Self {
         self.0.add_message::<super::FileDescriptorProto>(17, ::wiretree::__private::Framing::Delimited, write);
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message CodeGeneratorRequest "google.protobuf.compiler.CodeGeneratorRequest" {
+        0: __::List<__::LaxString> = __::Entry::field(["file_to_generate", "file_to_generate", "repeated string"], 1, 0, __::Label::Repeated),
+        1: __::Optional<__::LaxString> = __::Entry::field(["parameter", "parameter", "string"], 2, 1, __::Label::Optional),
+        2: __::Optional<__::Message<Version>> = __::Entry::field(["compiler_version", "compiler_version", "google.protobuf.compiler.Version"], 3, 2, __::Label::Optional),
+        3: __::List<__::Message<super::FileDescriptorProto>> = __::Entry::field(["proto_file", "proto_file", "repeated google.protobuf.FileDescriptorProto"], 15, 3, __::Label::Repeated),
+        4: __::List<__::Message<super::FileDescriptorProto>> = __::Entry::field(["source_file_descriptors", "source_file_descriptors", "repeated google.protobuf.FileDescriptorProto"], 17, 4, __::Label::Repeated),
     }
 }
 
@@ -1055,6 +1074,15 @@ pub mod code_generator_response {
         }
     }
 
+    ::wiretree::__private::outline! {
+        message File "google.protobuf.compiler.CodeGeneratorResponse.File" {
+            0: __::Optional<__::LaxString> = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Optional),
+            1: __::Optional<__::LaxString> = __::Entry::field(["insertion_point", "insertion_point", "string"], 2, 1, __::Label::Optional),
+            2: __::Optional<__::LaxString> = __::Entry::field(["content", "content", "string"], 15, 2, __::Label::Optional),
+            3: __::Optional<__::Message<super::super::GeneratedCodeInfo>> = __::Entry::field(["generated_code_info", "generated_code_info", "google.protobuf.GeneratedCodeInfo"], 16, 3, __::Label::Optional),
+        }
+    }
+
     ::wiretree::__private::enumeration! {
         /// Parts of the language that a plugin must claim before it is given them.
         ///
@@ -1069,5 +1097,23 @@ pub mod code_generator_response {
             SupportsEditions = 2 => "FEATURE_SUPPORTS_EDITIONS",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum Feature "google.protobuf.compiler.CodeGeneratorResponse.Feature" open: false {
+            __::Entry::value("FEATURE_NONE", "None", 0),
+            __::Entry::value("FEATURE_PROTO3_OPTIONAL", "Proto3Optional", 1),
+            __::Entry::value("FEATURE_SUPPORTS_EDITIONS", "SupportsEditions", 2),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message CodeGeneratorResponse "google.protobuf.compiler.CodeGeneratorResponse" {
+        0: __::Optional<__::LaxString> = __::Entry::field(["error", "error", "string"], 1, 0, __::Label::Optional),
+        1: __::Optional<__::Uint64> = __::Entry::field(["supported_features", "supported_features", "uint64"], 2, 1, __::Label::Optional),
+        2: __::Optional<__::Int32> = __::Entry::field(["minimum_edition", "minimum_edition", "int32"], 3, 2, __::Label::Optional),
+        3: __::Optional<__::Int32> = __::Entry::field(["maximum_edition", "maximum_edition", "int32"], 4, 3, __::Label::Optional),
+        4: __::List<__::Message<code_generator_response::File>> = __::Entry::field(["file", "file", "repeated google.protobuf.compiler.CodeGeneratorResponse.File"], 15, 4, __::Label::Repeated),
     }
 }

@@ -103,6 +103,13 @@ impl AnyWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message Any "google.protobuf.Any" {
+        0: __::String = __::Entry::field(["type_url", "type_url", "string"], 1, 0, __::Label::Implicit),
+        1: __::Bytes = __::Entry::field(["value", "value", "bytes"], 2, 1, __::Label::Implicit),
+    }
+}
+
 ::wiretree::__private::message! {
     /// A service and its methods.
     ///
@@ -433,6 +440,19 @@ impl ApiWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message Api "google.protobuf.Api" {
+        0: __::String = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Implicit),
+        1: __::List<__::Message<Method>> = __::Entry::field(["methods", "methods", "repeated google.protobuf.Method"], 2, 1, __::Label::Repeated),
+        2: __::List<__::Message<Option>> = __::Entry::field(["options", "options", "repeated google.protobuf.Option"], 3, 2, __::Label::Repeated),
+        3: __::String = __::Entry::field(["version", "version", "string"], 4, 3, __::Label::Implicit),
+        4: __::Optional<__::Message<SourceContext>> = __::Entry::field(["source_context", "source_context", "google.protobuf.SourceContext"], 5, 4, __::Label::Optional),
+        5: __::List<__::Message<Mixin>> = __::Entry::field(["mixins", "mixins", "repeated google.protobuf.Mixin"], 6, 5, __::Label::Repeated),
+        6: __::Enum<Syntax> = __::Entry::field(["syntax", "syntax", "google.protobuf.Syntax"], 7, 6, __::Label::Implicit),
+        7: __::String = __::Entry::field(["edition", "edition", "string"], 8, 7, __::Label::Implicit),
+    }
+}
+
 ::wiretree::__private::message! {
     /// One call of a service.
     ///
@@ -730,6 +750,19 @@ impl MethodWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message Method "google.protobuf.Method" {
+        0: __::String = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Implicit),
+        1: __::String = __::Entry::field(["request_type_url", "request_type_url", "string"], 2, 1, __::Label::Implicit),
+        2: __::Bool = __::Entry::field(["request_streaming", "request_streaming", "bool"], 3, 2, __::Label::Implicit),
+        3: __::String = __::Entry::field(["response_type_url", "response_type_url", "string"], 4, 3, __::Label::Implicit),
+        4: __::Bool = __::Entry::field(["response_streaming", "response_streaming", "bool"], 5, 4, __::Label::Implicit),
+        5: __::List<__::Message<Option>> = __::Entry::field(["options", "options", "repeated google.protobuf.Option"], 6, 5, __::Label::Repeated),
+        6: __::Enum<Syntax> = __::Entry::field(["syntax", "syntax", "google.protobuf.Syntax"], 7, 6, __::Label::Implicit),
+        7: __::String = __::Entry::field(["edition", "edition", "string"], 8, 7, __::Label::Implicit),
+    }
+}
+
 ::wiretree::__private::message! {
     /// Another service whose methods this one also offers.
     ///
@@ -823,6 +856,13 @@ impl MixinWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message Mixin "google.protobuf.Mixin" {
+        0: __::String = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Implicit),
+        1: __::String = __::Entry::field(["root", "root", "string"], 2, 1, __::Label::Implicit),
+    }
+}
+
 ::wiretree::__private::message! {
     /// Compiled schema files, imports before the files that use them.
     ///
@@ -881,6 +921,12 @@ impl FileDescriptorSetWriter<'_> {
     pub fn add_file(&mut self, write: impl FnOnce(&mut FileDescriptorProtoWriter<'_>)) -> &mut Self {
         self.0.add_message::<FileDescriptorProto>(1, ::wiretree::__private::Framing::Delimited, write);
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message FileDescriptorSet "google.protobuf.FileDescriptorSet" {
+        0: __::List<__::Message<FileDescriptorProto>> = __::Entry::field(["file", "file", "repeated google.protobuf.FileDescriptorProto"], 1, 0, __::Label::Repeated),
     }
 }
 
@@ -1675,6 +1721,25 @@ impl FileDescriptorProtoWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message FileDescriptorProto "google.protobuf.FileDescriptorProto" {
+        0: __::Optional<__::LaxString> = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Optional),
+        1: __::Optional<__::LaxString> = __::Entry::field(["package", "package", "string"], 2, 1, __::Label::Optional),
+        2: __::List<__::LaxString> = __::Entry::field(["dependency", "dependency", "repeated string"], 3, 2, __::Label::Repeated),
+        3: __::List<__::Message<DescriptorProto>> = __::Entry::field(["message_type", "message_type", "repeated google.protobuf.DescriptorProto"], 4, 3, __::Label::Repeated),
+        4: __::List<__::Message<EnumDescriptorProto>> = __::Entry::field(["enum_type", "enum_type", "repeated google.protobuf.EnumDescriptorProto"], 5, 4, __::Label::Repeated),
+        5: __::List<__::Message<ServiceDescriptorProto>> = __::Entry::field(["service", "service", "repeated google.protobuf.ServiceDescriptorProto"], 6, 5, __::Label::Repeated),
+        6: __::List<__::Message<FieldDescriptorProto>> = __::Entry::field(["extension", "extension", "repeated google.protobuf.FieldDescriptorProto"], 7, 6, __::Label::Repeated),
+        7: __::Optional<__::Message<FileOptions>> = __::Entry::field(["options", "options", "google.protobuf.FileOptions"], 8, 7, __::Label::Optional),
+        8: __::Optional<__::Message<SourceCodeInfo>> = __::Entry::field(["source_code_info", "source_code_info", "google.protobuf.SourceCodeInfo"], 9, 8, __::Label::Optional),
+        9: __::List<__::Int32> = __::Entry::field(["public_dependency", "public_dependency", "repeated int32"], 10, 9, __::Label::Repeated),
+        10: __::List<__::Int32> = __::Entry::field(["weak_dependency", "weak_dependency", "repeated int32"], 11, 10, __::Label::Repeated),
+        11: __::Optional<__::LaxString> = __::Entry::field(["syntax", "syntax", "string"], 12, 11, __::Label::Optional),
+        12: __::Optional<__::Enum<Edition>> = __::Entry::field(["edition", "edition", "google.protobuf.Edition"], 14, 12, __::Label::Optional).closed(),
+        13: __::List<__::LaxString> = __::Entry::field(["option_dependency", "option_dependency", "repeated string"], 15, 13, __::Label::Repeated),
+    }
+}
+
 ::wiretree::__private::message! {
     /// A message type.
     ///
@@ -2374,6 +2439,14 @@ pub mod descriptor_proto {
         }
     }
 
+    ::wiretree::__private::outline! {
+        message ExtensionRange "google.protobuf.DescriptorProto.ExtensionRange" {
+            0: __::Optional<__::Int32> = __::Entry::field(["start", "start", "int32"], 1, 0, __::Label::Optional),
+            1: __::Optional<__::Int32> = __::Entry::field(["end", "end", "int32"], 2, 1, __::Label::Optional),
+            2: __::Optional<__::Message<super::ExtensionRangeOptions>> = __::Entry::field(["options", "options", "google.protobuf.ExtensionRangeOptions"], 3, 2, __::Label::Optional),
+        }
+    }
+
     ::wiretree::__private::message! {
         /// No field may use the numbers `start..end`; `end` is not among them.
         ///
@@ -2473,6 +2546,29 @@ pub mod descriptor_proto {
             self.0.scalar(2, value);
             self
         }
+    }
+
+    ::wiretree::__private::outline! {
+        message ReservedRange "google.protobuf.DescriptorProto.ReservedRange" {
+            0: __::Optional<__::Int32> = __::Entry::field(["start", "start", "int32"], 1, 0, __::Label::Optional),
+            1: __::Optional<__::Int32> = __::Entry::field(["end", "end", "int32"], 2, 1, __::Label::Optional),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message DescriptorProto "google.protobuf.DescriptorProto" {
+        0: __::Optional<__::LaxString> = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Optional),
+        1: __::List<__::Message<FieldDescriptorProto>> = __::Entry::field(["field", "field", "repeated google.protobuf.FieldDescriptorProto"], 2, 1, __::Label::Repeated),
+        2: __::List<__::Message<DescriptorProto>> = __::Entry::field(["nested_type", "nested_type", "repeated google.protobuf.DescriptorProto"], 3, 2, __::Label::Repeated),
+        3: __::List<__::Message<EnumDescriptorProto>> = __::Entry::field(["enum_type", "enum_type", "repeated google.protobuf.EnumDescriptorProto"], 4, 3, __::Label::Repeated),
+        4: __::List<__::Message<descriptor_proto::ExtensionRange>> = __::Entry::field(["extension_range", "extension_range", "repeated google.protobuf.DescriptorProto.ExtensionRange"], 5, 4, __::Label::Repeated),
+        5: __::List<__::Message<FieldDescriptorProto>> = __::Entry::field(["extension", "extension", "repeated google.protobuf.FieldDescriptorProto"], 6, 5, __::Label::Repeated),
+        6: __::Optional<__::Message<MessageOptions>> = __::Entry::field(["options", "options", "google.protobuf.MessageOptions"], 7, 6, __::Label::Optional),
+        7: __::List<__::Message<OneofDescriptorProto>> = __::Entry::field(["oneof_decl", "oneof_decl", "repeated google.protobuf.OneofDescriptorProto"], 8, 7, __::Label::Repeated),
+        8: __::List<__::Message<descriptor_proto::ReservedRange>> = __::Entry::field(["reserved_range", "reserved_range", "repeated google.protobuf.DescriptorProto.ReservedRange"], 9, 8, __::Label::Repeated),
+        9: __::List<__::LaxString> = __::Entry::field(["reserved_name", "reserved_name", "repeated string"], 10, 9, __::Label::Repeated),
+        10: __::Optional<__::Enum<SymbolVisibility>> = __::Entry::field(["visibility", "visibility", "google.protobuf.SymbolVisibility"], 11, 10, __::Label::Optional).closed(),
     }
 }
 
@@ -2957,6 +3053,16 @@ pub mod extension_range_options {
         }
     }
 
+    ::wiretree::__private::outline! {
+        message Declaration "google.protobuf.ExtensionRangeOptions.Declaration" {
+            0: __::Optional<__::Int32> = __::Entry::field(["number", "number", "int32"], 1, 0, __::Label::Optional),
+            1: __::Optional<__::LaxString> = __::Entry::field(["full_name", "full_name", "string"], 2, 1, __::Label::Optional),
+            2: __::Optional<__::LaxString> = __::Entry::field(["type", "type", "string"], 3, 2, __::Label::Optional),
+            3: __::Optional<__::Bool> = __::Entry::field(["reserved", "reserved", "bool"], 5, 3, __::Label::Optional),
+            4: __::Optional<__::Bool> = __::Entry::field(["repeated", "repeated", "bool"], 6, 4, __::Label::Optional),
+        }
+    }
+
     ::wiretree::__private::enumeration! {
         /// Whether each extension in the range needs a declaration.
         ///
@@ -2969,6 +3075,22 @@ pub mod extension_range_options {
             Unverified = 1 => "UNVERIFIED",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum VerificationState "google.protobuf.ExtensionRangeOptions.VerificationState" open: false {
+            __::Entry::value("DECLARATION", "Declaration", 0),
+            __::Entry::value("UNVERIFIED", "Unverified", 1),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message ExtensionRangeOptions "google.protobuf.ExtensionRangeOptions" {
+        0: __::List<__::Message<extension_range_options::Declaration>> = __::Entry::field(["declaration", "declaration", "repeated google.protobuf.ExtensionRangeOptions.Declaration"], 2, 0, __::Label::Repeated),
+        1: __::Optional<__::Enum<extension_range_options::VerificationState>> = __::Entry::field(["verification", "verification", "google.protobuf.ExtensionRangeOptions.VerificationState"], 3, 1, __::Label::Optional).closed().or(__::View::Bits(0x1)),
+        2: __::Optional<__::Message<FeatureSet>> = __::Entry::field(["features", "features", "google.protobuf.FeatureSet"], 50, 2, __::Label::Optional),
+        3: __::List<__::Message<UninterpretedOption>> = __::Entry::field(["uninterpreted_option", "uninterpreted_option", "repeated google.protobuf.UninterpretedOption"], 999, 3, __::Label::Repeated),
     }
 }
 
@@ -3650,6 +3772,29 @@ pub mod field_descriptor_proto {
         aliases {}
     }
 
+    ::wiretree::__private::outline! {
+        enum Type "google.protobuf.FieldDescriptorProto.Type" open: false {
+            __::Entry::value("TYPE_DOUBLE", "Double", 1),
+            __::Entry::value("TYPE_FLOAT", "Float", 2),
+            __::Entry::value("TYPE_INT64", "Int64", 3),
+            __::Entry::value("TYPE_UINT64", "Uint64", 4),
+            __::Entry::value("TYPE_INT32", "Int32", 5),
+            __::Entry::value("TYPE_FIXED64", "Fixed64", 6),
+            __::Entry::value("TYPE_FIXED32", "Fixed32", 7),
+            __::Entry::value("TYPE_BOOL", "Bool", 8),
+            __::Entry::value("TYPE_STRING", "String", 9),
+            __::Entry::value("TYPE_GROUP", "Group", 10),
+            __::Entry::value("TYPE_MESSAGE", "Message", 11),
+            __::Entry::value("TYPE_BYTES", "Bytes", 12),
+            __::Entry::value("TYPE_UINT32", "Uint32", 13),
+            __::Entry::value("TYPE_ENUM", "Enum", 14),
+            __::Entry::value("TYPE_SFIXED32", "Sfixed32", 15),
+            __::Entry::value("TYPE_SFIXED64", "Sfixed64", 16),
+            __::Entry::value("TYPE_SINT32", "Sint32", 17),
+            __::Entry::value("TYPE_SINT64", "Sint64", 18),
+        }
+    }
+
     ::wiretree::__private::enumeration! {
         /// How many values a field holds.
         ///
@@ -3664,6 +3809,30 @@ pub mod field_descriptor_proto {
             Required = 2 => "LABEL_REQUIRED",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum Label "google.protobuf.FieldDescriptorProto.Label" open: false {
+            __::Entry::value("LABEL_OPTIONAL", "Optional", 1),
+            __::Entry::value("LABEL_REPEATED", "Repeated", 3),
+            __::Entry::value("LABEL_REQUIRED", "Required", 2),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message FieldDescriptorProto "google.protobuf.FieldDescriptorProto" {
+        0: __::Optional<__::LaxString> = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Optional),
+        1: __::Optional<__::LaxString> = __::Entry::field(["extendee", "extendee", "string"], 2, 1, __::Label::Optional),
+        2: __::Optional<__::Int32> = __::Entry::field(["number", "number", "int32"], 3, 2, __::Label::Optional),
+        3: __::Optional<__::Enum<field_descriptor_proto::Label>> = __::Entry::field(["label", "label", "google.protobuf.FieldDescriptorProto.Label"], 4, 3, __::Label::Optional).closed().or(__::View::Bits(0x1)),
+        4: __::Optional<__::Enum<field_descriptor_proto::Type>> = __::Entry::field(["type", "type", "google.protobuf.FieldDescriptorProto.Type"], 5, 4, __::Label::Optional).closed().or(__::View::Bits(0x1)),
+        5: __::Optional<__::LaxString> = __::Entry::field(["type_name", "type_name", "string"], 6, 5, __::Label::Optional),
+        6: __::Optional<__::LaxString> = __::Entry::field(["default_value", "default_value", "string"], 7, 6, __::Label::Optional),
+        7: __::Optional<__::Message<FieldOptions>> = __::Entry::field(["options", "options", "google.protobuf.FieldOptions"], 8, 7, __::Label::Optional),
+        8: __::Optional<__::Int32> = __::Entry::field(["oneof_index", "oneof_index", "int32"], 9, 8, __::Label::Optional),
+        9: __::Optional<__::LaxString> = __::Entry::field(["json_name", "json_name", "string"], 10, 9, __::Label::Optional),
+        10: __::Optional<__::Bool> = __::Entry::field(["proto3_optional", "proto3_optional", "bool"], 17, 10, __::Label::Optional),
     }
 }
 
@@ -3797,6 +3966,13 @@ impl OneofDescriptorProtoWriter<'_> {
     pub fn set_options(&mut self, write: impl FnOnce(&mut OneofOptionsWriter<'_>)) -> &mut Self {
         self.0.set_message::<OneofOptions>(2, 0, ::wiretree::__private::Framing::Delimited, write);
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message OneofDescriptorProto "google.protobuf.OneofDescriptorProto" {
+        0: __::Optional<__::LaxString> = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Optional),
+        1: __::Optional<__::Message<OneofOptions>> = __::Entry::field(["options", "options", "google.protobuf.OneofOptions"], 2, 1, __::Label::Optional),
     }
 }
 
@@ -4229,6 +4405,24 @@ pub mod enum_descriptor_proto {
             self
         }
     }
+
+    ::wiretree::__private::outline! {
+        message EnumReservedRange "google.protobuf.EnumDescriptorProto.EnumReservedRange" {
+            0: __::Optional<__::Int32> = __::Entry::field(["start", "start", "int32"], 1, 0, __::Label::Optional),
+            1: __::Optional<__::Int32> = __::Entry::field(["end", "end", "int32"], 2, 1, __::Label::Optional),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message EnumDescriptorProto "google.protobuf.EnumDescriptorProto" {
+        0: __::Optional<__::LaxString> = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Optional),
+        1: __::List<__::Message<EnumValueDescriptorProto>> = __::Entry::field(["value", "value", "repeated google.protobuf.EnumValueDescriptorProto"], 2, 1, __::Label::Repeated),
+        2: __::Optional<__::Message<EnumOptions>> = __::Entry::field(["options", "options", "google.protobuf.EnumOptions"], 3, 2, __::Label::Optional),
+        3: __::List<__::Message<enum_descriptor_proto::EnumReservedRange>> = __::Entry::field(["reserved_range", "reserved_range", "repeated google.protobuf.EnumDescriptorProto.EnumReservedRange"], 4, 3, __::Label::Repeated),
+        4: __::List<__::LaxString> = __::Entry::field(["reserved_name", "reserved_name", "repeated string"], 5, 4, __::Label::Repeated),
+        5: __::Optional<__::Enum<SymbolVisibility>> = __::Entry::field(["visibility", "visibility", "google.protobuf.SymbolVisibility"], 6, 5, __::Label::Optional).closed(),
+    }
 }
 
 ::wiretree::__private::message! {
@@ -4405,6 +4599,14 @@ impl EnumValueDescriptorProtoWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message EnumValueDescriptorProto "google.protobuf.EnumValueDescriptorProto" {
+        0: __::Optional<__::LaxString> = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Optional),
+        1: __::Optional<__::Int32> = __::Entry::field(["number", "number", "int32"], 2, 1, __::Label::Optional),
+        2: __::Optional<__::Message<EnumValueOptions>> = __::Entry::field(["options", "options", "google.protobuf.EnumValueOptions"], 3, 2, __::Label::Optional),
+    }
+}
+
 ::wiretree::__private::message! {
     /// An RPC service.
     ///
@@ -4577,6 +4779,14 @@ impl ServiceDescriptorProtoWriter<'_> {
     pub fn set_options(&mut self, write: impl FnOnce(&mut ServiceOptionsWriter<'_>)) -> &mut Self {
         self.0.set_message::<ServiceOptions>(3, 0, ::wiretree::__private::Framing::Delimited, write);
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message ServiceDescriptorProto "google.protobuf.ServiceDescriptorProto" {
+        0: __::Optional<__::LaxString> = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Optional),
+        1: __::List<__::Message<MethodDescriptorProto>> = __::Entry::field(["method", "method", "repeated google.protobuf.MethodDescriptorProto"], 2, 1, __::Label::Repeated),
+        2: __::Optional<__::Message<ServiceOptions>> = __::Entry::field(["options", "options", "google.protobuf.ServiceOptions"], 3, 2, __::Label::Optional),
     }
 }
 
@@ -4930,6 +5140,17 @@ impl MethodDescriptorProtoWriter<'_> {
     pub fn set_server_streaming(&mut self, value: bool) -> &mut Self {
         self.0.scalar(6, value);
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message MethodDescriptorProto "google.protobuf.MethodDescriptorProto" {
+        0: __::Optional<__::LaxString> = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Optional),
+        1: __::Optional<__::LaxString> = __::Entry::field(["input_type", "input_type", "string"], 2, 1, __::Label::Optional),
+        2: __::Optional<__::LaxString> = __::Entry::field(["output_type", "output_type", "string"], 3, 2, __::Label::Optional),
+        3: __::Optional<__::Message<MethodOptions>> = __::Entry::field(["options", "options", "google.protobuf.MethodOptions"], 4, 3, __::Label::Optional),
+        4: __::Optional<__::Bool> = __::Entry::field(["client_streaming", "client_streaming", "bool"], 5, 4, __::Label::Optional),
+        5: __::Optional<__::Bool> = __::Entry::field(["server_streaming", "server_streaming", "bool"], 6, 5, __::Label::Optional),
     }
 }
 
@@ -6103,6 +6324,40 @@ pub mod file_options {
         }
         aliases {}
     }
+
+    ::wiretree::__private::outline! {
+        enum OptimizeMode "google.protobuf.FileOptions.OptimizeMode" open: false {
+            __::Entry::value("SPEED", "Speed", 1),
+            __::Entry::value("CODE_SIZE", "CodeSize", 2),
+            __::Entry::value("LITE_RUNTIME", "LiteRuntime", 3),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message FileOptions "google.protobuf.FileOptions" {
+        0: __::Optional<__::LaxString> = __::Entry::field(["java_package", "java_package", "string"], 1, 0, __::Label::Optional),
+        1: __::Optional<__::LaxString> = __::Entry::field(["java_outer_classname", "java_outer_classname", "string"], 8, 1, __::Label::Optional),
+        2: __::Optional<__::Enum<file_options::OptimizeMode>> = __::Entry::field(["optimize_for", "optimize_for", "google.protobuf.FileOptions.OptimizeMode"], 9, 2, __::Label::Optional).closed().or(__::View::Bits(0x1)),
+        3: __::Optional<__::Bool> = __::Entry::field(["java_multiple_files", "java_multiple_files", "bool"], 10, 3, __::Label::Optional),
+        4: __::Optional<__::LaxString> = __::Entry::field(["go_package", "go_package", "string"], 11, 4, __::Label::Optional),
+        5: __::Optional<__::Bool> = __::Entry::field(["cc_generic_services", "cc_generic_services", "bool"], 16, 5, __::Label::Optional),
+        6: __::Optional<__::Bool> = __::Entry::field(["java_generic_services", "java_generic_services", "bool"], 17, 6, __::Label::Optional),
+        7: __::Optional<__::Bool> = __::Entry::field(["py_generic_services", "py_generic_services", "bool"], 18, 7, __::Label::Optional),
+        8: __::Optional<__::Bool> = __::Entry::field(["java_generate_equals_and_hash", "java_generate_equals_and_hash", "bool"], 20, 8, __::Label::Optional),
+        9: __::Optional<__::Bool> = __::Entry::field(["deprecated", "deprecated", "bool"], 23, 9, __::Label::Optional),
+        10: __::Optional<__::Bool> = __::Entry::field(["java_string_check_utf8", "java_string_check_utf8", "bool"], 27, 10, __::Label::Optional),
+        11: __::Optional<__::Bool> = __::Entry::field(["cc_enable_arenas", "cc_enable_arenas", "bool"], 31, 11, __::Label::Optional).or(__::View::Bits(0x1)),
+        12: __::Optional<__::LaxString> = __::Entry::field(["objc_class_prefix", "objc_class_prefix", "string"], 36, 12, __::Label::Optional),
+        13: __::Optional<__::LaxString> = __::Entry::field(["csharp_namespace", "csharp_namespace", "string"], 37, 13, __::Label::Optional),
+        14: __::Optional<__::LaxString> = __::Entry::field(["swift_prefix", "swift_prefix", "string"], 39, 14, __::Label::Optional),
+        15: __::Optional<__::LaxString> = __::Entry::field(["php_class_prefix", "php_class_prefix", "string"], 40, 15, __::Label::Optional),
+        16: __::Optional<__::LaxString> = __::Entry::field(["php_namespace", "php_namespace", "string"], 41, 16, __::Label::Optional),
+        17: __::Optional<__::LaxString> = __::Entry::field(["php_metadata_namespace", "php_metadata_namespace", "string"], 44, 17, __::Label::Optional),
+        18: __::Optional<__::LaxString> = __::Entry::field(["ruby_package", "ruby_package", "string"], 45, 18, __::Label::Optional),
+        19: __::Optional<__::Message<FeatureSet>> = __::Entry::field(["features", "features", "google.protobuf.FeatureSet"], 50, 19, __::Label::Optional),
+        20: __::List<__::Message<UninterpretedOption>> = __::Entry::field(["uninterpreted_option", "uninterpreted_option", "repeated google.protobuf.UninterpretedOption"], 999, 20, __::Label::Repeated),
+    }
 }
 
 ::wiretree::__private::message! {
@@ -6429,6 +6684,18 @@ impl MessageOptionsWriter<'_> {
     pub fn add_uninterpreted_option(&mut self, write: impl FnOnce(&mut UninterpretedOptionWriter<'_>)) -> &mut Self {
         self.0.add_message::<UninterpretedOption>(999, ::wiretree::__private::Framing::Delimited, write);
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message MessageOptions "google.protobuf.MessageOptions" {
+        0: __::Optional<__::Bool> = __::Entry::field(["message_set_wire_format", "message_set_wire_format", "bool"], 1, 0, __::Label::Optional),
+        1: __::Optional<__::Bool> = __::Entry::field(["no_standard_descriptor_accessor", "no_standard_descriptor_accessor", "bool"], 2, 1, __::Label::Optional),
+        2: __::Optional<__::Bool> = __::Entry::field(["deprecated", "deprecated", "bool"], 3, 2, __::Label::Optional),
+        3: __::Optional<__::Bool> = __::Entry::field(["map_entry", "map_entry", "bool"], 7, 3, __::Label::Optional),
+        4: __::Optional<__::Bool> = __::Entry::field(["deprecated_legacy_json_field_conflicts", "deprecated_legacy_json_field_conflicts", "bool"], 11, 4, __::Label::Optional),
+        5: __::Optional<__::Message<FeatureSet>> = __::Entry::field(["features", "features", "google.protobuf.FeatureSet"], 12, 5, __::Label::Optional),
+        6: __::List<__::Message<UninterpretedOption>> = __::Entry::field(["uninterpreted_option", "uninterpreted_option", "repeated google.protobuf.UninterpretedOption"], 999, 6, __::Label::Repeated),
     }
 }
 
@@ -7206,6 +7473,13 @@ pub mod field_options {
         }
     }
 
+    ::wiretree::__private::outline! {
+        message EditionDefault "google.protobuf.FieldOptions.EditionDefault" {
+            0: __::Optional<__::LaxString> = __::Entry::field(["value", "value", "string"], 2, 0, __::Label::Optional),
+            1: __::Optional<__::Enum<super::Edition>> = __::Entry::field(["edition", "edition", "google.protobuf.Edition"], 3, 1, __::Label::Optional).closed(),
+        }
+    }
+
     ::wiretree::__private::message! {
         /// When an option arrived, was deprecated and was removed, and what to tell those who use it.
         ///
@@ -7482,6 +7756,16 @@ pub mod field_options {
         }
     }
 
+    ::wiretree::__private::outline! {
+        message FeatureSupport "google.protobuf.FieldOptions.FeatureSupport" {
+            0: __::Optional<__::Enum<super::Edition>> = __::Entry::field(["edition_introduced", "edition_introduced", "google.protobuf.Edition"], 1, 0, __::Label::Optional).closed(),
+            1: __::Optional<__::Enum<super::Edition>> = __::Entry::field(["edition_deprecated", "edition_deprecated", "google.protobuf.Edition"], 2, 1, __::Label::Optional).closed(),
+            2: __::Optional<__::LaxString> = __::Entry::field(["deprecation_warning", "deprecation_warning", "string"], 3, 2, __::Label::Optional),
+            3: __::Optional<__::Enum<super::Edition>> = __::Entry::field(["edition_removed", "edition_removed", "google.protobuf.Edition"], 4, 3, __::Label::Optional).closed(),
+            4: __::Optional<__::LaxString> = __::Entry::field(["removal_error", "removal_error", "string"], 5, 4, __::Label::Optional),
+        }
+    }
+
     ::wiretree::__private::enumeration! {
         /// How C++ stores a string.
         ///
@@ -7496,6 +7780,14 @@ pub mod field_options {
             StringPiece = 2 => "STRING_PIECE",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum CType "google.protobuf.FieldOptions.CType" open: false {
+            __::Entry::value("STRING", "String", 0),
+            __::Entry::value("CORD", "Cord", 1),
+            __::Entry::value("STRING_PIECE", "StringPiece", 2),
+        }
     }
 
     ::wiretree::__private::enumeration! {
@@ -7514,6 +7806,14 @@ pub mod field_options {
         aliases {}
     }
 
+    ::wiretree::__private::outline! {
+        enum JsType "google.protobuf.FieldOptions.JSType" open: false {
+            __::Entry::value("JS_NORMAL", "JsNormal", 0),
+            __::Entry::value("JS_STRING", "JsString", 1),
+            __::Entry::value("JS_NUMBER", "JsNumber", 2),
+        }
+    }
+
     ::wiretree::__private::enumeration! {
         /// Whether an option outlives compilation.
         ///
@@ -7528,6 +7828,14 @@ pub mod field_options {
             RetentionSource = 2 => "RETENTION_SOURCE",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum OptionRetention "google.protobuf.FieldOptions.OptionRetention" open: false {
+            __::Entry::value("RETENTION_UNKNOWN", "RetentionUnknown", 0),
+            __::Entry::value("RETENTION_RUNTIME", "RetentionRuntime", 1),
+            __::Entry::value("RETENTION_SOURCE", "RetentionSource", 2),
+        }
     }
 
     ::wiretree::__private::enumeration! {
@@ -7558,6 +7866,40 @@ pub mod field_options {
             TargetTypeMethod = 9 => "TARGET_TYPE_METHOD",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum OptionTargetType "google.protobuf.FieldOptions.OptionTargetType" open: false {
+            __::Entry::value("TARGET_TYPE_UNKNOWN", "TargetTypeUnknown", 0),
+            __::Entry::value("TARGET_TYPE_FILE", "TargetTypeFile", 1),
+            __::Entry::value("TARGET_TYPE_EXTENSION_RANGE", "TargetTypeExtensionRange", 2),
+            __::Entry::value("TARGET_TYPE_MESSAGE", "TargetTypeMessage", 3),
+            __::Entry::value("TARGET_TYPE_FIELD", "TargetTypeField", 4),
+            __::Entry::value("TARGET_TYPE_ONEOF", "TargetTypeOneof", 5),
+            __::Entry::value("TARGET_TYPE_ENUM", "TargetTypeEnum", 6),
+            __::Entry::value("TARGET_TYPE_ENUM_ENTRY", "TargetTypeEnumEntry", 7),
+            __::Entry::value("TARGET_TYPE_SERVICE", "TargetTypeService", 8),
+            __::Entry::value("TARGET_TYPE_METHOD", "TargetTypeMethod", 9),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message FieldOptions "google.protobuf.FieldOptions" {
+        0: __::Optional<__::Enum<field_options::CType>> = __::Entry::field(["ctype", "ctype", "google.protobuf.FieldOptions.CType"], 1, 0, __::Label::Optional).closed(),
+        1: __::Optional<__::Bool> = __::Entry::field(["packed", "packed", "bool"], 2, 1, __::Label::Optional),
+        2: __::Optional<__::Bool> = __::Entry::field(["deprecated", "deprecated", "bool"], 3, 2, __::Label::Optional),
+        3: __::Optional<__::Bool> = __::Entry::field(["lazy", "lazy", "bool"], 5, 3, __::Label::Optional),
+        4: __::Optional<__::Enum<field_options::JsType>> = __::Entry::field(["jstype", "jstype", "google.protobuf.FieldOptions.JSType"], 6, 4, __::Label::Optional).closed(),
+        5: __::Optional<__::Bool> = __::Entry::field(["weak", "weak", "bool"], 10, 5, __::Label::Optional),
+        6: __::Optional<__::Bool> = __::Entry::field(["unverified_lazy", "unverified_lazy", "bool"], 15, 6, __::Label::Optional),
+        7: __::Optional<__::Bool> = __::Entry::field(["debug_redact", "debug_redact", "bool"], 16, 7, __::Label::Optional),
+        8: __::Optional<__::Enum<field_options::OptionRetention>> = __::Entry::field(["retention", "retention", "google.protobuf.FieldOptions.OptionRetention"], 17, 8, __::Label::Optional).closed(),
+        9: __::List<__::Enum<field_options::OptionTargetType>> = __::Entry::field(["targets", "targets", "repeated google.protobuf.FieldOptions.OptionTargetType"], 19, 9, __::Label::Repeated).closed(),
+        10: __::List<__::Message<field_options::EditionDefault>> = __::Entry::field(["edition_defaults", "edition_defaults", "repeated google.protobuf.FieldOptions.EditionDefault"], 20, 10, __::Label::Repeated),
+        11: __::Optional<__::Message<FeatureSet>> = __::Entry::field(["features", "features", "google.protobuf.FeatureSet"], 21, 11, __::Label::Optional),
+        12: __::Optional<__::Message<field_options::FeatureSupport>> = __::Entry::field(["feature_support", "feature_support", "google.protobuf.FieldOptions.FeatureSupport"], 22, 12, __::Label::Optional),
+        13: __::List<__::Message<UninterpretedOption>> = __::Entry::field(["uninterpreted_option", "uninterpreted_option", "repeated google.protobuf.UninterpretedOption"], 999, 13, __::Label::Repeated),
     }
 }
 
@@ -7666,6 +8008,13 @@ impl OneofOptionsWriter<'_> {
     pub fn add_uninterpreted_option(&mut self, write: impl FnOnce(&mut UninterpretedOptionWriter<'_>)) -> &mut Self {
         self.0.add_message::<UninterpretedOption>(999, ::wiretree::__private::Framing::Delimited, write);
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message OneofOptions "google.protobuf.OneofOptions" {
+        0: __::Optional<__::Message<FeatureSet>> = __::Entry::field(["features", "features", "google.protobuf.FeatureSet"], 1, 0, __::Label::Optional),
+        1: __::List<__::Message<UninterpretedOption>> = __::Entry::field(["uninterpreted_option", "uninterpreted_option", "repeated google.protobuf.UninterpretedOption"], 999, 1, __::Label::Repeated),
     }
 }
 
@@ -7910,6 +8259,16 @@ impl EnumOptionsWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message EnumOptions "google.protobuf.EnumOptions" {
+        0: __::Optional<__::Bool> = __::Entry::field(["allow_alias", "allow_alias", "bool"], 2, 0, __::Label::Optional),
+        1: __::Optional<__::Bool> = __::Entry::field(["deprecated", "deprecated", "bool"], 3, 1, __::Label::Optional),
+        2: __::Optional<__::Bool> = __::Entry::field(["deprecated_legacy_json_field_conflicts", "deprecated_legacy_json_field_conflicts", "bool"], 6, 2, __::Label::Optional),
+        3: __::Optional<__::Message<FeatureSet>> = __::Entry::field(["features", "features", "google.protobuf.FeatureSet"], 7, 3, __::Label::Optional),
+        4: __::List<__::Message<UninterpretedOption>> = __::Entry::field(["uninterpreted_option", "uninterpreted_option", "repeated google.protobuf.UninterpretedOption"], 999, 4, __::Label::Repeated),
+    }
+}
+
 ::wiretree::__private::message! {
     /// The options of an enum value.
     ///
@@ -8147,6 +8506,16 @@ impl EnumValueOptionsWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message EnumValueOptions "google.protobuf.EnumValueOptions" {
+        0: __::Optional<__::Bool> = __::Entry::field(["deprecated", "deprecated", "bool"], 1, 0, __::Label::Optional),
+        1: __::Optional<__::Message<FeatureSet>> = __::Entry::field(["features", "features", "google.protobuf.FeatureSet"], 2, 1, __::Label::Optional),
+        2: __::Optional<__::Bool> = __::Entry::field(["debug_redact", "debug_redact", "bool"], 3, 2, __::Label::Optional),
+        3: __::Optional<__::Message<field_options::FeatureSupport>> = __::Entry::field(["feature_support", "feature_support", "google.protobuf.FieldOptions.FeatureSupport"], 4, 3, __::Label::Optional),
+        4: __::List<__::Message<UninterpretedOption>> = __::Entry::field(["uninterpreted_option", "uninterpreted_option", "repeated google.protobuf.UninterpretedOption"], 999, 4, __::Label::Repeated),
+    }
+}
+
 ::wiretree::__private::message! {
     /// The options of a service.
     ///
@@ -8293,6 +8662,14 @@ impl ServiceOptionsWriter<'_> {
     pub fn add_uninterpreted_option(&mut self, write: impl FnOnce(&mut UninterpretedOptionWriter<'_>)) -> &mut Self {
         self.0.add_message::<UninterpretedOption>(999, ::wiretree::__private::Framing::Delimited, write);
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message ServiceOptions "google.protobuf.ServiceOptions" {
+        0: __::Optional<__::Bool> = __::Entry::field(["deprecated", "deprecated", "bool"], 33, 0, __::Label::Optional),
+        1: __::Optional<__::Message<FeatureSet>> = __::Entry::field(["features", "features", "google.protobuf.FeatureSet"], 34, 1, __::Label::Optional),
+        2: __::List<__::Message<UninterpretedOption>> = __::Entry::field(["uninterpreted_option", "uninterpreted_option", "repeated google.protobuf.UninterpretedOption"], 999, 2, __::Label::Repeated),
     }
 }
 
@@ -8502,6 +8879,23 @@ pub mod method_options {
             Idempotent = 2 => "IDEMPOTENT",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum IdempotencyLevel "google.protobuf.MethodOptions.IdempotencyLevel" open: false {
+            __::Entry::value("IDEMPOTENCY_UNKNOWN", "IdempotencyUnknown", 0),
+            __::Entry::value("NO_SIDE_EFFECTS", "NoSideEffects", 1),
+            __::Entry::value("IDEMPOTENT", "Idempotent", 2),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message MethodOptions "google.protobuf.MethodOptions" {
+        0: __::Optional<__::Bool> = __::Entry::field(["deprecated", "deprecated", "bool"], 33, 0, __::Label::Optional),
+        1: __::Optional<__::Enum<method_options::IdempotencyLevel>> = __::Entry::field(["idempotency_level", "idempotency_level", "google.protobuf.MethodOptions.IdempotencyLevel"], 34, 1, __::Label::Optional).closed(),
+        2: __::Optional<__::Message<FeatureSet>> = __::Entry::field(["features", "features", "google.protobuf.FeatureSet"], 35, 2, __::Label::Optional),
+        3: __::List<__::Message<UninterpretedOption>> = __::Entry::field(["uninterpreted_option", "uninterpreted_option", "repeated google.protobuf.UninterpretedOption"], 999, 3, __::Label::Repeated),
     }
 }
 
@@ -9008,6 +9402,25 @@ pub mod uninterpreted_option {
             self
         }
     }
+
+    ::wiretree::__private::outline! {
+        message NamePart "google.protobuf.UninterpretedOption.NamePart" {
+            0: __::LaxString = __::Entry::field(["name_part", "name_part", "required string"], 1, 0, __::Label::Required),
+            1: __::Bool = __::Entry::field(["is_extension", "is_extension", "required bool"], 2, 1, __::Label::Required),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message UninterpretedOption "google.protobuf.UninterpretedOption" {
+        0: __::List<__::Message<uninterpreted_option::NamePart>> = __::Entry::field(["name", "name", "repeated google.protobuf.UninterpretedOption.NamePart"], 2, 0, __::Label::Repeated),
+        1: __::Optional<__::LaxString> = __::Entry::field(["identifier_value", "identifier_value", "string"], 3, 1, __::Label::Optional),
+        2: __::Optional<__::Uint64> = __::Entry::field(["positive_int_value", "positive_int_value", "uint64"], 4, 2, __::Label::Optional),
+        3: __::Optional<__::Int64> = __::Entry::field(["negative_int_value", "negative_int_value", "int64"], 5, 3, __::Label::Optional),
+        4: __::Optional<__::Double> = __::Entry::field(["double_value", "double_value", "double"], 6, 4, __::Label::Optional),
+        5: __::Optional<__::Bytes> = __::Entry::field(["string_value", "string_value", "bytes"], 7, 5, __::Label::Optional),
+        6: __::Optional<__::LaxString> = __::Entry::field(["aggregate_value", "aggregate_value", "string"], 8, 6, __::Label::Optional),
+    }
 }
 
 ::wiretree::__private::message! {
@@ -9392,6 +9805,21 @@ pub mod feature_set {
             }
             aliases {}
         }
+
+        ::wiretree::__private::outline! {
+            enum DefaultSymbolVisibility "google.protobuf.FeatureSet.VisibilityFeature.DefaultSymbolVisibility" open: false {
+                __::Entry::value("DEFAULT_SYMBOL_VISIBILITY_UNKNOWN", "Unknown", 0),
+                __::Entry::value("EXPORT_ALL", "ExportAll", 1),
+                __::Entry::value("EXPORT_TOP_LEVEL", "ExportTopLevel", 2),
+                __::Entry::value("LOCAL_ALL", "LocalAll", 3),
+                __::Entry::value("STRICT", "Strict", 4),
+            }
+        }
+    }
+
+    ::wiretree::__private::outline! {
+        message VisibilityFeature "google.protobuf.FeatureSet.VisibilityFeature" {
+        }
     }
 
     ::wiretree::__private::enumeration! {
@@ -9412,6 +9840,15 @@ pub mod feature_set {
         aliases {}
     }
 
+    ::wiretree::__private::outline! {
+        enum FieldPresence "google.protobuf.FeatureSet.FieldPresence" open: false {
+            __::Entry::value("FIELD_PRESENCE_UNKNOWN", "Unknown", 0),
+            __::Entry::value("EXPLICIT", "Explicit", 1),
+            __::Entry::value("IMPLICIT", "Implicit", 2),
+            __::Entry::value("LEGACY_REQUIRED", "LegacyRequired", 3),
+        }
+    }
+
     ::wiretree::__private::enumeration! {
         /// An open enum holds any number; a closed one moves undeclared numbers to the unknown fields.
         ///
@@ -9426,6 +9863,14 @@ pub mod feature_set {
             Closed = 2 => "CLOSED",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum EnumType "google.protobuf.FeatureSet.EnumType" open: false {
+            __::Entry::value("ENUM_TYPE_UNKNOWN", "Unknown", 0),
+            __::Entry::value("OPEN", "Open", 1),
+            __::Entry::value("CLOSED", "Closed", 2),
+        }
     }
 
     ::wiretree::__private::enumeration! {
@@ -9444,6 +9889,14 @@ pub mod feature_set {
         aliases {}
     }
 
+    ::wiretree::__private::outline! {
+        enum RepeatedFieldEncoding "google.protobuf.FeatureSet.RepeatedFieldEncoding" open: false {
+            __::Entry::value("REPEATED_FIELD_ENCODING_UNKNOWN", "Unknown", 0),
+            __::Entry::value("PACKED", "Packed", 1),
+            __::Entry::value("EXPANDED", "Expanded", 2),
+        }
+    }
+
     ::wiretree::__private::enumeration! {
         /// Whether parsing checks that a string is UTF-8.
         ///
@@ -9458,6 +9911,14 @@ pub mod feature_set {
             None = 3 => "NONE",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum Utf8Validation "google.protobuf.FeatureSet.Utf8Validation" open: false {
+            __::Entry::value("UTF8_VALIDATION_UNKNOWN", "Unknown", 0),
+            __::Entry::value("VERIFY", "Verify", 2),
+            __::Entry::value("NONE", "None", 3),
+        }
     }
 
     ::wiretree::__private::enumeration! {
@@ -9476,6 +9937,14 @@ pub mod feature_set {
         aliases {}
     }
 
+    ::wiretree::__private::outline! {
+        enum MessageEncoding "google.protobuf.FeatureSet.MessageEncoding" open: false {
+            __::Entry::value("MESSAGE_ENCODING_UNKNOWN", "Unknown", 0),
+            __::Entry::value("LENGTH_PREFIXED", "LengthPrefixed", 1),
+            __::Entry::value("DELIMITED", "Delimited", 2),
+        }
+    }
+
     ::wiretree::__private::enumeration! {
         /// Whether clashing JSON names are an error.
         ///
@@ -9490,6 +9959,14 @@ pub mod feature_set {
             LegacyBestEffort = 2 => "LEGACY_BEST_EFFORT",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum JsonFormat "google.protobuf.FeatureSet.JsonFormat" open: false {
+            __::Entry::value("JSON_FORMAT_UNKNOWN", "Unknown", 0),
+            __::Entry::value("ALLOW", "Allow", 1),
+            __::Entry::value("LEGACY_BEST_EFFORT", "LegacyBestEffort", 2),
+        }
     }
 
     ::wiretree::__private::enumeration! {
@@ -9508,6 +9985,28 @@ pub mod feature_set {
             Style2026 = 3 => "STYLE2026",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum EnforceNamingStyle "google.protobuf.FeatureSet.EnforceNamingStyle" open: false {
+            __::Entry::value("ENFORCE_NAMING_STYLE_UNKNOWN", "Unknown", 0),
+            __::Entry::value("STYLE2024", "Style2024", 1),
+            __::Entry::value("STYLE_LEGACY", "StyleLegacy", 2),
+            __::Entry::value("STYLE2026", "Style2026", 3),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message FeatureSet "google.protobuf.FeatureSet" {
+        0: __::Optional<__::Enum<feature_set::FieldPresence>> = __::Entry::field(["field_presence", "field_presence", "google.protobuf.FeatureSet.FieldPresence"], 1, 0, __::Label::Optional).closed(),
+        1: __::Optional<__::Enum<feature_set::EnumType>> = __::Entry::field(["enum_type", "enum_type", "google.protobuf.FeatureSet.EnumType"], 2, 1, __::Label::Optional).closed(),
+        2: __::Optional<__::Enum<feature_set::RepeatedFieldEncoding>> = __::Entry::field(["repeated_field_encoding", "repeated_field_encoding", "google.protobuf.FeatureSet.RepeatedFieldEncoding"], 3, 2, __::Label::Optional).closed(),
+        3: __::Optional<__::Enum<feature_set::Utf8Validation>> = __::Entry::field(["utf8_validation", "utf8_validation", "google.protobuf.FeatureSet.Utf8Validation"], 4, 3, __::Label::Optional).closed(),
+        4: __::Optional<__::Enum<feature_set::MessageEncoding>> = __::Entry::field(["message_encoding", "message_encoding", "google.protobuf.FeatureSet.MessageEncoding"], 5, 4, __::Label::Optional).closed(),
+        5: __::Optional<__::Enum<feature_set::JsonFormat>> = __::Entry::field(["json_format", "json_format", "google.protobuf.FeatureSet.JsonFormat"], 6, 5, __::Label::Optional).closed(),
+        6: __::Optional<__::Enum<feature_set::EnforceNamingStyle>> = __::Entry::field(["enforce_naming_style", "enforce_naming_style", "google.protobuf.FeatureSet.EnforceNamingStyle"], 7, 6, __::Label::Optional).closed(),
+        7: __::Optional<__::Enum<feature_set::visibility_feature::DefaultSymbolVisibility>> = __::Entry::field(["default_symbol_visibility", "default_symbol_visibility", "google.protobuf.FeatureSet.VisibilityFeature.DefaultSymbolVisibility"], 8, 7, __::Label::Optional).closed(),
     }
 }
 
@@ -9812,6 +10311,22 @@ pub mod feature_set_defaults {
             self.0.set_message::<super::FeatureSet>(5, 1, ::wiretree::__private::Framing::Delimited, write);
             self
         }
+    }
+
+    ::wiretree::__private::outline! {
+        message FeatureSetEditionDefault "google.protobuf.FeatureSetDefaults.FeatureSetEditionDefault" {
+            0: __::Optional<__::Enum<super::Edition>> = __::Entry::field(["edition", "edition", "google.protobuf.Edition"], 3, 0, __::Label::Optional).closed(),
+            1: __::Optional<__::Message<super::FeatureSet>> = __::Entry::field(["overridable_features", "overridable_features", "google.protobuf.FeatureSet"], 4, 1, __::Label::Optional),
+            2: __::Optional<__::Message<super::FeatureSet>> = __::Entry::field(["fixed_features", "fixed_features", "google.protobuf.FeatureSet"], 5, 2, __::Label::Optional),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message FeatureSetDefaults "google.protobuf.FeatureSetDefaults" {
+        0: __::List<__::Message<feature_set_defaults::FeatureSetEditionDefault>> = __::Entry::field(["defaults", "defaults", "repeated google.protobuf.FeatureSetDefaults.FeatureSetEditionDefault"], 1, 0, __::Label::Repeated),
+        1: __::Optional<__::Enum<Edition>> = __::Entry::field(["minimum_edition", "minimum_edition", "google.protobuf.Edition"], 4, 1, __::Label::Optional).closed(),
+        2: __::Optional<__::Enum<Edition>> = __::Entry::field(["maximum_edition", "maximum_edition", "google.protobuf.Edition"], 5, 2, __::Label::Optional).closed(),
     }
 }
 
@@ -10217,6 +10732,22 @@ pub mod source_code_info {
             self
         }
     }
+
+    ::wiretree::__private::outline! {
+        message Location "google.protobuf.SourceCodeInfo.Location" {
+            0: __::List<__::Int32> = __::Entry::field(["path", "path", "repeated int32"], 1, 0, __::Label::Packed),
+            1: __::List<__::Int32> = __::Entry::field(["span", "span", "repeated int32"], 2, 1, __::Label::Packed),
+            2: __::Optional<__::LaxString> = __::Entry::field(["leading_comments", "leading_comments", "string"], 3, 2, __::Label::Optional),
+            3: __::Optional<__::LaxString> = __::Entry::field(["trailing_comments", "trailing_comments", "string"], 4, 3, __::Label::Optional),
+            4: __::List<__::LaxString> = __::Entry::field(["leading_detached_comments", "leading_detached_comments", "repeated string"], 6, 4, __::Label::Repeated),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message SourceCodeInfo "google.protobuf.SourceCodeInfo" {
+        0: __::List<__::Message<source_code_info::Location>> = __::Entry::field(["location", "location", "repeated google.protobuf.SourceCodeInfo.Location"], 1, 0, __::Label::Repeated),
+    }
 }
 
 ::wiretree::__private::message! {
@@ -10557,6 +11088,30 @@ pub mod generated_code_info {
             }
             aliases {}
         }
+
+        ::wiretree::__private::outline! {
+            enum Semantic "google.protobuf.GeneratedCodeInfo.Annotation.Semantic" open: false {
+                __::Entry::value("NONE", "None", 0),
+                __::Entry::value("SET", "Set", 1),
+                __::Entry::value("ALIAS", "Alias", 2),
+            }
+        }
+    }
+
+    ::wiretree::__private::outline! {
+        message Annotation "google.protobuf.GeneratedCodeInfo.Annotation" {
+            0: __::List<__::Int32> = __::Entry::field(["path", "path", "repeated int32"], 1, 0, __::Label::Packed),
+            1: __::Optional<__::LaxString> = __::Entry::field(["source_file", "source_file", "string"], 2, 1, __::Label::Optional),
+            2: __::Optional<__::Int32> = __::Entry::field(["begin", "begin", "int32"], 3, 2, __::Label::Optional),
+            3: __::Optional<__::Int32> = __::Entry::field(["end", "end", "int32"], 4, 3, __::Label::Optional),
+            4: __::Optional<__::Enum<annotation::Semantic>> = __::Entry::field(["semantic", "semantic", "google.protobuf.GeneratedCodeInfo.Annotation.Semantic"], 5, 4, __::Label::Optional).closed(),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message GeneratedCodeInfo "google.protobuf.GeneratedCodeInfo" {
+        0: __::List<__::Message<generated_code_info::Annotation>> = __::Entry::field(["annotation", "annotation", "repeated google.protobuf.GeneratedCodeInfo.Annotation"], 1, 0, __::Label::Repeated),
     }
 }
 
@@ -10602,6 +11157,25 @@ pub mod generated_code_info {
     aliases {}
 }
 
+::wiretree::__private::outline! {
+    enum Edition "google.protobuf.Edition" open: false {
+        __::Entry::value("EDITION_UNKNOWN", "Unknown", 0),
+        __::Entry::value("EDITION_LEGACY", "Legacy", 900),
+        __::Entry::value("EDITION_PROTO2", "Proto2", 998),
+        __::Entry::value("EDITION_PROTO3", "Proto3", 999),
+        __::Entry::value("EDITION_2023", "Edition2023", 1000),
+        __::Entry::value("EDITION_2024", "Edition2024", 1001),
+        __::Entry::value("EDITION_2026", "Edition2026", 1002),
+        __::Entry::value("EDITION_UNSTABLE", "Unstable", 9999),
+        __::Entry::value("EDITION_1_TEST_ONLY", "Edition1TestOnly", 1),
+        __::Entry::value("EDITION_2_TEST_ONLY", "Edition2TestOnly", 2),
+        __::Entry::value("EDITION_99997_TEST_ONLY", "Edition99997TestOnly", 99997),
+        __::Entry::value("EDITION_99998_TEST_ONLY", "Edition99998TestOnly", 99998),
+        __::Entry::value("EDITION_99999_TEST_ONLY", "Edition99999TestOnly", 99999),
+        __::Entry::value("EDITION_MAX", "Max", 2147483647),
+    }
+}
+
 ::wiretree::__private::enumeration! {
     /// A type's `export` or `local` keyword.
     ///
@@ -10616,6 +11190,14 @@ pub mod generated_code_info {
         VisibilityExport = 2 => "VISIBILITY_EXPORT",
     }
     aliases {}
+}
+
+::wiretree::__private::outline! {
+    enum SymbolVisibility "google.protobuf.SymbolVisibility" open: false {
+        __::Entry::value("VISIBILITY_UNSET", "VisibilityUnset", 0),
+        __::Entry::value("VISIBILITY_LOCAL", "VisibilityLocal", 1),
+        __::Entry::value("VISIBILITY_EXPORT", "VisibilityExport", 2),
+    }
 }
 
 ::wiretree::__private::message! {
@@ -10703,6 +11285,13 @@ impl DurationWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message Duration "google.protobuf.Duration" {
+        0: __::Int64 = __::Entry::field(["seconds", "seconds", "int64"], 1, 0, __::Label::Implicit),
+        1: __::Int32 = __::Entry::field(["nanos", "nanos", "int32"], 2, 1, __::Label::Implicit),
+    }
+}
+
 ::wiretree::__private::message! {
     /// The request or response of a call that needs none.
     ///
@@ -10713,6 +11302,11 @@ impl DurationWriter<'_> {
     /// Encodes a [`Empty`] without building it. [`write`](::wiretree::Message::write) lends one.
     EmptyWriter, "google.protobuf.Empty",
     super::super::__schema::RUN, super::super::__schema::M51, Plain
+}
+
+::wiretree::__private::outline! {
+    message Empty "google.protobuf.Empty" {
+    }
 }
 
 ::wiretree::__private::message! {
@@ -10787,6 +11381,12 @@ impl FieldMaskWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message FieldMask "google.protobuf.FieldMask" {
+        0: __::List<__::String> = __::Entry::field(["paths", "paths", "repeated string"], 1, 0, __::Label::Repeated),
+    }
+}
+
 ::wiretree::__private::message! {
     /// Names a .proto file.
     ///
@@ -10842,6 +11442,12 @@ impl SourceContextWriter<'_> {
     pub fn set_file_name(&mut self, value: impl AsRef<str>) -> &mut Self {
         self.0.implicit(1, 0, value.as_ref());
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message SourceContext "google.protobuf.SourceContext" {
+        0: __::String = __::Entry::field(["file_name", "file_name", "string"], 1, 0, __::Label::Implicit),
     }
 }
 
@@ -10903,6 +11509,12 @@ impl StructWriter<'_> {
     pub fn put_fields(&mut self, key: impl AsRef<str>, write: impl FnOnce(&mut ValueWriter<'_>)) -> &mut Self {
         self.0.put_message::<Value>(1, key.as_ref(), write);
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message Struct "google.protobuf.Struct" {
+        0: __::Map<__::String, __::Message<Value>> = __::Entry::field(["fields", "fields", "map<string, google.protobuf.Value>"], 1, 0, __::Label::Map),
     }
 }
 
@@ -11277,6 +11889,18 @@ pub mod value {
     }
 }
 
+::wiretree::__private::outline! {
+    message Value "google.protobuf.Value" {
+        0: __::Optional<__::Oneof<Value, 0>> = __::Entry::oneof("kind", "kind", 0),
+        1: __::Enum<NullValue> = __::Entry::field(["null_value", "NullValue", "google.protobuf.NullValue"], 1, 0, __::Label::Oneof(0)),
+        2: __::Double = __::Entry::field(["number_value", "NumberValue", "double"], 2, 1, __::Label::Oneof(0)),
+        3: __::String = __::Entry::field(["string_value", "StringValue", "string"], 3, 2, __::Label::Oneof(0)),
+        4: __::Bool = __::Entry::field(["bool_value", "BoolValue", "bool"], 4, 3, __::Label::Oneof(0)),
+        5: __::Message<Struct> = __::Entry::field(["struct_value", "StructValue", "google.protobuf.Struct"], 5, 4, __::Label::Oneof(0)),
+        6: __::Message<ListValue> = __::Entry::field(["list_value", "ListValue", "google.protobuf.ListValue"], 6, 5, __::Label::Oneof(0)),
+    }
+}
+
 ::wiretree::__private::message! {
     /// A JSON array.
     ///
@@ -11338,6 +11962,12 @@ impl ListValueWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message ListValue "google.protobuf.ListValue" {
+        0: __::List<__::Message<Value>> = __::Entry::field(["values", "values", "repeated google.protobuf.Value"], 1, 0, __::Label::Repeated),
+    }
+}
+
 ::wiretree::__private::enumeration! {
     /// JSON's null.
     ///
@@ -11348,6 +11978,12 @@ impl ListValueWriter<'_> {
         NullValue = 0 => "NULL_VALUE",
     }
     aliases {}
+}
+
+::wiretree::__private::outline! {
+    enum NullValue "google.protobuf.NullValue" open: true {
+        __::Entry::value("NULL_VALUE", "NullValue", 0),
+    }
 }
 
 ::wiretree::__private::message! {
@@ -11432,6 +12068,13 @@ impl TimestampWriter<'_> {
     pub fn set_nanos(&mut self, value: i32) -> &mut Self {
         self.0.implicit(2, 1, value);
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message Timestamp "google.protobuf.Timestamp" {
+        0: __::Int64 = __::Entry::field(["seconds", "seconds", "int64"], 1, 0, __::Label::Implicit),
+        1: __::Int32 = __::Entry::field(["nanos", "nanos", "int32"], 2, 1, __::Label::Implicit),
     }
 }
 
@@ -11734,6 +12377,18 @@ impl TypeWriter<'_> {
     pub fn set_edition(&mut self, value: impl AsRef<str>) -> &mut Self {
         self.0.implicit(7, 3, value.as_ref());
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message Type "google.protobuf.Type" {
+        0: __::String = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Implicit),
+        1: __::List<__::Message<Field>> = __::Entry::field(["fields", "fields", "repeated google.protobuf.Field"], 2, 1, __::Label::Repeated),
+        2: __::List<__::String> = __::Entry::field(["oneofs", "oneofs", "repeated string"], 3, 2, __::Label::Repeated),
+        3: __::List<__::Message<Option>> = __::Entry::field(["options", "options", "repeated google.protobuf.Option"], 4, 3, __::Label::Repeated),
+        4: __::Optional<__::Message<SourceContext>> = __::Entry::field(["source_context", "source_context", "google.protobuf.SourceContext"], 5, 4, __::Label::Optional),
+        5: __::Enum<Syntax> = __::Entry::field(["syntax", "syntax", "google.protobuf.Syntax"], 6, 5, __::Label::Implicit),
+        6: __::String = __::Entry::field(["edition", "edition", "string"], 7, 6, __::Label::Implicit),
     }
 }
 
@@ -12141,6 +12796,30 @@ pub mod field {
         aliases {}
     }
 
+    ::wiretree::__private::outline! {
+        enum Kind "google.protobuf.Field.Kind" open: true {
+            __::Entry::value("TYPE_UNKNOWN", "TypeUnknown", 0),
+            __::Entry::value("TYPE_DOUBLE", "TypeDouble", 1),
+            __::Entry::value("TYPE_FLOAT", "TypeFloat", 2),
+            __::Entry::value("TYPE_INT64", "TypeInt64", 3),
+            __::Entry::value("TYPE_UINT64", "TypeUint64", 4),
+            __::Entry::value("TYPE_INT32", "TypeInt32", 5),
+            __::Entry::value("TYPE_FIXED64", "TypeFixed64", 6),
+            __::Entry::value("TYPE_FIXED32", "TypeFixed32", 7),
+            __::Entry::value("TYPE_BOOL", "TypeBool", 8),
+            __::Entry::value("TYPE_STRING", "TypeString", 9),
+            __::Entry::value("TYPE_GROUP", "TypeGroup", 10),
+            __::Entry::value("TYPE_MESSAGE", "TypeMessage", 11),
+            __::Entry::value("TYPE_BYTES", "TypeBytes", 12),
+            __::Entry::value("TYPE_UINT32", "TypeUint32", 13),
+            __::Entry::value("TYPE_ENUM", "TypeEnum", 14),
+            __::Entry::value("TYPE_SFIXED32", "TypeSfixed32", 15),
+            __::Entry::value("TYPE_SFIXED64", "TypeSfixed64", 16),
+            __::Entry::value("TYPE_SINT32", "TypeSint32", 17),
+            __::Entry::value("TYPE_SINT64", "TypeSint64", 18),
+        }
+    }
+
     ::wiretree::__private::enumeration! {
         /// How many values a field holds.
         ///
@@ -12157,6 +12836,30 @@ pub mod field {
             Repeated = 3 => "CARDINALITY_REPEATED",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum Cardinality "google.protobuf.Field.Cardinality" open: true {
+            __::Entry::value("CARDINALITY_UNKNOWN", "Unknown", 0),
+            __::Entry::value("CARDINALITY_OPTIONAL", "Optional", 1),
+            __::Entry::value("CARDINALITY_REQUIRED", "Required", 2),
+            __::Entry::value("CARDINALITY_REPEATED", "Repeated", 3),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message Field "google.protobuf.Field" {
+        0: __::Enum<field::Kind> = __::Entry::field(["kind", "kind", "google.protobuf.Field.Kind"], 1, 0, __::Label::Implicit),
+        1: __::Enum<field::Cardinality> = __::Entry::field(["cardinality", "cardinality", "google.protobuf.Field.Cardinality"], 2, 1, __::Label::Implicit),
+        2: __::Int32 = __::Entry::field(["number", "number", "int32"], 3, 2, __::Label::Implicit),
+        3: __::String = __::Entry::field(["name", "name", "string"], 4, 3, __::Label::Implicit),
+        4: __::String = __::Entry::field(["type_url", "type_url", "string"], 6, 4, __::Label::Implicit),
+        5: __::Int32 = __::Entry::field(["oneof_index", "oneof_index", "int32"], 7, 5, __::Label::Implicit),
+        6: __::Bool = __::Entry::field(["packed", "packed", "bool"], 8, 6, __::Label::Implicit),
+        7: __::List<__::Message<Option>> = __::Entry::field(["options", "options", "repeated google.protobuf.Option"], 9, 7, __::Label::Repeated),
+        8: __::String = __::Entry::field(["json_name", "json_name", "string"], 10, 8, __::Label::Implicit),
+        9: __::String = __::Entry::field(["default_value", "default_value", "string"], 11, 9, __::Label::Implicit),
     }
 }
 
@@ -12409,6 +13112,17 @@ impl EnumWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message Enum "google.protobuf.Enum" {
+        0: __::String = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Implicit),
+        1: __::List<__::Message<EnumValue>> = __::Entry::field(["enumvalue", "enumvalue", "repeated google.protobuf.EnumValue"], 2, 1, __::Label::Repeated),
+        2: __::List<__::Message<Option>> = __::Entry::field(["options", "options", "repeated google.protobuf.Option"], 3, 2, __::Label::Repeated),
+        3: __::Optional<__::Message<SourceContext>> = __::Entry::field(["source_context", "source_context", "google.protobuf.SourceContext"], 4, 3, __::Label::Optional),
+        4: __::Enum<Syntax> = __::Entry::field(["syntax", "syntax", "google.protobuf.Syntax"], 5, 4, __::Label::Implicit),
+        5: __::String = __::Entry::field(["edition", "edition", "string"], 6, 5, __::Label::Implicit),
+    }
+}
+
 ::wiretree::__private::message! {
     /// A named number of an enum.
     ///
@@ -12534,6 +13248,14 @@ impl EnumValueWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message EnumValue "google.protobuf.EnumValue" {
+        0: __::String = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Implicit),
+        1: __::Int32 = __::Entry::field(["number", "number", "int32"], 2, 1, __::Label::Implicit),
+        2: __::List<__::Message<Option>> = __::Entry::field(["options", "options", "repeated google.protobuf.Option"], 3, 2, __::Label::Repeated),
+    }
+}
+
 ::wiretree::__private::message! {
     /// An option of any declaration.
     ///
@@ -12639,6 +13361,13 @@ impl OptionWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message Option "google.protobuf.Option" {
+        0: __::String = __::Entry::field(["name", "name", "string"], 1, 0, __::Label::Implicit),
+        1: __::Optional<__::Message<Any>> = __::Entry::field(["value", "value", "google.protobuf.Any"], 2, 1, __::Label::Optional),
+    }
+}
+
 ::wiretree::__private::enumeration! {
     /// The language that a type was declared in.
     ///
@@ -12653,6 +13382,14 @@ impl OptionWriter<'_> {
         Editions = 2 => "SYNTAX_EDITIONS",
     }
     aliases {}
+}
+
+::wiretree::__private::outline! {
+    enum Syntax "google.protobuf.Syntax" open: true {
+        __::Entry::value("SYNTAX_PROTO2", "Proto2", 0),
+        __::Entry::value("SYNTAX_PROTO3", "Proto3", 1),
+        __::Entry::value("SYNTAX_EDITIONS", "Editions", 2),
+    }
 }
 
 ::wiretree::__private::message! {
@@ -12700,6 +13437,12 @@ impl DoubleValueWriter<'_> {
     pub fn set_value(&mut self, value: f64) -> &mut Self {
         self.0.implicit(1, 0, value);
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message DoubleValue "google.protobuf.DoubleValue" {
+        0: __::Double = __::Entry::field(["value", "value", "double"], 1, 0, __::Label::Implicit),
     }
 }
 
@@ -12751,6 +13494,12 @@ impl FloatValueWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message FloatValue "google.protobuf.FloatValue" {
+        0: __::Float = __::Entry::field(["value", "value", "float"], 1, 0, __::Label::Implicit),
+    }
+}
+
 ::wiretree::__private::message! {
     /// An `int64` as a message.
     ///
@@ -12796,6 +13545,12 @@ impl Int64ValueWriter<'_> {
     pub fn set_value(&mut self, value: i64) -> &mut Self {
         self.0.implicit(1, 0, value);
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message Int64Value "google.protobuf.Int64Value" {
+        0: __::Int64 = __::Entry::field(["value", "value", "int64"], 1, 0, __::Label::Implicit),
     }
 }
 
@@ -12847,6 +13602,12 @@ impl UInt64ValueWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message UInt64Value "google.protobuf.UInt64Value" {
+        0: __::Uint64 = __::Entry::field(["value", "value", "uint64"], 1, 0, __::Label::Implicit),
+    }
+}
+
 ::wiretree::__private::message! {
     /// An `int32` as a message.
     ///
@@ -12892,6 +13653,12 @@ impl Int32ValueWriter<'_> {
     pub fn set_value(&mut self, value: i32) -> &mut Self {
         self.0.implicit(1, 0, value);
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message Int32Value "google.protobuf.Int32Value" {
+        0: __::Int32 = __::Entry::field(["value", "value", "int32"], 1, 0, __::Label::Implicit),
     }
 }
 
@@ -12943,6 +13710,12 @@ impl UInt32ValueWriter<'_> {
     }
 }
 
+::wiretree::__private::outline! {
+    message UInt32Value "google.protobuf.UInt32Value" {
+        0: __::Uint32 = __::Entry::field(["value", "value", "uint32"], 1, 0, __::Label::Implicit),
+    }
+}
+
 ::wiretree::__private::message! {
     /// A `bool` as a message.
     ///
@@ -12988,6 +13761,12 @@ impl BoolValueWriter<'_> {
     pub fn set_value(&mut self, value: bool) -> &mut Self {
         self.0.implicit(1, 0, value);
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message BoolValue "google.protobuf.BoolValue" {
+        0: __::Bool = __::Entry::field(["value", "value", "bool"], 1, 0, __::Label::Implicit),
     }
 }
 
@@ -13042,6 +13821,12 @@ impl StringValueWriter<'_> {
     pub fn set_value(&mut self, value: impl AsRef<str>) -> &mut Self {
         self.0.implicit(1, 0, value.as_ref());
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message StringValue "google.protobuf.StringValue" {
+        0: __::String = __::Entry::field(["value", "value", "string"], 1, 0, __::Label::Implicit),
     }
 }
 
@@ -13102,5 +13887,11 @@ impl BytesValueWriter<'_> {
     pub fn set_value(&mut self, value: impl AsRef<[u8]>) -> &mut Self {
         self.0.implicit(1, 0, value.as_ref());
         self
+    }
+}
+
+::wiretree::__private::outline! {
+    message BytesValue "google.protobuf.BytesValue" {
+        0: __::Bytes = __::Entry::field(["value", "value", "bytes"], 1, 0, __::Label::Implicit),
     }
 }

@@ -12,6 +12,11 @@
     super::__schema::RUN, super::__schema::M44, Plain
 }
 
+::wiretree::__private::outline! {
+    message CSharpFeatures "pb.CSharpFeatures" {
+    }
+}
+
 /// The extension `pb.csharp`: field 1004 of `google.protobuf.FeatureSet`.
 pub static CSHARP: ::wiretree::Extension<super::google::protobuf::FeatureSet, CSharpFeatures> = ::wiretree::Extension::new(
     ::wiretree::__private::Site::Own(11),
@@ -219,6 +224,15 @@ pub mod cpp_features {
         aliases {}
     }
 
+    ::wiretree::__private::outline! {
+        enum StringType "pb.CppFeatures.StringType" open: false {
+            __::Entry::value("STRING_TYPE_UNKNOWN", "Unknown", 0),
+            __::Entry::value("VIEW", "View", 1),
+            __::Entry::value("CORD", "Cord", 2),
+            __::Entry::value("STRING", "String", 3),
+        }
+    }
+
     ::wiretree::__private::enumeration! {
         /// The closed enum `pb.CppFeatures.RepeatedType`.
         #[non_exhaustive]
@@ -231,6 +245,23 @@ pub mod cpp_features {
             Proxy = 2 => "PROXY",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum RepeatedType "pb.CppFeatures.RepeatedType" open: false {
+            __::Entry::value("REPEATED_TYPE_UNKNOWN", "Unknown", 0),
+            __::Entry::value("LEGACY", "Legacy", 1),
+            __::Entry::value("PROXY", "Proxy", 2),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message CppFeatures "pb.CppFeatures" {
+        0: __::Optional<__::Bool> = __::Entry::field(["legacy_closed_enum", "legacy_closed_enum", "bool"], 1, 0, __::Label::Optional),
+        1: __::Optional<__::Enum<cpp_features::StringType>> = __::Entry::field(["string_type", "string_type", "pb.CppFeatures.StringType"], 2, 1, __::Label::Optional).closed(),
+        2: __::Optional<__::Bool> = __::Entry::field(["enum_name_uses_string_view", "enum_name_uses_string_view", "bool"], 3, 2, __::Label::Optional),
+        3: __::Optional<__::Enum<cpp_features::RepeatedType>> = __::Entry::field(["repeated_type", "repeated_type", "pb.CppFeatures.RepeatedType"], 4, 3, __::Label::Optional).closed(),
     }
 }
 
@@ -450,6 +481,19 @@ pub mod go_features {
             }
             aliases {}
         }
+
+        ::wiretree::__private::outline! {
+            enum OptimizeMode "pb.GoFeatures.OptimizeModeFeature.OptimizeMode" open: false {
+                __::Entry::value("OPTIMIZE_MODE_UNSPECIFIED", "Unspecified", 0),
+                __::Entry::value("SPEED", "Speed", 1),
+                __::Entry::value("CODE_SIZE", "CodeSize", 2),
+            }
+        }
+    }
+
+    ::wiretree::__private::outline! {
+        message OptimizeModeFeature "pb.GoFeatures.OptimizeModeFeature" {
+        }
     }
 
     ::wiretree::__private::enumeration! {
@@ -468,6 +512,15 @@ pub mod go_features {
         aliases {}
     }
 
+    ::wiretree::__private::outline! {
+        enum ApiLevel "pb.GoFeatures.APILevel" open: false {
+            __::Entry::value("API_LEVEL_UNSPECIFIED", "Unspecified", 0),
+            __::Entry::value("API_OPEN", "ApiOpen", 1),
+            __::Entry::value("API_HYBRID", "ApiHybrid", 2),
+            __::Entry::value("API_OPAQUE", "ApiOpaque", 3),
+        }
+    }
+
     ::wiretree::__private::enumeration! {
         /// The closed enum `pb.GoFeatures.StripEnumPrefix`.
         #[non_exhaustive]
@@ -482,6 +535,24 @@ pub mod go_features {
             Strip = 3 => "STRIP_ENUM_PREFIX_STRIP",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum StripEnumPrefix "pb.GoFeatures.StripEnumPrefix" open: false {
+            __::Entry::value("STRIP_ENUM_PREFIX_UNSPECIFIED", "Unspecified", 0),
+            __::Entry::value("STRIP_ENUM_PREFIX_KEEP", "Keep", 1),
+            __::Entry::value("STRIP_ENUM_PREFIX_GENERATE_BOTH", "GenerateBoth", 2),
+            __::Entry::value("STRIP_ENUM_PREFIX_STRIP", "Strip", 3),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message GoFeatures "pb.GoFeatures" {
+        0: __::Optional<__::Bool> = __::Entry::field(["legacy_unmarshal_json_enum", "legacy_unmarshal_json_enum", "bool"], 1, 0, __::Label::Optional),
+        1: __::Optional<__::Enum<go_features::ApiLevel>> = __::Entry::field(["api_level", "api_level", "pb.GoFeatures.APILevel"], 2, 1, __::Label::Optional).closed(),
+        2: __::Optional<__::Enum<go_features::StripEnumPrefix>> = __::Entry::field(["strip_enum_prefix", "strip_enum_prefix", "pb.GoFeatures.StripEnumPrefix"], 3, 2, __::Label::Optional).closed(),
+        3: __::Optional<__::Enum<go_features::optimize_mode_feature::OptimizeMode>> = __::Entry::field(["optimize_mode", "optimize_mode", "pb.GoFeatures.OptimizeModeFeature.OptimizeMode"], 4, 3, __::Label::Optional).closed(),
     }
 }
 
@@ -744,6 +815,20 @@ pub mod java_features {
             }
             aliases {}
         }
+
+        ::wiretree::__private::outline! {
+            enum NestInFileClass "pb.JavaFeatures.NestInFileClassFeature.NestInFileClass" open: false {
+                __::Entry::value("NEST_IN_FILE_CLASS_UNKNOWN", "Unknown", 0),
+                __::Entry::value("NO", "No", 1),
+                __::Entry::value("YES", "Yes", 2),
+                __::Entry::value("LEGACY", "Legacy", 3),
+            }
+        }
+    }
+
+    ::wiretree::__private::outline! {
+        message NestInFileClassFeature "pb.JavaFeatures.NestInFileClassFeature" {
+        }
     }
 
     ::wiretree::__private::enumeration! {
@@ -758,6 +843,24 @@ pub mod java_features {
             Verify = 2 => "VERIFY",
         }
         aliases {}
+    }
+
+    ::wiretree::__private::outline! {
+        enum Utf8Validation "pb.JavaFeatures.Utf8Validation" open: false {
+            __::Entry::value("UTF8_VALIDATION_UNKNOWN", "Unknown", 0),
+            __::Entry::value("DEFAULT", "Default", 1),
+            __::Entry::value("VERIFY", "Verify", 2),
+        }
+    }
+}
+
+::wiretree::__private::outline! {
+    message JavaFeatures "pb.JavaFeatures" {
+        0: __::Optional<__::Bool> = __::Entry::field(["legacy_closed_enum", "legacy_closed_enum", "bool"], 1, 0, __::Label::Optional),
+        1: __::Optional<__::Enum<java_features::Utf8Validation>> = __::Entry::field(["utf8_validation", "utf8_validation", "pb.JavaFeatures.Utf8Validation"], 2, 1, __::Label::Optional).closed(),
+        2: __::Optional<__::Bool> = __::Entry::field(["large_enum", "large_enum", "bool"], 3, 2, __::Label::Optional),
+        3: __::Optional<__::Bool> = __::Entry::field(["use_old_outer_classname_default", "use_old_outer_classname_default", "bool"], 4, 3, __::Label::Optional),
+        4: __::Optional<__::Enum<java_features::nest_in_file_class_feature::NestInFileClass>> = __::Entry::field(["nest_in_file_class", "nest_in_file_class", "pb.JavaFeatures.NestInFileClassFeature.NestInFileClass"], 5, 4, __::Label::Optional).closed(),
     }
 }
 

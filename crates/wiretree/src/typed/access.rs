@@ -8,7 +8,7 @@ impl Handle {
     ///
     /// The shape comes from a closure so that it is a constant in the called part too.
     #[inline(always)]
-    fn read<'a, T, R>(&'a self, index: usize, shape: T, read: impl Fn(Option<View<'a>>) -> R) -> R
+    pub(crate) fn read<'a, T, R>(&'a self, index: usize, shape: T, read: impl Fn(Option<View<'a>>) -> R) -> R
     where
         T: Fn() -> Shape,
     {

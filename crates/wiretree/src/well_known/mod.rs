@@ -26,6 +26,8 @@ mod wrappers;
 pub use self::error::ConversionError;
 #[cfg(feature = "reflect")]
 pub use self::masking::MergeOptions;
+#[cfg(feature = "derive")]
+pub(crate) use self::time::{MAX_DURATION_SECONDS, NANOS_PER_SECOND, TIMESTAMP_SECONDS};
 pub use crate::generated::google::protobuf::{
     Any, AnyBuilder, AnyWriter, Api, ApiBuilder, ApiWriter, BoolValue, BoolValueBuilder, BoolValueWriter, BytesValue,
     BytesValueBuilder, BytesValueWriter, DoubleValue, DoubleValueBuilder, DoubleValueWriter, Duration, DurationBuilder,

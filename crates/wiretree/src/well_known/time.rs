@@ -13,11 +13,11 @@ use crate::{
     stack::Depth,
 };
 
-const NANOS_PER_SECOND: i32 = 1_000_000_000;
+pub(crate) const NANOS_PER_SECOND: i32 = 1_000_000_000;
 /// The years 1 to 9999.
-const TIMESTAMP_SECONDS: RangeInclusive<i64> = -62_135_596_800..=253_402_300_799;
+pub(crate) const TIMESTAMP_SECONDS: RangeInclusive<i64> = -62_135_596_800..=253_402_300_799;
 /// Ten thousand years.
-const MAX_DURATION_SECONDS: u64 = 315_576_000_000;
+pub(crate) const MAX_DURATION_SECONDS: u64 = 315_576_000_000;
 
 impl Timestamp {
     /// The moment `seconds` after the start of 1970 in UTC, and `nanos` after that.

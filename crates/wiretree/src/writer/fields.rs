@@ -106,6 +106,13 @@ impl<'a> Fields<'a> {
         }
     }
 
+    /// For a caller that answers for the required fields itself.
+    #[cfg(feature = "derive")]
+    #[inline(always)]
+    pub(super) fn mark_all(&mut self) {
+        self.marks = u64::MAX;
+    }
+
     #[inline(always)]
     fn supersede(&mut self, field: Identity) {
         if self.superseded < PROMPT_CUTS {
@@ -286,12 +293,12 @@ fn first_marks(count: u32) -> u64 {
     if count > NO_MARK { u64::MAX } else { (1 << count) - 1 }
 }
 
-fn start_group(sink: &mut Sink, number: u32) -> Option<Open> {
+pub(super) fn start_group(sink: &mut Sink, number: u32) -> Option<Open> {
     sink.tag(WireType::StartGroup.encoded_tag(number));
     None
 }
 
-fn end_group(sink: &mut Sink, number: u32) {
+pub(super) fn end_group(sink: &mut Sink, number: u32) {
     sink.tag(WireType::EndGroup.encoded_tag(number));
 }
 

@@ -8,11 +8,17 @@ mod encoder;
 mod extension;
 mod fields;
 mod scalar;
+#[cfg(feature = "derive")]
+mod slot;
 
 pub use cast::WrapsFields;
 pub(crate) use encoder::write;
 pub use fields::{Fields, Framing};
 pub use scalar::{Fixed, Zigzag};
+#[cfg(feature = "derive")]
+pub use slot::{Out, Slot};
+#[cfg(feature = "derive")]
+pub(crate) use {scalar::Packable, slot::Form};
 
 use crate::{Element, Extension, IntoElement, Message, Repeated, UnknownFields, engine::handle_of};
 

@@ -4,6 +4,7 @@ mod cases;
 mod collections;
 mod editing;
 mod enums;
+mod derive;
 mod extensions;
 mod names;
 mod newer_values;
