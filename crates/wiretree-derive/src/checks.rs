@@ -86,7 +86,6 @@ fn type_checks(item: &Item, part: &Part, message: &Type, direction: Direction) -
         let (spelling, for_writing) = (spelling(&part.ty), direction == Direction::Write);
         let is_option = is_option(&part.ty);
         let fit = quote! {{
-            #[allow(unused_imports)]
             use __::Misfit as _;
             __::Fit { spelling: #spelling, is_option: #is_option, writes: #probe::WRITES, reads: #probe::READS }
         }};

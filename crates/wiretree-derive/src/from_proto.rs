@@ -35,7 +35,6 @@ fn structure(item: &Item, message: &Type) -> TokenStream {
                 /// # Errors
                 ///
                 /// If a value does not fit its Rust type. The error has the path of the field.
-                #[allow(dead_code)]
                 #visibility fn from_proto<'__m>(message: &'__m #message) -> ::core::result::Result<Self, ::wiretree::ProtoError>
                 where
                     Self: __::Decode<'__m, #kind>,

@@ -52,7 +52,6 @@ fn expand(input: DeriveInput, direction: Direction, impls: fn(&Item) -> TokenStr
     };
     let (constants, impls) = (checks::constants(&item, direction), impls(&item));
     quote! {
-        #[allow(deprecated, private_bounds, unreachable_code, clippy::all, clippy::pedantic)]
         const _: () = {
             use ::wiretree::__private::derive as __;
             #constants

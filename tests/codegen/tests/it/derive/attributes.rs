@@ -167,7 +167,7 @@ fn skipped_and_absent_fields_take_their_defaults() {
     }
 
     let mut value = Settings { number: 7, leaf: proto3::Leaf::default(), cache: Vec::new(), tries: 7 };
-    assert_eq!(Settings::from_proto(&proto3::Explicit::builder().set_text("left out")).unwrap(), value);
+    assert_eq!(Settings::from_proto(proto3::Explicit::builder().set_text("left out")).unwrap(), value);
     value.number = 0;
     assert_pairs(&value, proto3::Explicit::builder().set_number(0).set_leaf(proto3::Leaf::default()));
 }
@@ -257,7 +257,7 @@ fn extensions_are_kept_with_the_unknown_fields() {
     message.set_before(1).set_extension(&proto2::RETRIES, 0).set_extension(&proto2::OFFSETS, [-1, 2]);
     message.set_unknown_fields(UnknownFields::parse(b"\xa0\x05\x07").unwrap());
     for source in [message.build_partial(), proto2::Base::parse(message.to_vec()).unwrap()] {
-        let value = Base::from_proto(&source.to_builder().set_after(2)).unwrap();
+        let value = Base::from_proto(source.to_builder().set_after(2)).unwrap();
         assert_eq!((value.rest.len(), value.to_proto()), (3, source));
     }
 }

@@ -112,7 +112,7 @@ fn pointers_arrays_and_narrow_numbers_stand_for_what_they_hold() {
         of_string: Rc<[Arc<str>]>,
         of_bytes: Cow<'static, [Box<[u8]>]>,
         of_leaf: Vec<Arc<Leaf>>,
-        unpacked: Vec<Box<u16>>,
+        unpacked: Vec<Rc<u16>>,
     });
 
     let value = Holders {
