@@ -84,7 +84,7 @@ fn type_checks(item: &Item, part: &Part, message: &Type, direction: Direction) -
     {
         let probe = quote!(__::Probe::<#ty, __::KindAt<#message, #paired>, __::PresenceAt<#message, #paired>>);
         let (spelling, for_writing) = (spelling(&part.ty), direction == Direction::Write);
-        let is_option = is_option(&part.ty);
+        let is_option = part.is_option();
         let fit = quote! {{
             use __::Misfit as _;
             __::Fit { spelling: #spelling, is_option: #is_option, writes: #probe::WRITES, reads: #probe::READS }
@@ -104,11 +104,6 @@ fn or_refuse(span: Span, check: TokenStream) -> TokenStream {
             ::core::result::Result::Err(#refusal) => #refuse,
         }
     }
-}
-
-/// Only for the wording of an error, so an alias does no harm.
-fn is_option(ty: &Type) -> bool {
-    matches!(ty, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "Option"))
 }
 
 /// Tokens print with a space after each.

@@ -19,8 +19,25 @@ pub fn impls(item: &Item) -> TokenStream {
 }
 
 fn structure(item: &Item, message: &Type) -> TokenStream {
-    let value = construct(item, |part| read(part, message));
-    let methods = decode(item, quote!(__source.enter(__raw, |__source| __::Result::Ok(#value))));
+    let is_filled =
+        |part: &Part| part.is_option() && part.attributes.with.is_none() && part.attributes.default.is_none();
+    let value =
+        construct(
+            item,
+            |part| if is_filled(part) { quote!(::core::option::Option::None) } else { read(part, message) },
+        );
+    let fills = item.paired().filter(|part| is_filled(part)).map(|part| {
+        let (member, at, ty) = (&part.member, part.constant("AT"), &part.ty);
+        quote!(__source.fill::<#message, #at, #ty>(&mut __value.#member)?;)
+    });
+    let body = quote! {
+        __source.enter(__raw, |__source| {
+            let mut __value = #value;
+            #(#fills)*
+            __::Result::Ok(__value)
+        })
+    };
+    let methods = decode(item, body);
     let decode = impl_decode(item, &bounds(item, message), methods);
     let (kind, visibility) = (item.kind(), &item.visibility);
 

@@ -3,8 +3,8 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{
-    Data, DeriveInput, Error, Fields, Generics, Ident, Member, Result, Type, Variant, Visibility, parse_quote_spanned,
-    spanned::Spanned,
+    Data, DeriveInput, Error, Fields, Generics, Ident, Member, PathSegment, Result, Type, Variant, Visibility,
+    parse_quote_spanned, spanned::Spanned,
 };
 
 use crate::attributes::{Name, OnItem, OnPart};
@@ -109,6 +109,12 @@ impl Item {
 impl Part {
     pub fn is_paired(&self) -> bool {
         !self.attributes.skip && !self.attributes.unknown
+    }
+
+    /// Whether its type is spelled `Option<..>`. An alias is missed, which costs only speed and the wording of an error.
+    pub fn is_option(&self) -> bool {
+        let is_option = |last: &PathSegment| last.ident == "Option" && !last.arguments.is_empty();
+        matches!(&self.ty, Type::Path(ty) if ty.path.segments.last().is_some_and(is_option))
     }
 
     /// Its value when it is absent or skipped.

@@ -75,15 +75,35 @@ impl<'a> Source<'a> {
         T: Decode<'a, KindAt<M, AT>, PresenceAt<M, AT>>,
     {
         let entry = const { M::OUTLINE.entries[AT] };
-        if entry.holds_closed_enum && self.message.may_have_unknown() {
-            self.refuse_unknown_numbers(entry.role, entry.index)?;
-        }
-        let value = match KindAt::<M, AT>::get(self.message, entry.index) {
+        let value = match self.get::<M, AT>()? {
             Some(raw) => T::decode(raw, self),
             None if matches!(entry.role, Role::Field(Label::Required)) => Err(ProtoError::absent()),
             None => T::absent(KindAt::<M, AT>::default(entry.default), self),
         };
         value.map_err(|error| entry.locate(error))
+    }
+
+    /// The same for an `Option` that is `None` so far. Moving a large `None` into its struct would copy all its bytes.
+    #[inline]
+    pub fn fill<M: FieldAt<AT>, const AT: usize, T>(self, place: &mut T) -> Result<(), ProtoError>
+    where
+        T: Decode<'a, KindAt<M, AT>, PresenceAt<M, AT>>,
+    {
+        if let Some(raw) = self.get::<M, AT>()? {
+            *place = T::decode(raw, self).map_err(|error| const { M::OUTLINE.entries[AT] }.locate(error))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn get<M: FieldAt<AT>, const AT: usize>(self) -> Result<Option<<KindAt<M, AT> as Kind>::Raw<'a>>, ProtoError> {
+        let entry = const { M::OUTLINE.entries[AT] };
+        if entry.holds_closed_enum && self.message.may_have_unknown() {
+            self.refuse_unknown_numbers(entry.role, entry.index)?;
+        }
+        // Most fields of most messages are absent, and this tells so in fewer instructions than a getter.
+        let is_absent = !matches!(entry.role, Role::Oneof) && !self.message.has(entry.index);
+        Ok(if is_absent { None } else { KindAt::<M, AT>::get(self.message, entry.index) })
     }
 
     /// Gives the result of a `with` module the path of the field at position `AT`.

@@ -9,12 +9,16 @@
 //! 3. The Rust type and the kind choose an impl of [`Encode`] and [`Decode`], out of [`types`] or from another derive.
 //!    The first calls the writer with constant tags, and the second reads a parsed message as its getters do.
 
+#[doc(hidden)]
 mod decode;
+#[doc(hidden)]
 mod encode;
 mod error;
 pub mod kind;
 mod outline;
+#[doc(hidden)]
 mod pairing;
+#[doc(hidden)]
 mod types;
 
 use std::borrow::Borrow;
