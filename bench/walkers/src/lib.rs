@@ -5,6 +5,7 @@
 
 pub mod names;
 pub mod prost;
+pub mod shaped;
 
 use std::path::PathBuf;
 use std::{env, fs};
