@@ -23,6 +23,7 @@ const IMPLEMENTATIONS: &[(&str, &str, &[Row])] = &[
     ("wiretree", "subject", Row::ALL),
     ("wiretree-top-down", "subject", &[Build]),
     ("wiretree-reversed", "subject", &[Build]),
+    ("wiretree-derive", "subject", &[Parse, Encode]),
     ("wiretree-dynamic", "subject", &[Parse, Read, Write, Canonical, Edit, ToJson, FromJson, Memory]),
     (upb::PACKAGED, upb::PACKAGED, &[Parse, Write, Canonical, Memory]),
     (upb::FAST_TABLE, upb::FAST_TABLE, &[Parse, Write, Canonical, Memory]),

@@ -15,8 +15,8 @@ use crate::{chart, linear, upb};
 const START: &str = "<!-- From here to the next heading of level 2, `cargo xtask bench --write` writes. -->\n";
 
 /// The libraries that the manual shows.
-pub const COLUMNS: [&str; 7] =
-    ["wiretree", "wiretree-dynamic", upb::BEST, "buffa-views", "buffa", "prost", "prost-reflect"];
+pub const COLUMNS: [&str; 8] =
+    ["wiretree", "wiretree-dynamic", "wiretree-derive", upb::BEST, "buffa-views", "buffa", "prost", "prost-reflect"];
 
 pub fn publish(mut results: Results) -> Result<()> {
     ensure!(!results.measurements.is_empty(), "nothing was measured");

@@ -39,6 +39,7 @@ const ON_SCHEMAS: &[Speed] = &[
     ("parse", "wiretree", 2.0, &["upb"], Mean),
     ("parse", "wiretree", 1.0, &["upb"], Each),
     ("parse", DYNAMIC, 0.95, &["wiretree"], Mean),
+    ("parse", "wiretree-derive", 1.15, &["prost"], Mean),
     ("read", "wiretree", 2.0, &["buffa-views", "buffa", "prost", "prost-reflect"], Mean),
     ("read", DYNAMIC, 0.7, &["wiretree"], Mean),
     ("canonical", "wiretree", 1.1, WRITERS, Mean),
@@ -53,6 +54,7 @@ const ON_SCHEMAS: &[Speed] = &[
     ("encode", "wiretree", 2.5, &["buffa-views"], Mean),
     ("encode", "wiretree", 2.0, &["prost"], Mean),
     ("encode", "wiretree", 1.0, &["buffa-views", "prost"], Each),
+    ("encode", "wiretree-derive", 2.0, &["prost"], Mean),
     ("to-json", "wiretree", 2.2, &["buffa-views"], Mean),
     ("from-json", "wiretree", 1.8, &["buffa"], Mean),
 ];

@@ -8,6 +8,7 @@ fn main() -> Result<(), wiretree_build::Error> {
     let files: Vec<_> = walkers::schemas().files().map(|file| file.name().to_owned()).collect();
     wiretree_build::Config::new().descriptor_set(walkers::schemas_path()).files(files).compile()?;
     walkers::write_readers("read.rs", &Wiretree);
+    walkers::write_functions("shaped.rs", walkers::shaped::structure);
     let styles = [
         ("build.rs", Style::InOrder),
         ("build_reversed.rs", Style::Reversed),

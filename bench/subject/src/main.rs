@@ -1,5 +1,6 @@
 //! The worker for wiretree.
 
+mod derived;
 mod dynamic;
 mod generated;
 
@@ -15,6 +16,7 @@ fn main() {
     let job = Job::from_arguments();
     match job.implementation.as_str() {
         "wiretree" | "wiretree-top-down" | "wiretree-reversed" => generated::run(&job),
+        "wiretree-derive" => derived::run(&job),
         "wiretree-dynamic" => dynamic::run(&job),
         _ => job.unsupported(),
     }
