@@ -3,13 +3,7 @@
 use wiretree_build::{Config, Error};
 
 fn main() -> Result<(), Error> {
-    Config::new()
-        .include("proto")
-        .file("event_listener.proto")
-        .extern_path(".tensorflow.DebuggedSourceFile", "::wiretree_tensorflow::DebuggedSourceFile")
-        .extern_path(".tensorflow.DebuggedSourceFiles", "::wiretree_tensorflow::DebuggedSourceFiles")
-        .services(true)
-        .compile()?;
+    Config::new().include("proto").file("shop.proto").services(true).compile()?;
 
     Config::new()
         .name("stubs")

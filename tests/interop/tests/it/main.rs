@@ -4,6 +4,7 @@ mod cluster_schemas;
 mod codegen;
 mod command_line;
 mod compiler;
+mod example;
 mod google_schemas;
 mod java_builders;
 mod jq;

@@ -1,9 +1,7 @@
-//! The TensorFlow kit and the gRPC example against TensorFlow itself.
+//! The TensorFlow kit against TensorFlow itself.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
@@ -29,8 +27,7 @@ fn peer(script: &str) -> PathBuf {
 
 fn run(script: &str, argument: impl AsRef<Path>) -> Result<String> {
     let mut python = oracles::tensorflow::python()?.command();
-    // The server is on loopback, whatever proxy the environment names.
-    python.arg(peer(script)).arg(argument.as_ref()).env("no_grpc_proxy", "127.0.0.1");
+    python.arg(peer(script)).arg(argument.as_ref());
     Ok(String::from_utf8(oracles::output(&mut python)?)?)
 }
 
@@ -209,28 +206,5 @@ fn it_reads_our_records_and_our_dump() -> Result<()> {
     let answer = run("read.py", &folder)?;
     assert_eq!(Vec::from_iter(answer.lines().take(3)), ["3000 clip 2999 4495500"; 3]);
     assert_eq!(sorted(answer.lines().skip(3)), describe(&original)?);
-    Ok(())
-}
-
-#[test]
-fn its_client_delivers_sources_to_the_grpc_example() -> Result<()> {
-    let folder = oracles::scratch("tensorflow-grpc")?;
-    let mut server = Command::new(oracles::program("event-listener")?).arg(&folder).stdout(Stdio::piped()).spawn()?;
-    let mut log = BufReader::new(server.stdout.take().expect("asked for above")).lines();
-    let answer = log
-        .next()
-        .context("the server ended")
-        .and_then(|first| run("call.py", first?.strip_prefix("listening on ").context("the server names no address")?));
-    server.kill()?;
-    server.wait()?;
-
-    let answer = answer?;
-    let [services, fields, refusal] = answer.lines().collect::<Vec<_>>()[..] else { panic!("{answer}") };
-    assert_eq!(services, "grpc.reflection.v1alpha.ServerReflection tensorflow.EventListener");
-    assert_eq!(fields, "host file_path last_modified bytes lines");
-    assert!(refusal.starts_with("INTERNAL") && refusal.contains("source_files[0].file_path"), "{refusal}");
-
-    let sent = peer("call.py");
-    assert_eq!(fs::read(folder.join(sent.strip_prefix("/")?))?, fs::read(&sent)?);
     Ok(())
 }
