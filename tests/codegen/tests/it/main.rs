@@ -2,9 +2,9 @@
 
 mod cases;
 mod collections;
+mod derive;
 mod editing;
 mod enums;
-mod derive;
 mod extensions;
 mod names;
 mod newer_values;
@@ -15,8 +15,8 @@ mod random_edits;
 mod reach;
 mod reflection;
 mod reuse;
-mod web;
 mod vendored;
+mod web;
 mod wrappers;
 mod writer;
 
