@@ -11,7 +11,7 @@ use super::module::Module;
 use crate::names::{Item, Scope, camel};
 
 /// The members of a oneof by number, each with its variant.
-fn members(oneof: &OneofDescriptor) -> Vec<(FieldDescriptor, String)> {
+pub(super) fn members(oneof: &OneofDescriptor) -> Vec<(FieldDescriptor, String)> {
     let mut fields: Vec<_> = oneof.fields().collect();
     fields.sort_by_key(FieldDescriptor::number);
     let mut scope = Scope::default();

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use wiretree::reflect::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor, Value};
 
-use super::{accessors, code::Code, element::byte_string, module::Module};
+use super::{code::Code, element::byte_string, module::Module, oneof};
 use crate::names::{Item, Scope, camel, snake};
 
 const MACRO: &str = "::wiretree::__private::outline!";
@@ -12,7 +12,7 @@ const MACRO: &str = "::wiretree::__private::outline!";
 pub(super) fn write_message(code: &mut Code, module: Module, message: &MessageDescriptor) {
     let mut fields: Vec<_> = message.fields().collect();
     fields.sort_by_key(FieldDescriptor::number);
-    let oneofs: Vec<_> = message.oneofs().map(|oneof| (accessors::members(&oneof), oneof)).collect();
+    let oneofs: Vec<_> = message.oneofs().map(|oneof| (oneof::members(&oneof), oneof)).collect();
     let members: HashMap<_, _> = oneofs
         .iter()
         .flat_map(|(members, oneof)| members.iter().map(move |(field, name)| (field.number(), (name, oneof, members))))
