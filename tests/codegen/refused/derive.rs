@@ -2,37 +2,37 @@
 
 extern crate self as wiretree;
 pub use codegen_tests::runtime::*;
-use codegen_tests::{proto2, proto3, shop};
+use codegen_tests::{proto2, proto3, store};
 
 #[derive(ToProto, FromProto)]
-#[proto(message = shop::Line)]
+#[proto(message = store::Line)]
 struct Misspelt {
     itme: String,
-    //~ shapes.shop.Line has no field `itme`. It has: `item`, `count`
+    //~ shapes.store.Line has no field `itme`. It has: `item`, `count`
     count: u32,
 }
 
 #[derive(ToProto, FromProto)]
-#[proto(message = shop::Order, ignore(state))]
+#[proto(message = store::Order, ignore(state))]
 struct Incomplete {
-    //~ `Incomplete` leaves out `lines`, `placed`, `pay` of shapes.shop.Order: add what is missing
+    //~ `Incomplete` leaves out `lines`, `placed`, `pay` of shapes.store.Order: add what is missing
     id: String,
     note: String,
 }
 
 #[derive(ToProto, FromProto)]
-#[proto(message = shop::Order, partial)]
+#[proto(message = store::Order, partial)]
 struct WrongTypes<'a> {
     id: u32,
-    //~ `id` of shapes.shop.Order is `string`, which `u32` does not fit
-    lines: Vec<Option<shop::Line>>,
-    //~ is `repeated shapes.shop.Line`, which `Vec<Option<shop::Line>>` does not fit
+    //~ `id` of shapes.store.Order is `string`, which `u32` does not fit
+    lines: Vec<Option<store::Line>>,
+    //~ is `repeated shapes.store.Line`, which `Vec<Option<store::Line>>` does not fit
     note: &'a [u8],
     //~ is `string`, which `&'a [u8]` does not fit
     placed: std::time::Duration,
     //~ is `google.protobuf.Timestamp`, which `std::time::Duration` does not fit
     state: proto3::Colour,
-    //~ is `shapes.shop.State`, which `proto3::Colour` does not fit
+    //~ is `shapes.store.State`, which `proto3::Colour` does not fit
     pay: Option<String>,
     //~ use an enum with `#[proto(message = .., oneof = ..)]`
 }
@@ -56,14 +56,14 @@ struct Lossy {
 }
 
 #[derive(ToProto, FromProto)]
-#[proto(message = shop::Order, partial)]
+#[proto(message = store::Order, partial)]
 struct TwoMembers {
     voucher: Option<String>,
-    //~ `voucher` is a member of the oneof `pay` of shapes.shop.Order
+    //~ `voucher` is a member of the oneof `pay` of shapes.store.Order
 }
 
 #[derive(FromProto)]
-#[proto(message = shop::Order, partial)]
+#[proto(message = store::Order, partial)]
 struct Unreadable<'a> {
     lines: &'a [Misspelt],
     //~ which `&'a [Misspelt]` can be written to but not read from
@@ -87,25 +87,25 @@ struct OptionalRequired {
 }
 
 #[derive(ToProto, FromProto)]
-#[proto(message = shop::Line, ignore(cuont))]
+#[proto(message = store::Line, ignore(cuont))]
 //~ has no field `cuont`
 struct IgnoringNothing {
     item: String,
 }
 
 #[derive(ToProto, FromProto)]
-#[proto(message = shop::Line, partial)]
+#[proto(message = store::Line, partial)]
 struct Twice {
-    //~ `Twice` names the field `item` of shapes.shop.Line twice
+    //~ `Twice` names the field `item` of shapes.store.Line twice
     item: String,
     #[proto(rename = "item")]
     name: String,
 }
 
 #[derive(ToProto, FromProto)]
-#[proto(enum = shop::State)]
+#[proto(enum = store::State)]
 enum FewerValues {
-    //~ `FewerValues` leaves out `Unspecified`, `Paid` of shapes.shop.State
+    //~ `FewerValues` leaves out `Unspecified`, `Paid` of shapes.store.State
     Open,
 }
 
@@ -120,17 +120,17 @@ enum OtherValues {
 }
 
 #[derive(ToProto, FromProto)]
-#[proto(message = shop::Order, oneof = pay)]
+#[proto(message = store::Order, oneof = pay)]
 enum FewerMembers {
-    //~ `FewerMembers` leaves out `Card` of the oneof shapes.shop.Order.pay
+    //~ `FewerMembers` leaves out `Card` of the oneof shapes.store.Order.pay
     Cash,
     Voucher(u64),
-    //~ `voucher` of shapes.shop.Order is `string`, which `u64` does not fit
+    //~ `voucher` of shapes.store.Order is `string`, which `u64` does not fit
 }
 
 #[derive(ToProto, FromProto)]
-#[proto(message = shop::Order, oneof = id)]
-//~ shapes.shop.Order has no oneof `id`
+#[proto(message = store::Order, oneof = id)]
+//~ shapes.store.Order has no oneof `id`
 enum NoOneof {
     Cash,
 }
@@ -142,7 +142,7 @@ mod number {
 }
 
 #[derive(ToProto)]
-#[proto(message = shop::Line, partial)]
+#[proto(message = store::Line, partial)]
 struct WrongModule {
     #[proto(with = number)]
     //~ `u8` cannot be written to this field of the schema
@@ -154,7 +154,7 @@ struct Unnamed {}
 //~ a struct needs either `#[proto(message = ..)]`
 
 #[derive(ToProto)]
-#[proto(message = shop::Line)]
+#[proto(message = store::Line)]
 struct WrongAttributes {
     #[proto(tag = 1)]
     //~ a field has no attribute `tag`. It has: `rename`,

@@ -2,13 +2,13 @@
 
 use std::{borrow::Borrow, marker::PhantomData, net::IpAddr};
 
-use codegen_tests::{proto2, proto3, shop};
+use codegen_tests::{proto2, proto3, store};
 use wiretree::{ProtoError, ProtoErrorKind::*, ProtoValue, UnknownFields, prelude::*, well_known};
 
 use super::{assert_pairs, read_error, some_of, write_error};
 
 #[derive(ToProto, FromProto, Debug, PartialEq)]
-#[proto(message = shop::Order)]
+#[proto(message = store::Order)]
 struct Order {
     pay: Option<Pay>,
     state: State,
@@ -22,14 +22,14 @@ struct Order {
 struct OrderId(String);
 
 #[derive(ToProto, FromProto, Debug, PartialEq, Default)]
-#[proto(message = shop::Line)]
+#[proto(message = store::Line)]
 struct Line {
     item: String,
     count: u8,
 }
 
 #[derive(ToProto, FromProto, Debug, PartialEq)]
-#[proto(enum = shop::State, ignore(Unspecified))]
+#[proto(enum = store::State, ignore(Unspecified))]
 enum State {
     Open,
     #[proto(rename = "STATE_PAID")]
@@ -39,7 +39,7 @@ enum State {
 }
 
 #[derive(ToProto, FromProto, Debug, PartialEq)]
-#[proto(message = shop::Order, oneof = pay)]
+#[proto(message = store::Order, oneof = pay)]
 enum Pay {
     Card(Card),
     #[proto(rename = voucher)]
@@ -48,16 +48,16 @@ enum Pay {
 }
 
 #[derive(ToProto, FromProto, Debug, PartialEq)]
-#[proto(message = shop::Card)]
+#[proto(message = store::Card)]
 struct Card(#[proto(rename = "last4")] [u8; 4]);
 
-fn order() -> (Order, shop::OrderBuilder) {
+fn order() -> (Order, store::OrderBuilder) {
     let lines = vec![Line { item: "tea".into(), count: 2 }, Line::default()];
     let placed = jiff::Timestamp::new(1_700_000_000, 5).unwrap();
     let value = Order { pay: None, state: State::Settled, id: OrderId("A-17".into()), lines, note: None, placed };
-    let mut message = shop::Order::builder();
-    message.set_id("A-17").set_state(shop::State::Paid).set_placed(well_known::Timestamp::new(1_700_000_000, 5));
-    message.add_lines(shop::Line::builder().set_item("tea").set_count(2)).add_lines(shop::Line::default());
+    let mut message = store::Order::builder();
+    message.set_id("A-17").set_state(store::State::Paid).set_placed(well_known::Timestamp::new(1_700_000_000, 5));
+    message.add_lines(store::Line::builder().set_item("tea").set_count(2)).add_lines(store::Line::default());
     (value, message)
 }
 
@@ -73,7 +73,7 @@ fn fields_pair_by_name_and_are_written_by_number() {
 fn a_oneof_is_an_enum_and_its_empty_members_count() {
     let (mut value, mut message) = order();
     value.pay = Some(Pay::Card(Card(*b"1234")));
-    assert_pairs(&value, message.set_card(shop::Card::builder().set_last4(b"1234")));
+    assert_pairs(&value, message.set_card(store::Card::builder().set_last4(b"1234")));
     value.pay = Some(Pay::Coupon("".into()));
     assert_pairs(&value, message.set_voucher(""));
     value.pay = Some(Pay::Cash);
@@ -82,7 +82,7 @@ fn a_oneof_is_an_enum_and_its_empty_members_count() {
 
 #[test]
 fn errors_have_the_path_in_the_schemas_names() {
-    let error = |edit: fn(&mut shop::OrderBuilder)| {
+    let error = |edit: fn(&mut store::OrderBuilder)| {
         let mut message = order().1;
         edit(&mut message);
         read_error::<Order>(message)
@@ -95,7 +95,7 @@ fn errors_have_the_path_in_the_schemas_names() {
     let expected = (UnknownVariant, "in state: State has no variant for STATE_UNSPECIFIED".into());
     assert_eq!(error(|order| _ = order.clear_state()), expected);
     let expected = (UnknownVariant, "in state: State has no variant for the number 9".into());
-    assert_eq!(error(|order| _ = order.set_state(shop::State::Unrecognized(9))), expected);
+    assert_eq!(error(|order| _ = order.set_state(store::State::Unrecognized(9))), expected);
 
     let error = Order::from_proto_bytes(b"\x12\x03\x0a\x01\xff").unwrap_err();
     assert_eq!((error.kind(), error.path()), (Parse, "lines[0].item".into()));
@@ -120,16 +120,16 @@ fn the_plain_calls_panic_with_the_path() {
 #[test]
 fn a_oneof_may_be_needed_and_may_leave_members_out() {
     #[derive(ToProto, FromProto, Debug, PartialEq)]
-    #[proto(message = shop::Order, oneof = "pay", partial)]
+    #[proto(message = store::Order, oneof = "pay", partial)]
     enum Offline {
         Cash,
     }
-    some_of!(shop::Order => Sale { pay: Offline });
+    some_of!(store::Order => Sale { pay: Offline });
 
-    assert_pairs(&Sale { pay: Offline::Cash }, shop::Order::builder().set_cash(well_known::Empty::default()));
-    assert_eq!(read_error::<Sale>(shop::Order::default()), (Absent, "in pay: the field is not set".into()));
+    assert_pairs(&Sale { pay: Offline::Cash }, store::Order::builder().set_cash(well_known::Empty::default()));
+    assert_eq!(read_error::<Sale>(store::Order::default()), (Absent, "in pay: the field is not set".into()));
     let expected = (UnknownVariant, "in voucher: Offline has no variant for this member".into());
-    assert_eq!(read_error::<Sale>(shop::Order::builder().set_voucher("v")), expected);
+    assert_eq!(read_error::<Sale>(store::Order::builder().set_voucher("v")), expected);
 }
 
 #[test]
@@ -241,8 +241,8 @@ fn a_type_of_ones_own_fits_wherever_its_representation_does() {
 
 #[test]
 fn unknown_fields_are_kept_on_request_and_left_out_ones_are_not() {
-    some_of!(shop::Line => Keeper { count: u32, #[proto(unknown)] rest: UnknownFields });
-    some_of!(shop::Line => Dropper { count: u32 });
+    some_of!(store::Line => Keeper { count: u32, #[proto(unknown)] rest: UnknownFields });
+    some_of!(store::Line => Dropper { count: u32 });
 
     let bytes = b"\x78\x01\x0a\x01a\x10\x02\x82\x01\x02hi";
     assert_eq!(Keeper::from_proto_bytes(bytes).unwrap().to_proto_vec(), b"\x10\x02\x78\x01\x82\x01\x02hi");
@@ -272,7 +272,7 @@ fn types_may_be_generic() {
         of: PhantomData<T>,
     }
     #[derive(ToProto, FromProto, Debug, PartialEq)]
-    #[proto(message = shop::Order, partial)]
+    #[proto(message = store::Order, partial)]
     struct Page<L, const N: usize, Note = String>
     where
         L: Send,
@@ -284,7 +284,7 @@ fn types_may_be_generic() {
 
     let value =
         Page::<_, 1> { id: Id { text: "a".into(), of: PhantomData }, lines: [Line::default()], note: "n".into() };
-    assert_pairs(&value, shop::Order::builder().set_id("a").add_lines(shop::Line::default()).set_note("n"));
+    assert_pairs(&value, store::Order::builder().set_id("a").add_lines(store::Line::default()).set_note("n"));
 }
 
 #[test]
@@ -317,7 +317,7 @@ fn borrowed_fields_point_into_the_message() {
         of_leaf: &'a [proto3::Leaf],
     }
     #[derive(ToProto)]
-    #[proto(message = shop::Order, partial)]
+    #[proto(message = store::Order, partial)]
     struct Reply<'a> {
         id: &'a OrderId,
         lines: &'a [&'a Line],

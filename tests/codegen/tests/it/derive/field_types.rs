@@ -10,7 +10,7 @@ use std::{
 
 use codegen_tests::{
     proto3::{self, Colour},
-    shop,
+    store,
 };
 use wiretree::{Bytes, prelude::*, well_known};
 
@@ -156,9 +156,9 @@ fn maps_keep_their_zeros() {
 
 #[test]
 fn wrapper_messages_are_what_they_wrap() {
-    some_of!(shop::Extras => Wrapped { label: Option<String>, total: Option<i64>, token: Option<Vec<u8>> });
+    some_of!(store::Extras => Wrapped { label: Option<String>, total: Option<i64>, token: Option<Vec<u8>> });
 
-    let mut message = shop::Extras::builder();
+    let mut message = store::Extras::builder();
     message.set_label(well_known::StringValue::from("a")).set_total(well_known::Int64Value::from(0));
     assert_pairs(&Wrapped { label: Some("a".into()), total: Some(0), token: None }, &message);
     message.clear_label().set_token(well_known::BytesValue::from(vec![255]));

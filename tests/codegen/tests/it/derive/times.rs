@@ -3,7 +3,7 @@
 use std::time::{Duration as StdDuration, SystemTime, UNIX_EPOCH};
 
 use chrono::{DateTime, TimeDelta, Utc};
-use codegen_tests::shop;
+use codegen_tests::store;
 use wiretree::{
     ProtoErrorKind::OutOfRange,
     prelude::*,
@@ -13,13 +13,13 @@ use wiretree::{
 use super::{assert_pairs, read_error, write_error};
 
 #[derive(ToProto, FromProto, Debug, PartialEq)]
-#[proto(message = shop::Order, partial)]
+#[proto(message = store::Order, partial)]
 struct At<T> {
     placed: T,
 }
 
 #[derive(ToProto, FromProto, Debug, PartialEq)]
-#[proto(message = shop::Extras, partial)]
+#[proto(message = store::Extras, partial)]
 struct For<T> {
     wait: T,
 }
@@ -27,12 +27,12 @@ struct For<T> {
 const FIRST_SECOND: i64 = -62_135_596_800;
 const LAST_SECOND: i64 = 253_402_300_799;
 
-fn at(seconds: i64, nanos: i32) -> shop::Order {
-    shop::Order::builder().set_placed(Timestamp::new(seconds, nanos)).build()
+fn at(seconds: i64, nanos: i32) -> store::Order {
+    store::Order::builder().set_placed(Timestamp::new(seconds, nanos)).build()
 }
 
-fn lasting(seconds: i64, nanos: i32) -> shop::Extras {
-    shop::Extras::builder().set_wait(Duration::new(seconds, nanos)).build()
+fn lasting(seconds: i64, nanos: i32) -> store::Extras {
+    store::Extras::builder().set_wait(Duration::new(seconds, nanos)).build()
 }
 
 #[test]
