@@ -4,7 +4,8 @@ use codegen_tests::common::{BadRequest, Status};
 use codegen_tests::refunds::Refund;
 use codegen_tests::shop::{Order, Search, Span, State};
 use wiretree::json::{self, HexBytes, Lenient, Otlp, QueryString};
-use wiretree::{prelude::*, well_known::Any};
+use wiretree::prelude::*;
+use wiretree::well_known::{Any, Struct, Value};
 
 #[test]
 fn any_types_are_found_in_the_schemas_of_other_crates() {
@@ -84,6 +85,14 @@ fn a_bad_parameter_is_named() {
     }
     assert!(search(&format!("{}text=x", "unless.".repeat(100))).is_ok());
     assert!(search(&format!("{}text=x", "unless.".repeat(100_000))).unwrap_err().ends_with("depth limit of 100"));
+}
+
+#[test]
+fn a_struct_takes_any_parameters_and_the_other_well_known_forms_none() {
+    let QueryString(all): QueryString<Struct> = serde_urlencoded::from_str("a=1&fields.b=x").unwrap();
+    assert_eq!(json::to_string(&all).unwrap(), r#"{"a":"1","fields.b":"x"}"#);
+    let error = serde_urlencoded::from_str::<QueryString<Value>>("a=1").unwrap_err();
+    assert_eq!(error.to_string(), "a query string cannot be a google.protobuf.Value");
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub(super) fn deserialize<'de, M: Message, D: Deserializer<'de>>(
 ) -> Result<M, D::Error> {
     let pairs = deserializer.deserialize_map(Pairs)?;
     let parameters = pairs.iter().map(|(name, value)| Parameter { name, rest: name, value }).collect();
-    let json = object(M::descriptor().borrowed(), parameters, 0).map_err(de::Error::custom)?;
+    let json = outermost(M::descriptor().borrowed(), parameters).map_err(de::Error::custom)?;
     super::parse_recording(json.to_string().as_bytes(), options)
 }
 
@@ -80,6 +80,15 @@ impl<'a> Parameter<'a> {
 }
 
 type Parameters<'a> = Vec<Parameter<'a>>;
+
+/// The names are those of fields, or the keys of a `Struct`. No other well-known type has names in JSON.
+fn outermost(ty: MessageRef<'_>, parameters: Parameters<'_>) -> Result<Value, String> {
+    match (Form::of(ty), ty.fields().next()) {
+        (Form::Object, _) => object(ty, parameters, 0),
+        (Form::Transparent, Some(only)) if only.map_entry().is_some() => whole_field(only, parameters, 0),
+        _ => Err(format!("a query string cannot be a {}", ty.full_name)),
+    }
+}
 
 fn object(ty: MessageRef<'_>, parameters: Parameters<'_>, depth: usize) -> Result<Value, String> {
     let find = |name: &str| ty.field_by_json_name(name).or_else(|| ty.field_by_name(name));
