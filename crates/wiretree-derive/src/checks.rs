@@ -82,14 +82,15 @@ fn type_checks(item: &Item, part: &Part, message: &Type, direction: Direction) -
         && part.attributes.with.is_none()
         && !matches!(item.target, Target::Enum(_))
     {
-        let probe = quote!(__::Probe::<#ty, __::KindAt<#message, #paired>, __::PresenceAt<#message, #paired>>);
+        let kind = quote!(__::KindAt<#message, #paired>);
+        let probe = quote!(__::Probe::<#ty, #kind, __::PresenceAt<#message, #paired>>);
         let (spelling, for_writing) = (spelling(&part.ty), direction == Direction::Write);
-        let is_option = part.is_option();
+        let is_option = part.is_plain_option();
         let fit = quote! {{
             use __::Misfit as _;
             __::Fit { spelling: #spelling, is_option: #is_option, writes: #probe::WRITES, reads: #probe::READS }
         }};
-        checks.push(or_refuse(part.name.span, quote!(__RULES.check_type(#paired, #fit, #for_writing))));
+        checks.push(or_refuse(part.name.span, quote!(__RULES.check_type::<#kind>(#paired, #fit, #for_writing))));
     }
     checks
 }

@@ -19,14 +19,9 @@ pub fn impls(item: &Item) -> TokenStream {
 }
 
 fn structure(item: &Item, message: &Type) -> TokenStream {
-    let is_filled =
-        |part: &Part| part.is_option() && part.attributes.with.is_none() && part.attributes.default.is_none();
-    let value =
-        construct(
-            item,
-            |part| if is_filled(part) { quote!(::core::option::Option::None) } else { read(part, message) },
-        );
-    let fills = item.paired().filter(|part| is_filled(part)).map(|part| {
+    let none = quote!(::core::option::Option::None);
+    let value = construct(item, |part| if part.is_plain_option() { none.clone() } else { read(part, message) });
+    let fills = item.paired().filter(|part| part.is_plain_option()).map(|part| {
         let (member, at, ty) = (&part.member, part.constant("AT"), &part.ty);
         quote!(__source.fill::<#message, #at, #ty>(&mut __value.#member)?;)
     });

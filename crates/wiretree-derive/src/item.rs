@@ -111,10 +111,12 @@ impl Part {
         !self.attributes.skip && !self.attributes.unknown
     }
 
-    /// Whether its type is spelled `Option<..>`. An alias is missed, which costs only speed and the wording of an error.
-    pub fn is_option(&self) -> bool {
+    /// Whether its type is spelled `Option<..>`, and has no `with` module. An alias is missed, which costs only speed and
+    /// the wording of an error.
+    pub fn is_plain_option(&self) -> bool {
         let is_option = |last: &PathSegment| last.ident == "Option" && !last.arguments.is_empty();
-        matches!(&self.ty, Type::Path(ty) if ty.path.segments.last().is_some_and(is_option))
+        self.attributes.with.is_none()
+            && matches!(&self.ty, Type::Path(ty) if ty.path.segments.last().is_some_and(is_option))
     }
 
     /// Its value when it is absent or skipped.
@@ -169,10 +171,15 @@ fn fields(fields: &Fields, place: &str, allowed: &[&str]) -> Result<Vec<Part>> {
 
 fn message_fields(all: &Fields) -> Result<Vec<Part>> {
     let parts = fields(all, "a field", &["rename", "with", "default", "skip", "unknown", "recursive"])?;
-    match parts.iter().find(|part| part.is_paired() && part.name.text.is_empty()) {
-        Some(part) => Err(Error::new(part.name.span, "fields pair by name: add `#[proto(rename = \"..\")]`")),
-        None => Ok(parts),
+    for part in parts.iter().filter(|part| part.is_paired()) {
+        if part.name.text.is_empty() {
+            return Err(Error::new(part.name.span, "fields pair by name: add `#[proto(rename = \"..\")]`"));
+        }
+        if part.is_plain_option() && part.attributes.default.is_some() {
+            return Err(Error::new(part.name.span, "an `Option` is `None` when absent, so it cannot have `default`"));
+        }
     }
+    Ok(parts)
 }
 
 fn enum_value(ordinal: usize, variant: &Variant) -> Result<Part> {

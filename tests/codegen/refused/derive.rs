@@ -69,6 +69,27 @@ struct Unreadable<'a> {
     //~ which `&'a [Misspelt]` can be written to but not read from
 }
 
+#[derive(FromProto)]
+#[proto(message = store::Line, partial)]
+struct OnlyRead {}
+
+#[derive(ToProto)]
+#[proto(message = store::Order, partial)]
+struct Underived {
+    lines: Vec<OnlyRead>,
+    //~ can be read from but not written to. A type of your own needs `#[derive(ToProto)]`
+    state: std::cmp::Ordering,
+    //~ does not fit. A type of your own needs the derives, or `with`
+}
+
+#[derive(ToProto, FromProto)]
+#[proto(message = store::Order, partial)]
+struct OptionWithDefault {
+    #[proto(default)]
+    note: Option<String>,
+    //~ an `Option` is `None` when absent, so it cannot have `default`
+}
+
 #[derive(ToProto, FromProto)]
 #[proto(message = proto2::Job, partial)]
 struct WithoutRequired {}

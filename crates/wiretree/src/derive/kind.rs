@@ -17,6 +17,9 @@ pub trait Kind: 'static {
     /// The value as the message lends it.
     type Raw<'a>: Copy;
 
+    /// Whether its values are messages, enums or oneofs, for which a program may derive types of its own.
+    const IS_DERIVABLE: bool = false;
+
     /// The value of the field at `index`, unless it is absent.
     fn get(message: &Handle, index: usize) -> Option<Self::Raw<'_>>;
 
@@ -146,6 +149,7 @@ pub struct Enum<E>(PhantomData<E>);
 
 impl<E: 'static> Kind for Enum<E> {
     type Raw<'a> = i32;
+    const IS_DERIVABLE: bool = true;
 
     #[inline(always)]
     fn get(message: &Handle, index: usize) -> Option<i32> {
@@ -253,6 +257,7 @@ pub struct Message<M>(PhantomData<M>);
 
 impl<M: crate::Message> Kind for Message<M> {
     type Raw<'a> = &'a M;
+    const IS_DERIVABLE: bool = true;
 
     #[inline(always)]
     fn get(message: &Handle, index: usize) -> Option<&M> {
@@ -284,6 +289,7 @@ pub struct List<K>(PhantomData<K>);
 
 impl<K: Single> Kind for List<K> {
     type Raw<'a> = View<'a>;
+    const IS_DERIVABLE: bool = K::IS_DERIVABLE;
 
     #[inline(always)]
     fn get(message: &Handle, index: usize) -> Option<View<'_>> {
@@ -301,6 +307,7 @@ pub struct Map<K, V>(PhantomData<(K, V)>);
 
 impl<K: Single, V: Single> Kind for Map<K, V> {
     type Raw<'a> = (Entries<'a>, usize);
+    const IS_DERIVABLE: bool = V::IS_DERIVABLE;
 
     #[inline]
     fn get(message: &Handle, index: usize) -> Option<Self::Raw<'_>> {
@@ -318,6 +325,7 @@ pub struct Oneof<M, const AT: usize>(PhantomData<M>);
 
 impl<M: 'static, const AT: usize> Kind for Oneof<M, AT> {
     type Raw<'a> = usize;
+    const IS_DERIVABLE: bool = true;
 
     #[inline(always)]
     fn get(message: &Handle, index: usize) -> Option<usize> {

@@ -160,14 +160,15 @@ impl Rules {
         Err(self.list(fact, &[]))
     }
 
-    /// Checks the Rust type of the field at `at`, for writing or else for reading.
-    pub const fn check_type(self, at: usize, fit: Fit, for_writing: bool) -> Result<(), Refusal> {
+    /// Checks the Rust type of the field at `at`, which is of kind `K`, for writing or else for reading.
+    pub const fn check_type<K: Kind>(self, at: usize, fit: Fit, for_writing: bool) -> Result<(), Refusal> {
         if for_writing && fit.writes || !for_writing && fit.reads {
             return Ok(());
         }
         let Entry { name, declared, role, .. } = self.entry(at);
         let fact = Refusal::new(&["`", name, "` of ", self.outline.name, " is `", declared, "`, "]);
         let rust = fit.spelling;
+        const NEEDS: &str = ". A type of your own needs ";
         Err(match role {
             Role::Field(Label::Required) if fit.is_option => {
                 fact.and(&["which is always set, so it cannot be `", rust, "`"])
@@ -175,11 +176,18 @@ impl Rules {
             _ if fit.is_option && !self.can_be_absent(at) => {
                 fact.and(&["which cannot tell `None` from zero or empty, so it cannot be `", rust, "`"])
             }
+            _ if fit.reads && K::IS_DERIVABLE => {
+                fact.and(&["which `", rust, "` can be read from but not written to", NEEDS, "`#[derive(ToProto)]`"])
+            }
             _ if fit.reads => fact.and(&["which cannot hold every `", rust, "`: use a narrower type, or `with`"]),
+            _ if fit.writes && K::IS_DERIVABLE => {
+                fact.and(&["which `", rust, "` can be written to but not read from", NEEDS, "`#[derive(FromProto)]`"])
+            }
             _ if fit.writes => fact.and(&["which `", rust, "` can be written to but not read from"]),
             Role::Oneof => {
                 fact.and(&["which `", rust, "` does not fit: use an enum with `#[proto(message = .., oneof = ..)]`"])
             }
+            _ if K::IS_DERIVABLE => fact.and(&["which `", rust, "` does not fit", NEEDS, "the derives, or `with`"]),
             _ => fact.and(&["which `", rust, "` does not fit"]),
         })
     }
