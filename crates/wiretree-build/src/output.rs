@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, process};
 
 use crate::error::{Cause, Error};
 use crate::previous::{self, Content};
@@ -53,7 +53,7 @@ impl Output {
             fs::remove_file(&path).map_err(|error| Cause::Remove(path, error))?;
         }
         for (path, text) in outdated {
-            let draft = path.with_added_extension("tmp");
+            let draft = path.with_added_extension(format!("wiretree-{}", process::id()));
             let written = fs::write(&draft, text).and_then(|()| fs::rename(&draft, &path));
             written.map_err(|error| Cause::Write(path, error))?;
         }
