@@ -129,7 +129,8 @@ fn an_index_is_one_allocation_with_little_to_spare_once_its_type_is_known() {
     // A field takes a record of 120 bytes and a word in its list. A long string takes nothing.
     for (input, needed) in [(file(100, 1), 100 * 128 + 400), (file(1, 4096), 128 + 400)] {
         let parse = || usage(|| FileDescriptorProto::parse(input.clone()).unwrap()).1;
-        let usages: Vec<_> = (0..120).map(|_| parse()).skip(20).collect();
+        // A guess that is up to twice too high comes down by a 256th each time.
+        let usages: Vec<_> = (0..300).map(|_| parse()).skip(200).collect();
         assert!(usages.iter().filter(|usage| usage.bytes < needed * 5 / 4).count() > 85, "{usages:?}");
         // A long list also passes through a buffer of its own.
         assert!(usages.iter().filter(|usage| usage.calls <= 2).count() > 85, "{usages:?}");
