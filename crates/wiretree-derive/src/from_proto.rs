@@ -88,7 +88,7 @@ fn enumeration(item: &Item) -> TokenStream {
     let (name, kind) = (item.ident.to_string(), item.kind());
     let (cases, arms) = cases(item, quote!(i32), quote!(number), |Part { member, .. }| quote!(Self::#member {}));
     let other = match item.unknown() {
-        Some(Part { member, .. }) => quote!(Self::#member(__other)),
+        Some(Part { member, ty, .. }) => quote!(Self::#member(<#ty as __::Keeps<i32>>::keep(__other))),
         None => quote!(return __::Result::Err(<#kind>::no_variant(__other, #name))),
     };
     let decode = impl_decode(item, &[], decode(item, quote!(__::Result::Ok(match __raw { #arms __other => #other }))));
@@ -135,8 +135,8 @@ fn construct(item: &Item, read: impl Fn(&Part) -> TokenStream) -> TokenStream {
         let value = if part.attributes.skip {
             part.default_value()
         } else if part.attributes.unknown {
-            let source = quote!(__source);
-            quote_spanned!(part.type_span()=> #source.unknown_fields())
+            let ty = &part.ty;
+            quote!(<#ty as __::Keeps<::wiretree::UnknownFields>>::keep(__source.unknown_fields()))
         } else {
             read(part)
         };

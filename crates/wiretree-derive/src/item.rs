@@ -121,9 +121,11 @@ impl Part {
 
     /// Its value when it is absent or skipped.
     pub fn default_value(&self) -> TokenStream {
+        let ty = &self.ty;
         match &self.attributes.default {
-            Some(Some(function)) => quote!(#function()),
-            _ => quote_spanned!(self.ty.span()=> ::core::default::Default::default()),
+            // With the type stated, a function that gives another is reported at its name.
+            Some(Some(function)) => quote_spanned!(function.span()=> ::core::convert::identity::<#ty>(#function())),
+            _ => quote_spanned!(ty.span()=> ::core::default::Default::default()),
         }
     }
 

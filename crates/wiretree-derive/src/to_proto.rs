@@ -37,10 +37,8 @@ fn structure(item: &Item, message: &Type) -> TokenStream {
 
     let positions: Vec<_> = item.paired().map(|part| part.constant("PAIRED")).collect();
     let (count, turns) = (positions.len(), 0..positions.len());
-    let unknown = item.unknown().map(|Part { member, name, .. }| {
-        let this = quote!(self);
-        let fields = quote_spanned!(name.span=> &#this.#member);
-        quote!(__out.unknown_fields(#fields);)
+    let unknown = item.unknown().map(|Part { member, ty, .. }| {
+        quote!(__out.unknown_fields(<#ty as __::Keeps<::wiretree::UnknownFields>>::kept(&self.#member));)
     });
     let body = quote! {
         __slot.message(|mut __out| {
@@ -84,7 +82,9 @@ fn enumeration(item: &Item) -> TokenStream {
         let (variant, at) = (&part.member, part.constant("AT"));
         quote!(Self::#variant {} => const { __RULES.entry(#at).number },)
     });
-    let unknown = item.unknown().map(|Part { member, .. }| quote!(Self::#member(__number) => __number,));
+    let unknown = item.unknown().map(
+        |Part { member, ty, .. }| quote!(Self::#member(ref __number) => *<#ty as __::Keeps<i32>>::kept(__number),),
+    );
     let skipped = skipped_arms(item);
     let body = quote! {
         __slot.number::<i32>(match *self { #(#arms)* #unknown #skipped });

@@ -30,7 +30,7 @@ struct WrongTypes<'a> {
     note: &'a [u8],
     //~ is `string`, which `&'a [u8]` does not fit
     placed: std::time::Duration,
-    //~ is `google.protobuf.Timestamp`, which `std::time::Duration` does not fit
+    //~ is `google.protobuf.Timestamp`, which `std::time::Duration` does not fit. The times of jiff and chrono
     state: proto3::Colour,
     //~ is `shapes.store.State`, which `proto3::Colour` does not fit
     pay: Option<String>,
@@ -168,6 +168,25 @@ struct WrongModule {
     #[proto(with = number)]
     //~ `u8` cannot be written to this field of the schema
     item: u8,
+}
+
+#[derive(ToProto, FromProto)]
+#[proto(message = store::Order, partial)]
+struct WrongExtras {
+    #[proto(default = String::new)]
+    //~ mismatched types
+    placed: std::time::SystemTime,
+    #[proto(unknown)]
+    rest: Vec<u8>,
+    //~ `#[proto(unknown)]` needs the type `UnknownFields` here, not `Vec<u8>`
+}
+
+#[derive(ToProto, FromProto)]
+#[proto(enum = store::State, partial)]
+enum WrongNumber {
+    #[proto(unknown)]
+    Other(u32),
+    //~ `#[proto(unknown)]` needs the type `i32` here, not `u32`
 }
 
 #[derive(ToProto)]

@@ -14,10 +14,14 @@ mod decode;
 #[doc(hidden)]
 mod encode;
 mod error;
+#[doc(hidden)]
+mod fit;
 pub mod kind;
 mod outline;
 #[doc(hidden)]
 mod pairing;
+#[doc(hidden)]
+mod refusal;
 #[doc(hidden)]
 mod types;
 
@@ -35,9 +39,11 @@ pub mod support {
     pub use super::{
         decode::{Decode, Source, from_message},
         encode::{Encode, WritePart, skipped_variant, write},
+        fit::{Fit, Keeps, Misfit, Probe},
         kind,
         outline::{Entry, FieldAt, KindAt, Outline, Outlined, PresenceAt},
-        pairing::{Fit, Misfit, Probe, Refusal, Rules, in_schema_order},
+        pairing::{Rules, in_schema_order},
+        refusal::Refusal,
     };
     pub use crate::writer::{Out, Slot};
 

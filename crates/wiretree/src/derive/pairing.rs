@@ -3,59 +3,16 @@
 //! Derived code calls these in constants, and panics with the text of a [`Refusal`]. It does so itself, with the span of
 //! the field, so that the error points there and not here.
 
-use std::marker::PhantomData;
-
 use super::{
-    decode::Decode,
-    encode::Encode,
-    kind::Kind,
     outline::{Entry, Outline, Role},
+    refusal::Refusal,
 };
 use crate::engine::Label;
-
-/// What is wrong, in words. Constants cannot allocate or format.
-pub struct Refusal {
-    text: [u8; Self::CAPACITY],
-    len: usize,
-}
-
-impl Refusal {
-    const CAPACITY: usize = 600;
-    const CUT: &str = "...";
-
-    const fn new(pieces: &[&str]) -> Self {
-        Self { text: [0; Self::CAPACITY], len: 0 }.and(pieces)
-    }
-
-    /// Appends the pieces, or else marks the cut and takes no more.
-    const fn and(mut self, mut pieces: &[&str]) -> Self {
-        while let ([piece, rest @ ..], ..Self::CAPACITY) = (pieces, self.len) {
-            let fits = self.len + piece.len() + Self::CUT.len() < Self::CAPACITY;
-            let piece = if fits { piece } else { Self::CUT }.as_bytes();
-            self.text.split_at_mut(self.len).1.split_at_mut(piece.len()).0.copy_from_slice(piece);
-            self.len = if fits { self.len + piece.len() } else { Self::CAPACITY };
-            pieces = rest;
-        }
-        self
-    }
-
-    /// The text.
-    pub const fn as_str(&self) -> &str {
-        let mut text = self.text.as_slice();
-        while let [rest @ .., 0] = text {
-            text = rest;
-        }
-        match str::from_utf8(text) {
-            Ok(text) => text,
-            Err(_) => unreachable!(),
-        }
-    }
-}
 
 /// The entries that one Rust type answers for.
 #[derive(Clone, Copy)]
 pub struct Rules {
-    outline: Outline,
+    pub(super) outline: Outline,
     subject: Subject,
 }
 
@@ -66,43 +23,6 @@ enum Subject {
     Members(usize),
     Values,
 }
-
-/// What a field's Rust type is, and what it is good for.
-#[derive(Clone, Copy)]
-pub struct Fit {
-    /// As the program spells it.
-    pub spelling: &'static str,
-    /// Whether it is an `Option`.
-    pub is_option: bool,
-    /// Whether it can be written to the field.
-    pub writes: bool,
-    /// Whether it can be read from the field.
-    pub reads: bool,
-}
-
-/// Tells without an error whether `T` fits a field: an inherent constant hides that of [`Misfit`] only where the bounds
-/// of its impl hold.
-pub struct Probe<T: ?Sized, K, P>(PhantomData<(K, P, T)>);
-
-impl<T: Encode<K, P> + ?Sized, K, P> Probe<T, K, P> {
-    /// It can be written.
-    pub const WRITES: bool = true;
-}
-
-impl<T: Decode<'static, K, P>, K: Kind, P> Probe<T, K, P> {
-    /// It can be read.
-    pub const READS: bool = true;
-}
-
-/// The answers of a [`Probe`] for a type that does not fit.
-pub trait Misfit {
-    /// It cannot be written.
-    const WRITES: bool = false;
-    /// It cannot be read.
-    const READS: bool = false;
-}
-
-impl<T: ?Sized, K, P> Misfit for Probe<T, K, P> {}
 
 #[expect(clippy::result_large_err, reason = "these run only in the compiler, where nothing can be boxed")]
 impl Rules {
@@ -158,38 +78,6 @@ impl Rules {
         }
         let fact = self.title(Refusal::new(&[])).and(&[" has no ", self.noun(), " `", name, "`. It has: "]);
         Err(self.list(fact, &[]))
-    }
-
-    /// Checks the Rust type of the field at `at`, which is of kind `K`, for writing or else for reading.
-    pub const fn check_type<K: Kind>(self, at: usize, fit: Fit, for_writing: bool) -> Result<(), Refusal> {
-        if for_writing && fit.writes || !for_writing && fit.reads {
-            return Ok(());
-        }
-        let Entry { name, declared, role, .. } = self.entry(at);
-        let fact = Refusal::new(&["`", name, "` of ", self.outline.name, " is `", declared, "`, "]);
-        let rust = fit.spelling;
-        const NEEDS: &str = ". A type of your own needs ";
-        Err(match role {
-            Role::Field(Label::Required) if fit.is_option => {
-                fact.and(&["which is always set, so it cannot be `", rust, "`"])
-            }
-            _ if fit.is_option && !self.can_be_absent(at) => {
-                fact.and(&["which cannot tell `None` from zero or empty, so it cannot be `", rust, "`"])
-            }
-            _ if fit.reads && K::IS_DERIVABLE => {
-                fact.and(&["which `", rust, "` can be read from but not written to", NEEDS, "`#[derive(ToProto)]`"])
-            }
-            _ if fit.reads => fact.and(&["which cannot hold every `", rust, "`: use a narrower type, or `with`"]),
-            _ if fit.writes && K::IS_DERIVABLE => {
-                fact.and(&["which `", rust, "` can be written to but not read from", NEEDS, "`#[derive(FromProto)]`"])
-            }
-            _ if fit.writes => fact.and(&["which `", rust, "` can be written to but not read from"]),
-            Role::Oneof => {
-                fact.and(&["which `", rust, "` does not fit: use an enum with `#[proto(message = .., oneof = ..)]`"])
-            }
-            _ if K::IS_DERIVABLE => fact.and(&["which `", rust, "` does not fit", NEEDS, "the derives, or `with`"]),
-            _ => fact.and(&["which `", rust, "` does not fit"]),
-        })
     }
 
     /// Checks that the field at `at` may have `#[proto(default)]`.
@@ -267,7 +155,7 @@ impl Rules {
         if separator.is_empty() { text.and(&["none"]) } else { text }
     }
 
-    const fn can_be_absent(self, at: usize) -> bool {
+    pub(super) const fn can_be_absent(self, at: usize) -> bool {
         matches!(self.entry(at).role, Role::Oneof | Role::Field(Label::Optional))
     }
 
@@ -316,7 +204,7 @@ impl Rules {
     }
 }
 
-const fn is_same(a: &str, b: &str) -> bool {
+pub(super) const fn is_same(a: &str, b: &str) -> bool {
     let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
     while let ([x, rest_of_a @ ..], [y, rest_of_b @ ..]) = (a, b)
         && *x == *y
