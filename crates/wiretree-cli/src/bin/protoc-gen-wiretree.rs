@@ -18,6 +18,7 @@ Generates Rust for wiretree. It is started by protoc or buf:
 
 Options:
   extern_path=PROTO=RUST         Use the types generated elsewhere for a package or type
+  non_exhaustive                 Mark enums and oneofs #[non_exhaustive]
   services[=client|server|none]  Generate clients and servers for tonic, or only one side
   default_stubs                  Give each method of a server a body that answers UNIMPLEMENTED
   no_transport                   Leave out the clients' `connect`
@@ -79,6 +80,7 @@ fn generate(request: &CodeGeneratorRequest) -> Result<Output> {
         mentions_services |= words[0] == "services";
         match words[..] {
             ["extern_path", proto, rust] => config.extern_path(proto, rust),
+            ["non_exhaustive"] => config.non_exhaustive(true),
             ["services"] | ["services", "both"] => config.services(true),
             ["services", "none"] => config.services(false),
             ["services", "client"] => config.build_client(true),

@@ -43,6 +43,10 @@ pub struct Args {
     #[arg(long)]
     check: bool,
 
+    /// Mark enums and oneofs #[non_exhaustive], for a library that publishes its types
+    #[arg(long)]
+    non_exhaustive: bool,
+
     /// Generate clients and servers for tonic, or only one side
     #[arg(long, value_name = "SIDE", num_args = 0..=1, require_equals = true, default_missing_value = "both")]
     services: Option<Sides>,
@@ -102,6 +106,7 @@ fn configure(args: &Args) -> Result<Config> {
         config.extern_path(proto, rust);
     }
     config
+        .non_exhaustive(args.non_exhaustive)
         .build_client(matches!(args.services, Some(Sides::Client | Sides::Both)))
         .build_server(matches!(args.services, Some(Sides::Server | Sides::Both)))
         .generate_default_stubs(args.default_stubs)

@@ -209,18 +209,21 @@ fn generate_says_when_it_displaces_another_run() {
 }
 
 #[test]
-fn services_are_generated_as_asked_by_the_command_and_the_plugin_alike() {
+fn choices_are_followed_by_the_command_and_the_plugin_alike() {
     let sandbox = Sandbox::new();
-    sandbox.write("s.proto", "syntax = 'proto3'; package s; message Q {} service Shop { rpc Get(Q) returns (Q); }");
+    let schema =
+        "syntax = 'proto3'; package s; enum E { Z = 0; } message Q {} service Shop { rpc Get(Q) returns (Q); }";
+    sandbox.write("s.proto", schema);
     let set = FileDescriptorSet::parse(sandbox.run("compile s.proto").bytes()).unwrap();
     let mut request = CodeGeneratorRequest::builder();
     request.add_all_proto_file(set.file()).add_file_to_generate("s.proto");
 
-    let parts @ [client, connect, server, stub, arc] =
-        ["mod shop_client", "fn connect", "mod shop_server", "Status::unimplemented", "Arc<Self>"];
+    let parts @ [client, connect, server, stub, arc, open_ended] =
+        ["mod shop_client", "fn connect", "mod shop_server", "Status::unimplemented", "Arc<Self>", "#[non_exhaustive]"];
     for (flags, expected) in [
         ("", &[][..]),
         ("--services=none", &[]),
+        ("--services=none --non-exhaustive", &[open_ended]),
         ("--services", &[client, connect, server]),
         ("--services=client", &[client, connect]),
         ("--services=client --no-transport", &[client]),
