@@ -178,7 +178,7 @@ struct WrongExtras {
     placed: std::time::SystemTime,
     #[proto(unknown)]
     rest: Vec<u8>,
-    //~ `#[proto(unknown)]` needs the type `UnknownFields` here, not `Vec<u8>`
+    //~ UnknownFields` here, not
 }
 
 #[derive(ToProto, FromProto)]

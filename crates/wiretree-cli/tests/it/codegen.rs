@@ -143,6 +143,12 @@ fn generate_writes_a_module() {
                 self
             }
         }
+
+        ::wiretree::__private::outline! {
+            message Order "shop.Order" {
+                0: __::Optional<__::Message<super::money::Sum>> = __::Entry::field(["sum", "sum", "money.Sum"], 1, 0, __::Label::Optional),
+            }
+        }
     "#]]
     .assert_eq(&text(&sandbox, "src/protos/shop.rs"));
 
