@@ -13,6 +13,9 @@
 //! | `{...}` | The object remembers whether it was made from a message, and from which |
 //! | `.a.b[0]`, `.a == 1 and .b`, `select` | Speed; see [`crate::shortcut`] |
 
+mod shortcuts;
+mod terms;
+
 use std::collections::HashSet;
 use std::mem;
 
@@ -21,14 +24,15 @@ use jaq_core::load::Arena;
 use jaq_core::load::lex::StrPart;
 use jaq_core::load::parse::{BinaryOp, Def, Pattern};
 use jaq_core::ops::{Cmp, Math};
-use jaq_core::path::{Opt, Part, Path};
+use jaq_core::path::{Part, Path};
 
+pub use self::shortcuts::chain_number;
+use self::terms::{
+    Term, bind, call, constant, constant_path, field_read_by, is_given, is_of_input_alone, join, literal, pipe,
+};
 use super::precedence::regroup;
 use crate::builtins::syntax;
-use crate::shortcut::{Chain, Comparison, Condition, Select, Shortcuts};
-use crate::value::{Number, Val};
-
-type Term<'s> = jaq_core::load::parse::Term<&'s str>;
+use crate::shortcut::{Comparison, Condition, Shortcuts};
 
 /// Built-in functions of several arguments that jq has in C, whose outer loop is over the last one.
 const LAST_ARGUMENT_FIRST: [&str; 18] = [
@@ -245,48 +249,6 @@ impl<'s> Rewriter<'s> {
         }
     }
 
-    fn condition(&mut self, condition: Condition) -> Term<'s> {
-        self.shortcuts.conditions.push(condition);
-        call(syntax::CONDITION, [self.number(self.shortcuts.conditions.len() - 1)])
-    }
-
-    /// The number of a condition that holds where the rewritten `term` is true.
-    fn as_condition(&mut self, term: &Term<'s>) -> Option<usize> {
-        let path = match chain_number(term) {
-            Some(chain) => Some(&self.shortcuts.chains[chain]).filter(|chain| chain.selects.is_empty())?.steps.clone(),
-            None if matches!(term, Term::Id) => Vec::new(),
-            None => return shortcut_number(term, syntax::CONDITION),
-        };
-        self.shortcuts.conditions.push(Condition::IsTrue(path));
-        Some(self.shortcuts.conditions.len() - 1)
-    }
-
-    fn chain(&mut self, chain: Chain) -> Term<'s> {
-        self.shortcuts.chains.push(chain);
-        call(syntax::CHAIN, [self.number(self.shortcuts.chains.len() - 1)])
-    }
-
-    /// `select` with a rewritten condition.
-    fn select(&mut self, condition: Term<'s>) -> Term<'s> {
-        match self.as_condition(&condition) {
-            Some(condition) => self.chain(Chain::new(Vec::new(), vec![Select { after_steps: 0, condition }])),
-            None => Term::IfThenElse(vec![(condition, Term::Id)], Some(Box::new(call(syntax::NOTHING, [])))),
-        }
-    }
-
-    /// `left | right` for rewritten terms. Chains that meet there become one.
-    fn pipe(&mut self, mut left: Term<'s>, mut right: Term<'s>) -> Term<'s> {
-        let last = if let Term::BinOp(_, BinaryOp::Pipe(None), last) = &mut left { &mut **last } else { &mut left };
-        let first =
-            if let Term::BinOp(first, BinaryOp::Pipe(None), _) = &mut right { &mut **first } else { &mut right };
-        let (chains, both) = (&self.shortcuts.chains, chain_number(last).zip(chain_number(first)));
-        let Some(joined) = both.and_then(|(last, first)| chains[last].then(&chains[first])) else {
-            return pipe(left, right);
-        };
-        *last = self.chain(joined);
-        if let Term::BinOp(_, _, rest) = right { pipe(left, *rest) } else { left }
-    }
-
     /// Whether `term` ends in a call that may recurse.
     fn recurses(&self, term: &Term<'s>) -> bool {
         match term {
@@ -349,14 +311,6 @@ impl<'s> Rewriter<'s> {
         let head = self.term(head, input);
         let head = self.follow(head, leading);
         bind(bindings, self.follow(if path.0.is_empty() { head } else { Term::Path(Box::new(head), path) }, trailing))
-    }
-
-    fn follow(&mut self, start: Term<'s>, steps: Vec<Val>) -> Term<'s> {
-        if steps.is_empty() {
-            return start;
-        }
-        let chain = self.chain(Chain::new(steps, Vec::new()));
-        if let Term::Id = start { chain } else { self.pipe(start, chain) }
     }
 
     /// Puts a new variable in place of `term`, unless that plainly has one output.
@@ -422,107 +376,5 @@ impl<'s> Rewriter<'s> {
 
     fn number(&self, number: usize) -> Term<'s> {
         Term::Num(self.arena.alloc(number.to_string()).as_str())
-    }
-}
-
-fn call<'s, const N: usize>(name: &'s str, arguments: [Term<'s>; N]) -> Term<'s> {
-    Term::Call(name, arguments.into())
-}
-
-fn join<'s>(left: Term<'s>, operator: BinaryOp<&'s str>, right: Term<'s>) -> Term<'s> {
-    Term::BinOp(Box::new(left), operator, Box::new(right))
-}
-
-fn pipe<'s>(left: Term<'s>, right: Term<'s>) -> Term<'s> {
-    join(left, BinaryOp::Pipe(None), right)
-}
-
-/// The number of the chain that the rewritten `term` is, if it is one.
-pub fn chain_number(term: &Term<'_>) -> Option<usize> {
-    shortcut_number(term, syntax::CHAIN)
-}
-
-fn shortcut_number(term: &Term<'_>, native: &str) -> Option<usize> {
-    let Term::Call(name, arguments) = term else { return None };
-    if let [Term::Num(number)] = arguments[..]
-        && *name == native
-    {
-        number.parse().ok()
-    } else {
-        None
-    }
-}
-
-/// `body` inside `term as $variable | ...` for each binding, the last outermost.
-fn bind<'s>(bindings: Vec<(Term<'s>, &'s str)>, body: Term<'s>) -> Term<'s> {
-    bindings
-        .into_iter()
-        .fold(body, |body, (term, variable)| join(term, BinaryOp::Pipe(Some(Pattern::Var(variable))), body))
-}
-
-fn literal_name<'s>(term: &Term<'s>) -> Option<&'s str> {
-    if let Term::Str(None, parts) = term
-        && let [StrPart::Str(name)] = parts[..]
-    {
-        Some(name)
-    } else {
-        None
-    }
-}
-
-/// Whether `term` is a chain of calls without arguments, such as `trim | tobytes`.
-fn is_of_input_alone(term: &Term<'_>) -> bool {
-    match term {
-        Term::Id => true,
-        Term::Call(_, arguments) => arguments.is_empty(),
-        Term::BinOp(left, BinaryOp::Pipe(None), right) => is_of_input_alone(left) && is_of_input_alone(right),
-        _ => false,
-    }
-}
-
-fn literal(term: &Term<'_>) -> Option<Val> {
-    if let Term::Num(number) = term { Number::parse(number).map(Val::Num) } else { literal_name(term).map(Val::text) }
-}
-
-/// The keys of a path from `.` that has only constant steps.
-fn constant_path(term: &Term<'_>) -> Option<Vec<Val>> {
-    match term {
-        Term::Id => Some(Vec::new()),
-        Term::Path(head, path) if matches!(**head, Term::Id) => path.0.iter().map(constant).collect(),
-        _ => None,
-    }
-}
-
-/// The key of a step like `.name` or `[3]`.
-fn constant(step: &(Part<Term<'_>>, Opt)) -> Option<Val> {
-    match step {
-        (Part::Index(Term::Num(index)), Opt::Essential) => index.parse::<isize>().ok().map(Val::from),
-        (Part::Index(name), Opt::Essential) => literal_name(name).map(Val::text),
-        _ => None,
-    }
-}
-
-/// The last name in a path like `.a.b` or `.a.b[]`. One that is only tried, as in `.b?`, does not count.
-fn field_read_by<'s>(term: &Term<'s>, input: Option<&'s str>) -> Option<&'s str> {
-    match term {
-        Term::Id | Term::Call("select" | "first" | "last", _) => input,
-        Term::BinOp(left, BinaryOp::Pipe(None), right) => field_read_by(right, field_read_by(left, input)),
-        Term::Path(head, path) => path.0.iter().fold(field_read_by(head, input), |field, step| match step {
-            (Part::Index(name), opt) if let Some(name) = literal_name(name) => {
-                matches!(opt, Opt::Essential).then_some(name)
-            }
-            _ => field,
-        }),
-        _ => None,
-    }
-}
-
-/// Whether `term` is what the user typed or passed, rather than something read from the input.
-fn is_given(term: &Term<'_>) -> bool {
-    match term {
-        Term::Str(..) | Term::Var(_) | Term::Num(_) | Term::Call("null", _) => true,
-        Term::BinOp(left, BinaryOp::Comma, right) => is_given(left) && is_given(right),
-        Term::BinOp(left, BinaryOp::Pipe(None), right) => is_given(left) && matches!(**right, Term::Id),
-        _ => false,
     }
 }
