@@ -22,7 +22,14 @@ impl FileName {
 
     /// The extensions, each without a suffix such as that of the shard `train.tfrecord-00003-of-00016`.
     pub fn extensions(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.0.iter().skip(1).map(|part| part.split_once('-').map_or(part.as_str(), |(extension, _)| extension))
+        // A log is named after its host, and `gz-01` there is no extension.
+        let has_suffixes = !self.is_tensorflow_log() || self.is_shard();
+        let parts = self.0.iter().skip(1).map(String::as_str);
+        parts.map(move |part| part.split_once('-').filter(|_| has_suffixes).map_or(part, |(extension, _)| extension))
+    }
+
+    fn is_tensorflow_log(&self) -> bool {
+        self.0.iter().skip(1).any(|part| part.split('-').next() == Some("tfevents") || self.stem() == "tfdbg_events")
     }
 
     /// Whether the name has a part like `00003-of-00016`.
@@ -35,9 +42,8 @@ impl FileName {
     /// The format and the framing, as far as the last extension that means anything tells them, and the compression that
     /// an extension after it names.
     pub fn choice(&self) -> Choice {
-        let is_tensorflow_log = self.extensions().any(|it| it == "tfevents" || self.stem() == "tfdbg_events");
         let named = self.extensions().rev().find_map(layout_of);
-        let (format, framing) = named.or(is_tensorflow_log.then_some(TFRECORD)).unzip();
+        let (format, framing) = named.or(self.is_tensorflow_log().then_some(TFRECORD)).unzip();
         Choice { format, framing: framing.flatten(), compression: self.last_extensions().find_map(compression_of) }
     }
 

@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use bytes::Bytes;
+use percent_encoding::percent_decode_str;
 
 use crate::compression::Decompressor;
 use crate::window::Window;
@@ -58,7 +59,7 @@ fn failure_in_trailers(trailers: &str) -> Option<String> {
     let status = value_of("grpc-status").filter(|status| *status != "0")?;
     let name = status.parse().ok().and_then(|code| STATUS_NAMES.split(' ').nth(code));
     let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
-    let message = value_of("grpc-message").map(|message| format!(": {}", message.replace("%20", " ")));
+    let message = value_of("grpc-message").map(|text| format!(": {}", percent_decode_str(text).decode_utf8_lossy()));
     Some(format!("status {status}{name}{}", message.unwrap_or_default()))
 }
 

@@ -54,7 +54,9 @@ pub fn detect<'a>(input: Input<'a>, options: &ReadOptions) -> Detected<'a> {
     {
         content.peek(HEAD);
     }
-    let head = sample_of(&content, input.name, options);
+    let mut head = sample_of(&content, input.name, options);
+    // Where unpacking fails early, there is no more to judge by.
+    head.is_whole |= compression != Compression::None && content.has_failed() && (1..HEAD).contains(&head.bytes.len());
 
     let layout = if may_be_tfrecord && starts_with_tfrecord(&head.bytes) {
         Layout::new(Format::Binary, Framing::Tfrecord)
@@ -225,7 +227,7 @@ fn has_a_record_to_a_line(input: &mut TextInput<impl Read>, format: Format, head
     }
     input.window.peek(HEAD);
     let sample = sample_now(input);
-    let lines = Vec::from_iter(sample.bytes.trim_ascii_end().lines());
+    let lines = Vec::from_iter(sample.bytes.trim_ascii_end().fields_with(|c| matches!(c, '\r' | '\n')));
     let Some((_, full_lines @ [first, ..])) = lines.split_last() else { return true };
     let joined = if sample.is_whole { lines.concat() } else { full_lines.concat() };
     let is_message = |bytes: Vec<u8>| {

@@ -20,22 +20,26 @@ pub fn lfs_pointer(head: &[u8]) -> Option<Error> {
 
 /// What the input may be instead of `tried`. A layout is named only once the sample has been read in it.
 pub fn remedy(sample: &Sample, tried: Layout) -> Option<Remedy> {
-    foreign(&sample.bytes).map(|what| Remedy::Advice(format!("this looks like {what}"))).or_else(|| {
-        let works = |choice: &Choice| {
-            let trial = sample.try_with(*choice);
-            let Layout { format, framing, compression } = trial.layout;
-            let is_as_chosen = choice.framing.is_none_or(|it| it == framing || framing == Framing::Array);
-            let is_plain_binary = (format, compression) == (Format::Binary, Compression::None);
-            trial.reads()
-                && trial.layout != tried.compressed(Compression::None)
-                && is_as_chosen
-                && (!is_plain_binary || could_begin(&sample.bytes, framing))
-        };
-        alternatives(sample, tried).find(works).map(Remedy::ReadAs)
-    })
+    foreign(&sample.bytes, tried.compression).map(|what| Remedy::Advice(format!("this looks like {what}"))).or_else(
+        || {
+            let works = |choice: &Choice| {
+                let trial = sample.try_with(*choice);
+                let Layout { format, framing, compression } = trial.layout;
+                let is_as_chosen = choice.framing.is_none_or(|it| it == framing || framing == Framing::Array);
+                let is_plain_binary = (format, compression) == (Format::Binary, Compression::None);
+                trial.reads()
+                    && trial.layout != tried.compressed(Compression::None)
+                    && is_as_chosen
+                    && (!is_plain_binary || could_begin(&sample.bytes, framing))
+            };
+            alternatives(sample, tried).find(works).map(Remedy::ReadAs)
+        },
+    )
 }
 
-fn foreign(bytes: &[u8]) -> Option<&'static str> {
+/// What `bytes` are that no choice can read. They have been unpacked from `compression`.
+fn foreign(bytes: &[u8], compression: Compression) -> Option<&'static str> {
+    const TAR_SIGNATURE_AT: usize = 257;
     const SIGNATURES: [(&[u8], &str); 7] = [
         (b"PK\x03\x04", "a zip archive, as PyTorch and Keras models are"),
         (b"<!", "a web page, as a failed download leaves"),
@@ -47,6 +51,18 @@ fn foreign(bytes: &[u8]) -> Option<&'static str> {
     ];
     if matches!(bytes, [b'{' | b'[', 0, 1..0x80, 0, 1..0x80, 0, ..] | [0, b'{' | b'[', 0, 1..0x80, 0, 1..0x80, ..]) {
         return Some("UTF-16 without a byte order mark: save it as UTF-8");
+    }
+    if bytes.get(TAR_SIGNATURE_AT..).is_some_and(|rest| rest.starts_with(b"ustar")) {
+        return Some("a tar archive: take its files out with `tar -xf`");
+    }
+    let inner = Compression::signed(&mut Window::new(bytes));
+    if compression != Compression::None && !matches!(inner, Compression::None | Compression::Zlib) {
+        return Some("a file that was compressed twice: unpack it once");
+    }
+    if let [b'\r', b'\n', b'{', ..] | [b'\r', b'{', ..] = bytes.trim_start_with(|c| c.is_ascii_digit())
+        && bytes[0].is_ascii_digit()
+    {
+        return Some("RecordIO whose line ends were changed, as by an editor: its lengths need LF");
     }
     let bytes = bytes.strip_prefix(crate::text::BOM).unwrap_or(bytes).trim_ascii_start();
     SIGNATURES.into_iter().find(|(signature, _)| bytes.starts_with(signature)).map(|(_, what)| what)

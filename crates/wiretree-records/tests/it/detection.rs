@@ -2,7 +2,7 @@
 
 use wiretree::prelude::*;
 use wiretree::well_known::{Field, ListValue, StringValue};
-use wiretree_records::{Compression, Envelope, Format, Framing, Input, Layout, ReadOptions, Reader, Remedy};
+use wiretree_records::{Compression, Envelope, FileName, Format, Framing, Input, Layout, ReadOptions, Reader, Remedy};
 
 use crate::support::*;
 
@@ -101,13 +101,14 @@ fn digits_are_read_as_tools_print_them() {
         let line =
             String::from_utf8(write(std::slice::from_ref(&message), Layout::new(format, Framing::None))).unwrap();
         let line = line.trim();
-        let wrapped = line.as_bytes().chunks(60).flat_map(|chunk| [chunk, b"\r\n"].concat()).collect();
+        let wrapped = |end: &[u8]| line.as_bytes().chunks(60).flat_map(|chunk| [chunk, end].concat()).collect();
         let other = if format == Format::Hex {
             format!("\\x{}", line.to_uppercase())
         } else {
             line.replace('+', "-").replace('/', "_").replace('=', "")
         };
-        for (text, count) in [(wrapped, 1), (other.into_bytes(), 1), (format!("\"{line}\"\n{line}\n\n").into(), 2)] {
+        let twice = format!("\"{line}\"\n{line}\n\n");
+        for (text, count) in [(wrapped(b"\r\n"), 1), (wrapped(b"\r"), 1), (other.into_bytes(), 1), (twice.into(), 2)] {
             let text: Vec<u8> = text;
             let back = read_all(Reader::new(Input::new(&text[..]).named(name), &options()));
             assert_eq!(back, vec![message.clone(); count], "{}", text.escape_ascii());
@@ -173,4 +174,24 @@ fn whatever_a_remedy_says_works() {
         }
     }
     assert!(remedies > 200, "{remedies}");
+}
+
+#[test]
+fn the_host_in_the_name_of_a_log_is_no_extension() {
+    let layout_of = |name| binary(Framing::None).with(FileName::of(name).choice());
+    for name in ["events.out.tfevents.1.gz-01.7.v2", "events.out.tfevents.1.json-api", "tfdbg_events.1.sz-a.graphs"] {
+        assert_eq!(layout_of(name), binary(Framing::Tfrecord), "{name}");
+    }
+    for name in ["events.out.tfevents.1.sz-a.gz", "events.out.tfevents.1.host.gz-00000-of-00002"] {
+        assert_eq!(layout_of(name), binary(Framing::Tfrecord).compressed(Compression::Gzip), "{name}");
+    }
+}
+
+#[test]
+fn a_stream_is_recognised_when_its_compression_is_cut() {
+    for count in 2..40 {
+        let file = write(&fields(1..=count), binary(Framing::Delimited).compressed(Compression::Gzip));
+        let (back, error) = read(&mut reader(&file[..file.len() - 4], &options()));
+        assert_eq!((back, error.unwrap().remedy()), (fields(1..=count), Some(&Remedy::SalvageBeginning)));
+    }
 }
