@@ -310,3 +310,31 @@ fn a_redacted_tensor_gives_no_numbers_away() {
         "#]],
     );
 }
+
+#[test]
+fn diff_pairs_tensors_that_have_moved_by_their_names() {
+    let sandbox = Sandbox::new();
+    let (far, gone) = (external("far", 1, "far.bin"), raw("gone", &[]));
+    save(&sandbox, "a/m.onnx", &[raw("w", &[1.0]), gone, far.clone(), raw("b", &[2.0]), raw("c", &[3.0])].concat());
+    save(&sandbox, "b/m.onnx", &[raw("c", &[3.000001]), raw("b", &[f32::NAN]), far, raw("w", &[1.000001])].concat());
+    save(&sandbox, "twins.onnx", &[raw("w", &[1.0]), raw("b", &[2.0]), raw("w", &[3.0])].concat());
+    sandbox.write("a/far.bin", floats(&[1.0])).write("b/far.bin", floats(&[2.0]));
+    sandbox.write("a/graph.pbtxt", "node { name: 'x' op: 'Add' } node { name: 'y' }");
+    sandbox.write("b/graph.pbtxt", "node { name: 'y' } node { name: 'x' op: 'Sub' }");
+    sandbox.session(
+        &["diff a/m.onnx b/m.onnx --atol 1e-5", "diff twins.onnx twins.onnx", "diff a/graph.pbtxt b/graph.pbtxt"],
+        expect![[r#"
+            $ wiretree diff a/m.onnx b/m.onnx --atol 1e-5
+            ~ graph.initializer: in another order
+            - graph.initializer[1]: { dims: [0] data_type: 1 name: "gone" raw_data: "" }
+            ~ graph.initializer[1] (data of "b"): 1 of 1 element differs, first at 0, 1 new NaN
+            ~ graph.initializer[2] (data of "far" in far.bin): 1 of 1 element differs, first at 0, max absolute 1.0, max relative 1.0
+            --- status 1
+            $ wiretree diff twins.onnx twins.onnx
+            $ wiretree diff a/graph.pbtxt b/graph.pbtxt
+            ~ node: in another order
+            ~ node[1].op: "Add" -> "Sub"
+            --- status 1
+        "#]],
+    );
+}

@@ -1,4 +1,5 @@
 mod align;
+mod order;
 mod tensor_line;
 mod tensors;
 
@@ -89,6 +90,9 @@ pub fn run(args: Args) -> Result<Answer> {
     if let Some(Tolerance { absolute, relative }) = args.tolerance() {
         options = options.tolerance(absolute, relative);
     }
+    if schema.ty.full_name() == "tensorflow.SavedModel" {
+        warn_of_variables(&args);
+    }
     let mut tensors = Tensors::new(&args);
     let before = Source::open(&args.before, &args.format, Some(schema.clone()))?;
     let after = Source::open(&args.after, &args.format, Some(schema))?;
@@ -108,8 +112,12 @@ pub fn run(args: Args) -> Result<Answer> {
             Pair::Added(index, message) => {
                 report.line(None, palette.good, format_args!("record {index}: added ({})", bytes(&message)))?;
             }
-            Pair::Both(index, before, after) => {
+            Pair::Both(index, mut before, after) => {
                 let record = is_stream.then_some(index);
+                if let Some((path, reordered)) = order::reordered(&before, &after) {
+                    report.line(record, palette.warning, format_args!("~ {path}: in another order"))?;
+                    before = reordered;
+                }
                 let changes = diff::between_with(&before, &after, &options)?;
                 // Without a tolerance, no look at the elements could make changed data equal.
                 let lines = if args.quiet && args.tolerance().is_none() && !changes.is_empty() {
@@ -133,6 +141,17 @@ pub fn run(args: Args) -> Result<Answer> {
         result => result?,
     }
     Ok((!report.has_lines).into())
+}
+
+/// Two SavedModels can be equal and still have other weights.
+fn warn_of_variables(args: &Args) {
+    let [before, after] = [&args.before, &args.after].map(|file| file.with_file_name("variables"));
+    if before.is_dir() && after.is_dir() && !same_file::is_same_file(&before, &after).unwrap_or(false) {
+        let (before, after) = (before.display(), after.display());
+        warn(format_args!(
+            "the values of variables are not compared: they are in the checkpoints {before} and {after}"
+        ));
+    }
 }
 
 fn style_of(change: &Change, palette: Palette) -> Style {
