@@ -8,7 +8,6 @@ mod describe;
 mod diff;
 mod edit;
 mod generate;
-mod log_input;
 mod mesos;
 mod onnx;
 mod program;

@@ -115,6 +115,8 @@ fn limits_gives_the_same_answer_for_every_form_of_a_snapshot() {
     for (flags, input) in [
         ("", delimited.repeat(3)),
         ("", format!("\u{feff}{line}\r\n{line}\r\n").into()),
+        ("", format!("\n[{line},\n{line}]").into()),
+        ("", format!("\n{pretty}").into()),
         ("", pretty.into()),
         ("--framing recordio", recordio),
     ] {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
+use wiretree::TextError;
 use wiretree::prelude::*;
 use wiretree_mesos::ResourceUsage;
 use wiretree_mesos::limits::{self, Gauge, Subject, Violation};
@@ -11,15 +12,11 @@ use wiretree_mesos::resource_usage::Executor;
 
 use super::executor_id;
 use crate::commands::Answer;
-use crate::commands::log_input::Opening;
-use crate::format::Framing;
+use crate::format::{Format, Framing, Layout};
 use crate::input::Input;
 use crate::output::Output;
 use crate::source::{FormatArgs, Partial, Source};
 use crate::terminal::{count, paint, safe, size, warn};
-
-/// The tag of `executors`, with which a lone snapshot begins. As a length it would be too short for any snapshot.
-const LONE_SNAPSHOT: u8 = 0x0a;
 
 /// Report a TaskResourceLimitation for each executor that is over its memory or disk limit
 #[derive(clap::Args)]
@@ -44,21 +41,18 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Answer> {
     let mut input = Input::open(&args.file)?;
     let name = input.name().to_owned();
-    let opening = Opening::of(&mut input)?;
     let mut review = Review::new(args.json);
 
-    let mut layout = opening.layout();
-    if opening == Opening::Binary && input.head()?.first() == Some(&LONE_SNAPSHOT) {
-        layout.framing = Framing::None;
-    }
+    let framing = if is_lone_snapshot(input.head()?) { Framing::None } else { Framing::Delimited };
+    let layout = Layout::new(Format::Binary, framing);
     let source = Source::new(input, &args.format, Some(ResourceUsage::descriptor().into()), layout)?;
     if source.layout().framing == Framing::Array {
-        let replies = source.into_json(args.format.max_size)?;
-        for (index, reply) in json_values(&replies).enumerate() {
+        let arrays = source.into_json(args.format.max_size)?;
+        for (index, snapshots) in snapshots_by_array(&arrays).enumerate() {
             let place = || if index == 0 { name.clone() } else { format!("{name}: record {index}") };
-            review
-                .snapshot(&wiretree_mesos::json::parse_monitor_statistics(reply).with_context(place)?)
-                .with_context(place)?;
+            for snapshot in snapshots.with_context(place)? {
+                review.snapshot(&snapshot).with_context(place)?;
+            }
         }
     } else {
         let mut source = source.partial(Partial::Refuse);
@@ -73,14 +67,26 @@ pub fn run(args: Args) -> Result<Answer> {
     review.finish(&name)
 }
 
-/// The values that polls have appended to one file. From a malformed one on, all that is left is the last.
-fn json_values(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {
+/// It begins with the tag of `executors`, which as a length would be too short for any snapshot. That is also a line
+/// feed, but JSON has no other control characters.
+fn is_lone_snapshot(head: &[u8]) -> bool {
+    head.starts_with(b"\x0a") && head.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
+}
+
+/// Reads the arrays that polls have appended to one file. Each is an agent's reply, or a list of snapshots. From a
+/// malformed one on, all that is left is the last.
+fn snapshots_by_array(mut rest: &[u8]) -> impl Iterator<Item = Result<Vec<ResourceUsage>, TextError>> {
     std::iter::from_fn(move || {
         let mut values = serde_json::Deserializer::from_slice(rest).into_iter::<serde_json::Value>();
-        let end = values.next()?.map_or(rest.len(), |_| values.byte_offset());
-        let (value, after) = rest.split_at(end);
+        let value = values.next()?.ok();
+        let (text, after) = rest.split_at(if value.is_some() { values.byte_offset() } else { rest.len() });
         rest = after.trim_ascii_start();
-        Some(value)
+        let mut elements = value.iter().filter_map(serde_json::Value::as_array).flatten();
+        Some(if elements.any(|element| element.get("executors").is_some()) {
+            wiretree::json::parse_list(text)
+        } else {
+            wiretree_mesos::json::parse_monitor_statistics(text).map(|snapshot| vec![snapshot])
+        })
     })
 }
 

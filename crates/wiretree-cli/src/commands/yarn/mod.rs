@@ -10,10 +10,9 @@ use wiretree::prelude::*;
 use wiretree_yarn::{Heartbeat, Replay};
 
 use super::Answer;
-use super::log_input::Opening;
-use crate::input::Input;
+use crate::format::Framing;
 use crate::output::Output;
-use crate::source::{FormatArgs, Partial, Source};
+use crate::source::{FormatArgs, Source};
 use crate::terminal::{count, warn};
 
 /// Compute Apache Hadoop YARN's request metrics
@@ -72,10 +71,7 @@ pub fn run(args: Args) -> Result<Answer> {
 }
 
 fn replay(args: &MetricsArgs) -> Result<Replay> {
-    let mut input = Input::open(&args.file)?;
-    let opening = Opening::of(&mut input)?;
-    let source = Source::new(input, &args.format, Some(Heartbeat::descriptor().into()), opening.layout())?;
-    let mut source = source.partial(Partial::Refuse);
+    let mut source = Source::open_as(&args.file, &args.format, Heartbeat::descriptor(), Framing::Delimited)?;
 
     let mut replay = Replay::new();
     let (mut unanswered, mut nameless) = (0, 0);
