@@ -55,15 +55,16 @@ pub fn implied_type(path: &Path) -> Option<&'static str> {
         _ => None,
     });
     let is_debugger_dump = name.stem() == "tfdbg_events" && name.extensions().next().is_some();
-    is_debugger_dump.then_some("tensorflow.DebugEvent").or(by_extension).or_else(|| tensorflow_type(&name))
+    let is_event_log = name.extensions().any(|extension| extension == "tfevents");
+    let log = is_debugger_dump.then_some("tensorflow.DebugEvent").or(is_event_log.then_some("tensorflow.Event"));
+    log.or(by_extension).or_else(|| tensorflow_model_type(&name))
 }
 
-/// The names that TensorFlow and its tools give to logs and models.
-fn tensorflow_type(name: &FileName) -> Option<&'static str> {
+/// The names that TensorFlow and its tools give to models.
+fn tensorflow_model_type(name: &FileName) -> Option<&'static str> {
     let has = |wanted| name.extensions().any(|extension| extension == wanted);
     let is_message = has("pb") || has("pbtxt");
     Some(match name.stem() {
-        _ if has("tfevents") => "tensorflow.Event",
         "saved_model" if is_message || has("json") || has("txtpb") => "tensorflow.SavedModel",
         "fingerprint" if is_message => "tensorflow.FingerprintDef",
         "graph" if has("pbtxt") => "tensorflow.GraphDef",
@@ -73,10 +74,11 @@ fn tensorflow_type(name: &FileName) -> Option<&'static str> {
     })
 }
 
-/// A TFRecord file under any name is taken for examples if its first record is plainly one. Pipes are not looked into.
-pub fn evident_type(path: &Path) -> Option<&'static str> {
-    let file = File::open(Some(path).filter(|path| path.is_file())?).ok()?;
-    let first: Example = tfrecord::Reader::new(file).max_size(16 << 20).messages().next()?.ok()?;
+/// TFRecord files under any name are taken for examples if their first record is plainly one. Pipes are not looked into.
+pub fn evident_type(files: &[impl AsRef<Path>]) -> Option<&'static str> {
+    let files = files.iter().map_while(|path| File::open(Some(path).filter(|path| path.as_ref().is_file())?).ok());
+    let mut records = files.flat_map(|file| tfrecord::Reader::new(file).max_size(16 << 20).messages::<Example>());
+    let first = records.next()?.ok()?;
     let is_example = first.unknown_fields().is_empty() && !first.features().feature().is_empty();
     is_example.then_some("tensorflow.Example")
 }

@@ -44,7 +44,7 @@ impl Input {
         let handle = if is_stdin { Handle::stdin() } else { Handle::from_path(path) };
         let handle = Arc::new(handle.with_context(|| format!("cannot open {name}"))?);
         let metadata = handle.as_file().metadata().with_context(|| format!("cannot read {name}"))?;
-        ensure!(!metadata.is_dir(), "{name} is a folder, not a file");
+        ensure!(!metadata.is_dir(), "{name} is a folder, not a file{}", advice_on_folder(path));
         let file = metadata.is_file().then(|| WatchedFile::new(name.clone(), handle.clone(), &metadata));
         // Files under /proc claim to be regular and empty, and a part of standard input may have been read already.
         let len = Some(metadata.len()).filter(|len| metadata.is_file() && *len > 0 && !is_stdin);
@@ -129,6 +129,16 @@ impl Input {
     /// The input as a buffered stream of bytes.
     pub fn into_reader(self) -> BufReader<Self> {
         BufReader::with_capacity(BUFFER, self)
+    }
+}
+
+/// People think of a SavedModel as its folder.
+fn advice_on_folder(folder: &Path) -> String {
+    let model = folder.join("saved_model.pb");
+    if model.is_file() {
+        format!("; all of the model but its variables is in {}", model.display())
+    } else {
+        String::new()
     }
 }
 

@@ -13,7 +13,7 @@ use crate::filter::{self, Variables};
 use crate::format::Framing;
 use crate::output::{self, Output};
 use crate::protected;
-use crate::schema::{NO_SCHEMA, Schema, SchemaArgs};
+use crate::schema::{Schema, SchemaArgs};
 use crate::source::{FormatArgs, Partial, SelectionArgs, Source};
 use crate::target::{Loss, Purpose, Target, TargetArgs};
 
@@ -55,7 +55,7 @@ pub fn run(mut args: Args) -> Result<Answer> {
     let mut selection = args.records.selection();
     let schemas = args.schema.load()?;
     let mut edit = |file: &Path, output| {
-        let schema = schemas.resolve(&[file])?.context(NO_SCHEMA)?;
+        let schema = schemas.require(&[file])?;
         edit_file(&args, &code, schema, file, output, &mut selection)
     };
     match &args.files[..] {

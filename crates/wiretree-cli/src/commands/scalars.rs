@@ -13,7 +13,7 @@ use crate::output::Output;
 use crate::protected;
 use crate::source::{FormatArgs, Source};
 use crate::tensor::values;
-use crate::terminal::safe;
+use crate::terminal::{safe, warn};
 
 /// Print the scalars of TensorBoard logs: tag, step and value, with tabs between them
 ///
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(value_name = "LOG", required = true)]
     logs: Vec<PathBuf>,
 
-    /// Print only this tag; repeats
+    /// Print only this tag, of all runs or with its folder in front; repeats
     #[arg(long)]
     tag: Vec<String>,
 
@@ -46,14 +46,17 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Answer> {
     let files = args.logs.iter().map(|log| event_files(log)).collect::<Result<Vec<_>>>()?.concat();
     let mut out = Output::listing();
+    let mut unseen = args.tag.clone();
     for (file, run) in files.iter().zip(run_names(&files)) {
-        print_log(file, &run, &args, &mut out)?;
+        print_log(file, &run, &args, &mut unseen, &mut out)?;
     }
     out.finish()?;
+    unseen.iter().for_each(|tag| warn(format_args!("no scalar has the tag {tag:?}")));
     Ok(Answer::Yes)
 }
 
-fn print_log(file: &Path, run: &str, args: &Args, out: &mut Output) -> Result<()> {
+/// Takes each tag that it prints out of `unseen`.
+fn print_log(file: &Path, run: &str, args: &Args, unseen: &mut Vec<String>, out: &mut Output) -> Result<()> {
     let mut source = Source::open_as(file, &args.format, Event::descriptor(), Framing::Tfrecord)?.salvage(args.salvage);
     let prefix = if run.is_empty() { String::new() } else { safe(run) + "/" };
     let mut scalars = Scalars::new();
@@ -61,11 +64,13 @@ fn print_log(file: &Path, run: &str, args: &Args, out: &mut Output) -> Result<()
         let event: Event = event?.to_message()?;
         for value in event.summary().value() {
             let tag = value.tag();
-            if !args.tag.is_empty() && !args.tag.iter().any(|wanted| wanted == tag) {
+            let is_meant = |wanted: &String| wanted == tag || wanted.strip_prefix(&prefix) == Some(tag);
+            if !args.tag.is_empty() && !args.tag.iter().any(is_meant) {
                 continue;
             }
             let number = scalars.read(value).with_context(|| format!("{}: {tag:?}", source.last_place()))?;
             let Some(number) = number else { continue };
+            unseen.retain(|wanted| !is_meant(wanted));
             if args.json {
                 let line = Value::object([
                     ("run", run.to_owned().into()),

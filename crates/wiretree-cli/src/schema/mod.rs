@@ -6,12 +6,13 @@ mod sources;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use wiretree::reflect::{DescriptorPool, FileDescriptor, MessageDescriptor};
 use wiretree_compiler::{Compilation, Definition};
 use wiretree_jq::suggest;
 
 use crate::format;
+use crate::input::Input;
 use crate::terminal;
 use lookup::Wanted;
 use search::SearchPath;
@@ -38,6 +39,19 @@ pub struct Schema {
     pub is_implied: bool,
 }
 
+impl Schema {
+    /// Fails if the name of one input chose the type, and that of `file` promises another.
+    pub fn ensure_suits(&self, file: &Path) -> Result<()> {
+        match (self.ty.full_name(), format::implied_type(file)) {
+            (chosen, Some(named)) if self.is_implied && named != chosen => bail!(
+                "by their names, {} holds {named} and another input {chosen}; take them apart, or say which with --type",
+                file.display()
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl From<MessageDescriptor> for Schema {
     fn from(ty: MessageDescriptor) -> Self {
         Self { pool: ty.pool().clone(), ty, is_implied: false }
@@ -55,7 +69,7 @@ impl Schemas {
     pub fn resolve(&self, files: &[impl AsRef<Path>]) -> Result<Option<Schema>> {
         let implied = files.iter().find_map(|file| format::implied_type(file.as_ref()));
         let is_open = self.named.is_none() && self.given.is_none();
-        let implied = implied.or_else(|| format::evident_type(files.first().filter(|_| is_open)?.as_ref()));
+        let implied = implied.or_else(|| is_open.then(|| format::evident_type(files))?);
         let ty = match (&self.named, &self.given) {
             (Some(named), _) => Some(named.clone()),
             (None, Some(given)) => Some(choose(given, implied)?),
@@ -66,6 +80,20 @@ impl Schemas {
             is_implied: self.named.is_none() && implied == Some(ty.full_name()),
             ty,
         }))
+    }
+
+    /// For commands that cannot do without a schema.
+    pub fn require(&self, files: &[impl AsRef<Path>]) -> Result<Schema> {
+        if let Some(schema) = self.resolve(files)? {
+            return Ok(schema);
+        }
+        // No type would help with a mistyped name or a folder.
+        for file in files.iter().map(AsRef::as_ref).filter(|file| *file != Path::new("-")) {
+            if file.is_dir() || !file.exists() {
+                Input::open(file)?;
+            }
+        }
+        bail!(NO_SCHEMA)
     }
 }
 
@@ -88,9 +116,8 @@ impl SchemaArgs {
         self.load()?.resolve(files)
     }
 
-    /// For commands that cannot do without a schema.
     pub fn require(&self, files: &[impl AsRef<Path>]) -> Result<Schema> {
-        self.resolve(files)?.context(NO_SCHEMA)
+        self.load()?.require(files)
     }
 }
 

@@ -66,6 +66,7 @@ pub struct Source {
 impl Source {
     /// Without a schema, every field of a binary message is unknown.
     pub fn open(path: &Path, args: &FormatArgs, schema: Option<Schema>) -> Result<Self> {
+        schema.as_ref().map_or(Ok(()), |schema| schema.ensure_suits(path))?;
         Self::new(Input::open(path)?, args, schema, PLAIN_BINARY)
     }
 

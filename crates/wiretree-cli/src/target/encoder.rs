@@ -9,7 +9,7 @@ use wiretree_records::{Choice, ReadOptions, Wrapping, WriteOptions, Writer};
 
 use super::TargetArgs;
 use super::rewriter::{Editor, Rewriter};
-use crate::format::{Format, Layout, flags};
+use crate::format::{Format, Layout};
 use crate::output::Output;
 use crate::schema::{NO_SCHEMA, Schema};
 use crate::source::{Source, printing_error};
@@ -108,11 +108,9 @@ impl Encoder {
         self.writer.flush().map_err(printing_error)
     }
 
-    /// What to tell the user, if the file cannot be read back by its name alone.
-    pub fn note_on_reading(&self, options: &ReadOptions) -> Option<String> {
-        let file = self.file.as_ref()?;
-        let choice = self.writer.choice_to_read(file, options);
-        (choice != Choice::default()).then(|| format!("to read {} back, say {}", file.display(), flags(choice)))
+    /// The name of the file, and what a reader must be told besides to find its layout.
+    pub fn choice_to_read(&self, options: &ReadOptions) -> Option<(PathBuf, Choice)> {
+        self.file.as_ref().map(|file| (file.clone(), self.writer.choice_to_read(file, options)))
     }
 
     /// Ends the stream, and gives the output for the caller to finish.

@@ -5,22 +5,24 @@ mod comments;
 mod data_files;
 mod encoder;
 mod loss;
+mod read_back;
 mod rewriter;
+mod shards;
 mod survey;
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use wiretree::reflect::{DynamicMessage, MessageDescriptor};
 use wiretree::text::Provenance;
-use wiretree_records::{Choice, Compression, DEFAULT_MAX_SIZE, FileName, ReadOptions, Wrapping};
+use wiretree_records::{Choice, Compression, DEFAULT_MAX_SIZE, FileName, Wrapping};
 
 pub use self::args::TargetArgs;
 use self::data_files::DataFiles;
 use self::encoder::{Encoder, Spelling};
 pub use self::loss::Loss;
 use self::loss::{Losses, Stake};
+use self::read_back::ReadBack;
 use self::rewriter::Rewriter;
 use self::survey::Surveyor;
 use crate::format::{Format, Framing, Layout};
@@ -29,7 +31,7 @@ use crate::output::{self, Output};
 use crate::schema::Schema;
 pub use crate::source::printing_error;
 use crate::source::{DEFAULT_MAX_DEPTH, FormatArgs, Source};
-use crate::terminal::{note, size};
+use crate::terminal::size;
 
 /// What a command does to the messages on their way.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,8 +64,8 @@ pub struct Target {
     /// The largest record that could be read from the file again.
     max_size: Option<u64>,
     data_files: Option<DataFiles>,
-    /// How the output would be read with no flags about its layout. `None` where the user knows how it is read.
-    reading: Option<ReadOptions>,
+    /// `None` where the user knows how the output is read.
+    read_back: Option<ReadBack>,
 }
 
 impl Target {
@@ -123,8 +125,7 @@ impl Target {
             surveyor: schema.filter(|_| needs_survey).map(surveyor),
             max_size: (layout.is_stream() || layout.compression != Compression::None).then_some(max_size),
             data_files: holds_models.then(|| DataFiles::new(source.path(), path)),
-            reading: (replaced.is_none() || layout != from)
-                .then(|| format.read_options(schema).layout(Choice::default())),
+            read_back: (replaced.is_none() || layout != from).then(|| ReadBack::new(format, schema)),
             spelling,
         };
         if target.keeps_text() || target.loses_comments {
@@ -152,7 +153,7 @@ impl Target {
             surveyor: None,
             max_size: None,
             data_files: None,
-            reading: None,
+            read_back: None,
         })
     }
 
@@ -287,11 +288,12 @@ impl Target {
     }
 
     /// Ends the streams, puts the files in their place, and says so if they will need flags to be read.
-    pub fn finish(self) -> Result<()> {
-        let needs_flags = |options| self.encoders.iter().find_map(|encoder| encoder.note_on_reading(options));
-        let needs_flags = self.reading.as_ref().and_then(needs_flags);
+    pub fn finish(mut self) -> Result<()> {
+        let Some(read_back) = self.read_back.take() else { return Output::finish_together(self.close()?) };
+        let files =
+            Vec::from_iter(self.encoders.iter().filter_map(|encoder| encoder.choice_to_read(&read_back.options)));
         Output::finish_together(self.close()?)?;
-        needs_flags.into_iter().for_each(note);
+        read_back.tell(&files);
         Ok(())
     }
 }
@@ -301,10 +303,9 @@ fn open(path: Option<&Path>, layout: Layout) -> Result<Output> {
     if layout.format == Format::Binary || has_binary_headers { Output::binary(path) } else { Output::text(path) }
 }
 
-/// `train.tfrecord-00000-of-00002` and so on, as TensorFlow and Beam name them.
 fn shard_paths(path: Option<&Path>, count: u32) -> Result<Vec<Option<PathBuf>>> {
     let path = path.filter(|path| !output::is_stdout(path)).context("--shards needs the name of a file, with -o")?;
+    shards::ensure_no_other_set(path, count)?;
     output::allow_many_files();
-    let shard = |index| OsString::from_iter([path.as_os_str(), format!("-{index:05}-of-{count:05}").as_ref()]).into();
-    Ok((0..count).map(shard).map(Some).collect())
+    Ok((0..count).map(|index| Some(shards::name(path, index, count))).collect())
 }

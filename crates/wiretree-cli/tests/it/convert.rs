@@ -142,11 +142,6 @@ fn says_what_would_be_lost_or_cannot_be_done() {
             $ wiretree convert typo.json --to text --ignore-unknown-fields $ORDER
             items {
             }
-            $ wiretree convert two.json --to text $ORDER
-            # record 0
-            id: 1
-            # record 1
-            id: 2
             $ wiretree convert order.bin $ORDER
             --- stderr
             error: say what to convert to, with --to binary, --to json or --to text
@@ -159,7 +154,6 @@ fn says_what_would_be_lost_or_cannot_be_done() {
             --- stderr
             error: --canonical is for binary output
             --- status 2
-            $ wiretree convert order.bin -o order.json.gz $ORDER
         "#]],
     );
 }

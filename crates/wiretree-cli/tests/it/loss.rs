@@ -207,13 +207,14 @@ fn a_name_must_not_promise_another_format() {
             error: m.onnx.TXT: wiretree does not write .txt; end the name in .binpb, .json or .txtpb, or choose a format with --to
             error: m.onnxtxt: wiretree does not write .onnxtxt; end the name in .binpb, .json or .txtpb, or choose a format with --to
             error: m.parquet: wiretree does not write .parquet; end the name in .binpb, .json or .txtpb, or choose a format with --to
-            error: m.csv-00000-of-00002: wiretree does not write .csv-00000-of-00002; end the name in .binpb, .json or .txtpb, or choose a format with --to
+            error: m.csv-00000-of-00002: wiretree does not write .csv; end the name in .binpb, .json or .txtpb, or choose a format with --to
             error: m.onnx.xz: wiretree does not write .xz; end the name in .binpb, .json or .txtpb, or choose a format with --to
             error: sources.txt: wiretree does not write .txt; end the name in .binpb, .json or .txtpb
             error: compile writes binary, but the name shop.json promises something else; name it .binpb, and convert that
         "#]],
     );
-    sandbox.run("convert m.onnx -o m.txt --to text").bytes();
+    let insisted = sandbox.run("convert m.onnx -o m.txt --to text");
+    assert_eq!(insisted.stderr, "note: to read m.txt back, say --type onnx.ModelProto --from text\n");
     sandbox.run("edit '.ir_version = 9' m.txt -i --from text -t onnx.ModelProto").bytes();
     assert!(sandbox.read("m.txt").starts_with(b"ir_version: 9\n"));
     sandbox.run("compile shop.proto -o shop.proto.desc").bytes();

@@ -139,7 +139,7 @@ fn grpc_bodies_of_every_kind() {
     let ending = |flags, payload: &[u8]| [frame(0, &message), frame(flags, payload)].concat();
     sandbox
         .write("gzipped", ending(0x81, &compressed(b"grpc-status: 0\r\n", Compression::Gzip)))
-        .write("failed", ending(0x80, b"Grpc-Status: 13\r\ngrpc-message: disk%20full\r\n"))
+        .write("failed", ending(0x80, b"Grpc-Status: 13\r\ngrpc-message: disk%20100%25%20full%E2%80%A6\r\n"))
         .write("connect", ending(2, b"{\"metadata\": {\"error\": [\"no\"]}}"))
         .write("refused", ending(2, b"{\"error\": {\"code\": \"unavailable\"}}"))
         .write("text", "AAAAAAIIBQ==gAAAAA9ncnBjLXN0YXR1czowDQo=\n")
@@ -148,7 +148,7 @@ fn grpc_bodies_of_every_kind() {
             expect![[r#"
                 $ wiretree check gzipped failed connect refused text --framing grpc $ORDER
                 gzipped: ok, 1 record of shop.Order
-                failed: record 1, at byte 7: the call failed with status 13 (INTERNAL): disk full
+                failed: record 1, at byte 7: the call failed with status 13 (INTERNAL): disk 100% full…
                 connect: ok, 1 record of shop.Order
                 refused: record 1, at byte 7: the call failed with {"error": {"code": "unavailable"}}
                 text: ok, 1 record of shop.Order
@@ -162,7 +162,7 @@ fn grpc_bodies_of_every_kind() {
                 5
                 --- stderr
                 warning: text: byte 7: gRPC-Web's trailers are no message, and are left out
-                error: failed: record 1, at byte 7: the call failed with status 13 (INTERNAL): disk full; --salvage reads what comes before that
+                error: failed: record 1, at byte 7: the call failed with status 13 (INTERNAL): disk 100% full…; --salvage reads what comes before that
                 --- status 2
             "#]],
         );
@@ -258,6 +258,57 @@ fn salvage_goes_past_damaged_records_and_counts_them() {
             warning: s.tfrecord: record 5, at byte 120: the input ends 1 byte early; only what comes before that was read
             error: s.tfrecord: replacing the file would lose a damaged part; nothing was written, and --allow-loss accepts the loss
             --- status 2
+        "#]],
+    );
+}
+
+#[test]
+fn a_type_that_the_new_name_does_not_tell_is_told_of() {
+    let sandbox = Sandbox::new();
+    sandbox.write("e.tfrecord.jsonl", r#"{"features": {"feature": {"label": {}}}}"#).write("m.onnx", model());
+    sandbox.write("events.out.tfevents.1.onnx.jsonl", r#"{"step": 3}"#).session(
+        &[
+            "convert m.onnx -o m.json",
+            "convert m.onnx -o m.onnx.json",
+            "convert m.onnx -o m.json -t ModelProto",
+            "convert events.out.tfevents.1.onnx.jsonl -o first.tfrecord",
+            "convert e.tfrecord.jsonl --to text -o e.out",
+            "convert e.tfrecord.jsonl --to binary --to-framing tfrecord --shards 2 -o train",
+            "query -c .features train-00001-of-00002 train-00000-of-00002",
+        ],
+        expect![[r#"
+            $ wiretree convert m.onnx -o m.json
+            --- stderr
+            note: to read m.json back, say --type onnx.ModelProto
+            $ wiretree convert m.onnx -o m.onnx.json
+            $ wiretree convert m.onnx -o m.json -t ModelProto
+            $ wiretree convert events.out.tfevents.1.onnx.jsonl -o first.tfrecord
+            --- stderr
+            note: to read first.tfrecord back, say --type tensorflow.Event
+            $ wiretree convert e.tfrecord.jsonl --to text -o e.out
+            --- stderr
+            note: to read e.out back, say --type tensorflow.Example --from text
+            $ wiretree convert e.tfrecord.jsonl --to binary --to-framing tfrecord --shards 2 -o train
+            $ wiretree query -c .features train-00001-of-00002 train-00000-of-00002
+            {"feature":{"label":{}}}
+        "#]],
+    );
+}
+
+#[test]
+fn what_no_flag_can_open_is_called_by_its_name() {
+    let (sandbox, gzip) = (shop(), |bytes: &[u8]| compressed(bytes, Compression::Gzip));
+    sandbox.write("twice.gz", gzip(&gzip(&number(1, 1)))).write("crlf", "8\r\n{\"id\":1}8\r\n{\"id\":2}");
+    sandbox.write("a.tar.gz", gzip(&[&b"order.bin"[..], &[0; 248], b"ustar"].concat()));
+    sandbox.write("model/saved_model.pb", "").refuses(
+        &["twice.gz $ORDER", "crlf $ORDER", "a.tar.gz", "model", "query . model", "edit -i . missing"],
+        expect![[r#"
+            error: twice.gz: at byte 0: a tag has wire type 7, which does not exist; this looks like a file that was compressed twice: unpack it once
+            error: crlf: at byte 2, in 1: the input ends 105 bytes early; this looks like RecordIO whose line ends were changed, as by an editor: its lengths need LF
+            error: a.tar.gz: at byte 0: a tag has wire type 7, which does not exist; this looks like a tar archive: take its files out with `tar -xf`
+            error: model is a folder, not a file; all of the model but its variables is in model/saved_model.pb
+            error: model is a folder, not a file; all of the model but its variables is in model/saved_model.pb
+            error: cannot open missing: No such file or directory (os error 2)
         "#]],
     );
 }

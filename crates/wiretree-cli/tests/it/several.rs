@@ -3,7 +3,7 @@
 use expect_test::expect;
 
 use crate::sandbox::Sandbox;
-use crate::shop::{number, orders, shop};
+use crate::shop::{model, number, orders, shop};
 
 /// The ids 1 to 9, in three files of three layouts.
 fn dataset() -> Sandbox {
@@ -122,4 +122,28 @@ fn threads_know_where_their_records_are_from() {
         .write("s.bin", orders(1..30_000))
         .run(&format!("query '{filter}' s.bin --skip 500 --limit 19500 $ORDER"));
     assert_eq!(run.text(), "19999\n20000\n");
+}
+
+#[test]
+fn shards_of_another_count_are_not_left_among_the_new_ones() {
+    let sandbox = dataset();
+    sandbox.write("out/s.jsonl-notes-of-mine", "").write("out/s.jsonl.gz-00000-of-00009", "");
+    sandbox.run(&format!("convert {ALL} --shards 3 -o out/s.jsonl")).bytes();
+    sandbox.refuses(&["convert a.bin --shards 2 -o out/s.jsonl $ORDER"], expect![[r#"
+        error: out/s.jsonl-*-of-00003 would stay beside the new shards, and out/s.jsonl-* would mix the two; remove them, or choose another name
+    "#]]);
+    sandbox.run("convert b.jsonl --limit 2 --shards 3 -o out/s.jsonl $ORDER").bytes();
+    let shards = [0, 1, 2].map(|index| sandbox.read(&format!("out/s.jsonl-0000{index}-of-00003")));
+    assert_eq!(shards.concat(), b"{\"id\":\"4\"}\n{\"id\":\"5\"}\n");
+}
+
+#[test]
+fn inputs_whose_names_promise_different_types_are_not_mixed() {
+    let sandbox = shop();
+    sandbox.write("m.onnx", model()).write("e.tfrecord", "").write("saved_model.pb", "\x08\x01");
+    sandbox.refuses(&["convert e.tfrecord m.onnx -o all.tfrecord", "diff m.onnx saved_model.pb"], expect![[r#"
+        error: by their names, m.onnx holds onnx.ModelProto and another input tensorflow.Example; take them apart, or say which with --type
+        error: by their names, saved_model.pb holds tensorflow.SavedModel and another input onnx.ModelProto; take them apart, or say which with --type
+    "#]]);
+    assert_eq!(sandbox.run("query .ir_version m.onnx saved_model.pb -t ModelProto").text(), "8\n1\n");
 }

@@ -22,7 +22,7 @@ fn scalars_come_from_files_and_folders() {
         &[
             "scalars logs",
             "scalars logs/validation/events.out.tfevents.1.host --tag loss --json",
-            "scalars logs --tag accuracy",
+            "scalars logs --tag accuracy --tag validation/loss",
             "scalars logs/train/notes",
             "scalars cut --salvage",
             "query -c '[.step, .summary.value[0].simple_value]' logs/validation/events.out.tfevents.1.host",
@@ -37,7 +37,11 @@ fn scalars_come_from_files_and_folders() {
             $ wiretree scalars logs/validation/events.out.tfevents.1.host --tag loss --json
             {"run":"","tag":"loss","step":0,"value":1.25,"wall_time":1798232968.5}
             {"run":"","tag":"loss","step":1,"value":0.75,"wall_time":1798232969.5}
-            $ wiretree scalars logs --tag accuracy
+            $ wiretree scalars logs --tag accuracy --tag validation/loss
+            validation/loss	0	1.25
+            validation/loss	1	0.75
+            --- stderr
+            warning: no scalar has the tag "accuracy"
             $ wiretree scalars logs/train/notes
             --- stderr
             error: logs/train/notes holds no events.out.tfevents.* file
@@ -101,4 +105,15 @@ fn a_constant_is_named_by_its_node_and_repeats_its_last_value() {
             {"count":1000000000000,"min":3,"max":3,"mean":3,"std":0,"zeros":0,"nan":0,"inf":0}
         "#]],
     );
+}
+
+#[test]
+fn diff_does_not_pass_over_variables_in_silence() {
+    let sandbox = Sandbox::new();
+    for name in ["a/saved_model.pb", "a/copy/saved_model.pb", "b/saved_model.pb", "a/variables/0", "b/variables/0"] {
+        sandbox.write(name, "\x08\x01");
+    }
+    sandbox.run("diff a/saved_model.pb a/copy/saved_model.pb").bytes();
+    let warning = sandbox.run("diff a/saved_model.pb b/saved_model.pb").stderr;
+    assert!(warning.starts_with("warning: the values of variables are not compared"), "{warning}");
 }
