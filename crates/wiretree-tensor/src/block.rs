@@ -4,6 +4,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use half::f16;
+use half::slice::HalfFloatSliceExt;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::small_float::{SmallFloat, bfloat16, power_of_two};
@@ -63,7 +65,7 @@ impl Block {
             Float8E5m2 => Singles(each(bytes, |[byte]| SmallFloat::E5M2.decode(byte))),
             Float8E5m2fnuz => Singles(each(bytes, |[byte]| SmallFloat::E5M2FNUZ.decode(byte))),
             Float8E8m0fnu => Singles(each(bytes, |[byte]| power_of_two(byte))),
-            Float16 => Singles(each(bytes, |stored| SmallFloat::HALF.decode(u16::from_le_bytes(stored)))),
+            Float16 => Singles(widened(&each(bytes, f16::from_le_bytes))),
             Bfloat16 => Singles(each(bytes, |stored| bfloat16(u16::from_le_bytes(stored)))),
             Float32 | Complex64 => Singles(each(bytes, f32::from_le_bytes)),
             Float64 | Complex128 => Doubles(each(bytes, f64::from_le_bytes)),
@@ -100,6 +102,13 @@ impl Block {
     pub fn into_elements(self) -> impl Iterator<Item = Element> {
         (0..self.len()).map(move |index| self.get(index))
     }
+}
+
+/// A whole slice takes the processor's own instruction, where it has one.
+fn widened(halves: &[f16]) -> Vec<f32> {
+    let mut singles = vec![0.0; halves.len()];
+    halves.convert_to_f32_slice(&mut singles);
+    singles
 }
 
 /// `range`, a block at a time.

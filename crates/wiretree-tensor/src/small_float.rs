@@ -1,4 +1,4 @@
-//! Floats of 16 bits or fewer. They are all laid out as in IEEE 754, and an `f32` holds each of their values exactly.
+//! Floats of 8 bits or fewer, and bfloat16. They are all laid out as in IEEE 754, and an `f32` holds each of their values exactly.
 
 /// A sign bit, then an exponent, then a mantissa.
 #[derive(Clone, Copy)]
@@ -31,7 +31,6 @@ impl SmallFloat {
     pub const E4M3B11FNUZ: Self = Self::new(4, 3, 11, Specials::NanAtNegativeZero);
     pub const E5M2: Self = Self::new(5, 2, 15, Specials::Ieee);
     pub const E5M2FNUZ: Self = Self::new(5, 2, 16, Specials::NanAtNegativeZero);
-    pub const HALF: Self = Self::new(5, 10, 15, Specials::Ieee);
 
     const fn new(exponent_bits: u32, mantissa_bits: u32, bias: u32, specials: Specials) -> Self {
         Self { exponent_bits, mantissa_bits, bias, specials }
@@ -39,9 +38,9 @@ impl SmallFloat {
 
     /// The value of the low bits of `bits`. Inlined, the format is constant, and a loop over this vectorises.
     #[inline(always)]
-    pub fn decode(self, bits: impl Into<u32>) -> f32 {
+    pub fn decode(self, bits: u8) -> f32 {
         let Self { exponent_bits, mantissa_bits, bias, specials } = self;
-        let (bits, sign) = (bits.into(), 1 << (exponent_bits + mantissa_bits));
+        let (bits, sign) = (u32::from(bits), 1 << (exponent_bits + mantissa_bits));
         let (is_negative, magnitude) = (bits & sign != 0, bits & (sign - 1));
         let lowest_normal = 1 << mantissa_bits;
         let highest_exponent = sign - lowest_normal;
@@ -65,7 +64,7 @@ impl SmallFloat {
 const SINGLE_MANTISSA: u32 = f32::MANTISSA_DIGITS - 1;
 const SINGLE_BIAS: u32 = f32::MAX_EXP as u32 - 1;
 
-/// A bfloat16 is the upper half of an `f32`.
+/// A bfloat16 is the upper half of an `f32`. `half` also mends each NaN, which takes over twice the instructions.
 pub fn bfloat16(bits: u16) -> f32 {
     f32::from_bits(u32::from(bits) << 16)
 }
