@@ -96,7 +96,8 @@ fn conform_collection(place: &Place, old: &Val, new: Val) -> ValR {
         new if place.descriptor().is_list() && new.type_of() == Type::Array => {
             place.note_replacing();
             let item = |(index, item)| conform(&place.at(Element::Index(index)), &Val::Null, item);
-            Ok(Val::List(Rc::new(List::of(place.clone(), new.items().enumerate().map(item).collect::<ValR<_>>()?))))
+            let items = new.items_to_hold()?.enumerate().map(item).collect::<ValR<_>>()?;
+            Ok(Val::List(Rc::new(List::of(place.clone(), items))))
         }
         new => Err(mismatch(place, if place.descriptor().is_map() { "an object" } else { "an array" }, &new)),
     }

@@ -123,14 +123,14 @@ impl Add for Val {
             (Type::String, Type::String) if self.as_time().and(other.as_time()).is_none() => self.concatenate(&other),
             (Type::Array, Type::Array) => Ok(match self.into_plain() {
                 Self::List(mut list) => {
-                    other.items().for_each(|item| Rc::make_mut(&mut list).push(item));
+                    other.items_to_hold()?.for_each(|item| Rc::make_mut(&mut list).push(item));
                     Self::List(list)
                 }
                 Self::Array(mut array) => {
-                    Rc::make_mut(&mut array).0.extend(other.items());
+                    Rc::make_mut(&mut array).0.extend(other.items_to_hold()?);
                     Self::Array(array)
                 }
-                left => left.items().chain(other.items()).collect(),
+                left => left.items_to_hold()?.chain(other.items_to_hold()?).collect(),
             }),
             (Type::Object, Type::Object) => Ok(merge(self, other, |_, new| new)),
             _ => on_numbers(self, Math::Add, other),
@@ -143,7 +143,7 @@ impl Sub for Val {
 
     fn sub(self, other: Self) -> ValR {
         match (self.type_of(), other.type_of()) {
-            (Type::Array, Type::Array) => Ok(difference(self.items().collect(), other.items().collect())),
+            (Type::Array, Type::Array) => Ok(difference(self.into_items()?, other.into_items()?)),
             _ => on_numbers(self, Math::Sub, other),
         }
     }

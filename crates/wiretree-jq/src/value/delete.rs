@@ -104,7 +104,7 @@ impl Val {
                     *list = Rc::new(rest);
                     return Ok(());
                 }
-                let items = std::mem::take(self).items().enumerate();
+                let items = std::mem::take(self).items_to_hold()?.enumerate();
                 *self = items.filter(|(at, _)| !doomed.contains(at)).map(|(_, item)| item).collect();
             }
             Self::Object(object)

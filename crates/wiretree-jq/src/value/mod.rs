@@ -373,7 +373,8 @@ impl jaq_core::ValT for Val {
 
 impl jaq_std::ValT for Val {
     fn into_seq<S: FromIterator<Self>>(self) -> Result<S, Self> {
-        if self.type_of() == Type::Array { Ok(self.items().collect()) } else { Err(self) }
+        let items = self.clone().items_to_hold().ok().filter(|_| self.type_of() == Type::Array);
+        items.map(Iterator::collect).ok_or(self)
     }
 
     fn is_int(&self) -> bool {

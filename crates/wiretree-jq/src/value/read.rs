@@ -40,8 +40,24 @@ impl Val {
         (0..len).map(move |index| self.item(index))
     }
 
+    /// As [`Self::items`], for a caller that holds them all. A few bytes can stand for a lazy list of any length.
+    pub fn items_to_hold(self) -> ValR<impl Iterator<Item = Self>> {
+        /// As in jq.
+        const LONGEST_HELD: usize = 1 << 29;
+        if let Self::Lazy(list) = &self
+            && list.len() > LONGEST_HELD
+        {
+            return Err(ValError::str(format_args!("{} elements are too many to hold; take a slice", list.len())));
+        }
+        Ok(self.items())
+    }
+
     pub fn into_items(self) -> ValR<Vec<Self>> {
-        if self.type_of() == Type::Array { Ok(self.items().collect()) } else { Err(ValError::typ(self, "array")) }
+        if self.type_of() == Type::Array {
+            Ok(self.items_to_hold()?.collect())
+        } else {
+            Err(ValError::typ(self, "array"))
+        }
     }
 
     /// The entries of an object; nothing for other types.

@@ -62,7 +62,7 @@ impl Val {
                 self.open_well_known(step, |inside| inside.update(path, change))
             }
             (Self::Lazy(_), _) => {
-                *self = mem::take(self).items().collect();
+                *self = mem::take(self).items_to_hold()?.collect();
                 self.update(path, change)
             }
             (Self::Map(map), _) => {
@@ -140,7 +140,7 @@ impl Val {
         let outcome = slice.update(rest, change)?;
         if outcome != Outcome::Skipped {
             let range = bounds(step.as_range()?, self.len())?;
-            let mut items: Vec<_> = mem::take(self).items().collect();
+            let mut items: Vec<_> = mem::take(self).items_to_hold()?.collect();
             items.splice(range, slice.into_items()?);
             *self = Self::array(items);
         }

@@ -54,6 +54,14 @@ fn a_lazy_list_is_read_only_where_it_is_asked() {
 }
 
 #[test]
+fn a_lazy_list_that_is_too_long_is_not_held() {
+    for code in [". + [1]", "[1] + .", ". - [1]", ".[0] = 1", ".[:1] = []", "del(.[0])"] {
+        assert_eq!(query(&format!(".[0] | many | {code}")), "4294967295 elements are too many to hold; take a slice");
+    }
+    assert_eq!(query(".[0] | many | try sort catch 0"), "0");
+}
+
+#[test]
 fn a_lazy_list_acts_as_an_array() {
     let codes = ". ; type ; keys ; add ; max ; reverse ; sort ; unique ; . + . ; . - [1] ; . == [0, 1, 2] ; . < [1] ; .[[1]]
         ; contains([2]) ; index(2) ; to_entries ; [paths] ; [..] ; tojson ; @csv ; tobytes ; implode ; [.] | flatten
