@@ -89,6 +89,10 @@ impl<R: BufRead> Iterator for DelimitedReader<R> {
 }
 
 /// Writes bytes that are already encoded as one record.
+///
+/// # Errors
+///
+/// If writing fails.
 pub fn write_record(mut writer: impl Write, record: &[u8]) -> io::Result<()> {
     let mut prefix = Vec::with_capacity(varint::MAX_LEN);
     wire::write_varint(&mut prefix, record.len() as u64);
