@@ -113,6 +113,11 @@ fn by_content(head: &Sample, expected: Layout) -> Layout {
 
     let is_json = given_format.is_none() && text.as_deref().is_some_and(json::begins_like_json);
     if expected.format != Format::Binary {
+        let binary = Layout::new(Format::Binary, expected.framing);
+        let begins_long_message = || !head.is_whole && !binary.is_stream() && head.as_message() == AsMessage::Possible;
+        if given_format.is_none() && text.is_none() && (reads_as(binary) || begins_long_message()) {
+            return binary;
+        }
         let format = if is_json { Format::Json } else { expected.format };
         // Of the framings, only RecordIO's headers are text, and they are digits.
         let is_unframed = text.as_ref().is_some_and(|text| !text.first().is_some_and(u8::is_ascii_digit));

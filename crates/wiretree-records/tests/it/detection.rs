@@ -134,7 +134,8 @@ fn envelopes_are_taken_off_and_put_back() {
     let object = |message: &[u8]| {
         [b"k8s\0\x0a\x09\x0a\x02v1\x12\x03Pod\x12", &[message.len() as u8][..], message, b"\x1a\0\x22\0"].concat()
     };
-    let wrappers: [(Envelope, &dyn Fn(&[u8]) -> Vec<u8>); 3] = [
+    type Wrap<'a> = &'a dyn Fn(&[u8]) -> Vec<u8>;
+    let wrappers: [(Envelope, Wrap); 3] = [
         (Envelope::Confluent, &|message| [b"\0\0\0\0\x07\0", message].concat()),
         (Envelope::Confluent, &|message| [b"\0\0\x01\x86\xa1\x04\x02\x00", message].concat()),
         (Envelope::Kubernetes, &object),
@@ -193,5 +194,17 @@ fn a_stream_is_recognised_when_its_compression_is_cut() {
         let file = write(&fields(1..=count), binary(Framing::Delimited).compressed(Compression::Gzip));
         let (back, error) = read(&mut reader(&file[..file.len() - 4], &options()));
         assert_eq!((back, error.unwrap().remedy()), (fields(1..=count), Some(&Remedy::SalvageBeginning)));
+    }
+}
+
+#[test]
+fn binary_is_binary_under_a_name_for_text() {
+    let long = Field::builder().set_number(1).set_name("x".repeat(100_000)).build();
+    for name in ["m.b64", "m.hex", "m.onnxjson", "m.json", "m.txtpb"] {
+        for message in [field(1), long.clone()] {
+            let file = message.to_vec();
+            let input = Input::new(&file[..]).sized(file.len() as u64).named(name);
+            assert_eq!(read_all(Reader::new(input, &options())), [message], "{name}");
+        }
     }
 }
