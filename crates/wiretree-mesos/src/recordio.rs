@@ -19,6 +19,10 @@ pub use wiretree_records::{Error, ErrorKind};
 use wiretree_records::{FrameReader, Framing, write_frame};
 
 /// Writes one record.
+///
+/// # Errors
+///
+/// If writing fails.
 pub fn write(out: impl Write, payload: &[u8]) -> io::Result<()> {
     write_frame(out, Framing::Recordio, payload)
 }

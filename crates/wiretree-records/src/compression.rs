@@ -184,6 +184,10 @@ impl<W: Write> Compressor<W> {
     }
 
     /// Ends the compressed stream and gives the output back, not flushed.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn finish(self) -> io::Result<W> {
         match self.0 {
             Encoder::Plain(output) => Ok(output),

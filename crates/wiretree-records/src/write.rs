@@ -40,6 +40,10 @@ pub struct Writer<W: Write> {
 
 impl Writer<BufWriter<File>> {
     /// Creates or empties the file at `path`. Its layout is `fallback`, with all that its name tells.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be created, or as [`Writer::new`].
     pub fn create(path: impl AsRef<Path>, fallback: Layout) -> Result<Self, Error> {
         let layout = fallback.with(FileName::of(&path).choice());
         ensure_possible(layout)?;
@@ -49,11 +53,19 @@ impl Writer<BufWriter<File>> {
 
 impl<W: Write> Writer<W> {
     /// Writes to `out`, which should have a buffer.
+    ///
+    /// # Errors
+    ///
+    /// If the layout is an array of anything but JSON.
     pub fn new(out: W, layout: Layout) -> Result<Self, Error> {
         Self::with_options(out, layout, WriteOptions::default())
     }
 
     /// As [`Writer::new`], with options.
+    ///
+    /// # Errors
+    ///
+    /// As [`Writer::new`].
     pub fn with_options(out: W, layout: Layout, mut options: WriteOptions) -> Result<Self, Error> {
         ensure_possible(layout)?;
         if layout.is_stream() {
@@ -64,11 +76,19 @@ impl<W: Write> Writer<W> {
     }
 
     /// Writes a message, and gives its size without the framing.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails, the format cannot spell the message, or a layout for one message is given a second.
     pub fn write(&mut self, message: &impl Reflect) -> Result<u64, Error> {
         self.write_wrapped(message.as_dynamic(), None)
     }
 
     /// As [`Writer::write`], in the envelope of a record that was read. JSON and text have no envelopes.
+    ///
+    /// # Errors
+    ///
+    /// As [`Writer::write`].
     pub fn write_wrapped(&mut self, message: &DynamicMessage, wrapping: Option<&Wrapping>) -> Result<u64, Error> {
         let (Layout { format, framing, .. }, WriteOptions { json, text, canonical }) = (self.layout, &self.options);
         let payload: Bytes = match format {
@@ -89,6 +109,10 @@ impl<W: Write> Writer<W> {
     }
 
     /// Writes a record that is encoded already: as JSON or text if the format is that, and else as binary.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails, or a layout for one message is given a second.
     pub fn write_raw(&mut self, record: &[u8]) -> Result<(), Error> {
         let layout @ Layout { format, framing, .. } = self.layout;
         let write = |out: &mut Tap<_>| match format {
@@ -107,6 +131,10 @@ impl<W: Write> Writer<W> {
     }
 
     /// Compresses `text` and does nothing else, for a caller that writes the whole of a JSON or text file itself.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn write_verbatim(&mut self, text: &[u8]) -> Result<(), Error> {
         self.is_verbatim = true;
         self.out.write_all(text).map_err(failure)
@@ -139,6 +167,10 @@ impl<W: Write> Writer<W> {
     }
 
     /// Passes on every record so far, so that another process can read it.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn flush(&mut self) -> Result<(), Error> {
         self.out.flush().map_err(failure)
     }
@@ -163,12 +195,20 @@ impl<W: Write> Writer<W> {
     }
 
     /// Ends the file and gives the output back, flushed.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails, or a layout for one message was given none.
     pub fn finish(self) -> Result<W, Error> {
         let mut out = self.close()?;
         out.flush().map(|()| out).map_err(failure)
     }
 
     /// As [`Writer::finish`], but the output is not flushed.
+    ///
+    /// # Errors
+    ///
+    /// As [`Writer::finish`].
     pub fn close(mut self) -> Result<W, Error> {
         if !self.layout.is_stream() && self.records == 0 && !self.is_verbatim {
             return Err(Error::invalid("there is no message to write, and the output must hold one"));

@@ -90,21 +90,37 @@ impl<W: Write> Writer<W> {
     }
 
     /// Writes a message as one record.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn write(&mut self, message: &impl Message) -> io::Result<()> {
         self.write_record(&message.to_bytes())
     }
 
     /// Writes any bytes as one record.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn write_record(&mut self, payload: &[u8]) -> io::Result<()> {
         write_frame(&mut self.0, Framing::Tfrecord, payload)
     }
 
     /// Passes on every record so far, so that another process can read it.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn flush(&mut self) -> io::Result<()> {
         self.0.flush()
     }
 
     /// Ends the file and gives the output back, flushed.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn finish(self) -> io::Result<W> {
         let mut output = self.0.finish()?.into_inner()?;
         output.flush().map(|()| output)

@@ -51,6 +51,10 @@ impl Markup {
 
 impl Printer {
     /// Writes `value`, with no line feed after it.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn write(&self, out: &mut impl Write, value: &crate::Value) -> io::Result<()> {
         self.value(out, &value.0, 0)
     }

@@ -60,7 +60,12 @@ fn decimal(bytes: &[u8]) -> Result<Option<Header>, Error> {
     }
 }
 
-/// Writes `payload` as one record. [`Framing::None`] and [`Framing::Array`] have no frames, and are refused.
+/// Writes `payload` as one record.
+///
+/// # Errors
+///
+/// If writing fails, the length does not fit, or the framing is [`Framing::None`] or [`Framing::Array`], which have no
+/// frames.
 pub fn write_frame(mut out: impl Write, framing: Framing, payload: &[u8]) -> io::Result<()> {
     let short_length = || {
         let too_long = |_| format!("a record of 4 GiB or more does not fit the framing {}", framing.name());

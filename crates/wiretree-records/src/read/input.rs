@@ -21,6 +21,10 @@ pub struct Input<'a> {
 
 impl<'a> Input<'a> {
     /// The file at `path`, with its name and its size.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be opened.
     pub fn file(path: impl AsRef<Path>) -> io::Result<Self> {
         let file = File::open(&path)?;
         // Files under /proc claim to be regular and empty.

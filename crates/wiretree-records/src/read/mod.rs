@@ -202,6 +202,10 @@ impl<'a> Reader<'a> {
     }
 
     /// The next message.
+    ///
+    /// # Errors
+    ///
+    /// If reading fails, or the input is damaged, beyond a limit or not of the type. That ends the input.
     pub fn read(&mut self) -> Result<Option<Record>, Error> {
         if matches!(self.state, State::Lone(_)) {
             return self.read_lone();
@@ -229,6 +233,10 @@ impl<'a> Reader<'a> {
     }
 
     /// The bytes of the next record, which are not parsed. Damage is not salvaged.
+    ///
+    /// # Errors
+    ///
+    /// If reading fails, or the compression, the framing or an envelope is damaged. That ends the input.
     pub fn read_raw(&mut self) -> Result<Option<RawRecord>, Error> {
         let (number, payload) = match self.take_lone() {
             Some((bytes, None)) => (0, self.decode_lone(bytes).map(|bytes| (bytes, 0))),
@@ -248,8 +256,11 @@ impl<'a> Reader<'a> {
         Ok(Some(raw))
     }
 
-    /// Treats the last record as damaged, for a reason of the caller's own. If it can be salvaged it counts as skipped;
-    /// otherwise this ends the input and gives the error back, with its place.
+    /// Treats the last record as damaged, for a reason of the caller's own. If it can be salvaged it counts as skipped.
+    ///
+    /// # Errors
+    ///
+    /// Otherwise `error`, with its place. That ends the input.
     pub fn reject(&mut self, error: Error) -> Result<(), Error> {
         self.records = self.records.saturating_sub(1);
         if self.layout.is_stream() { self.pass_over(error.in_record(self.last_number)) } else { Err(error) }

@@ -157,7 +157,11 @@ fn comment_hides_lines(text: &[u8]) -> bool {
 }
 
 impl Record {
-    /// Fails if the message lacks required fields.
+    /// Checks the required fields.
+    ///
+    /// # Errors
+    ///
+    /// If the message lacks any.
     #[inline]
     pub fn ensure_complete(&self) -> Result<(), Error> {
         if self.message.is_initialized() {

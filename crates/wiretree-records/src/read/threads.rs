@@ -93,10 +93,14 @@ impl Reader<'_> {
     }
 
     /// Runs further records through workers, of which `hire` makes one in each thread, and gives their results to `take`,
-    /// in order. The first error of either ends it, and [`Reader::last_number`] is then the worker's last record.
+    /// in order.
     ///
     /// Call it between reads, and go on reading afterwards. It stops before a record that is damaged or handed back, and
     /// does nothing if it is not worth it or threads cannot start.
+    ///
+    /// # Errors
+    ///
+    /// The first of a worker or of `take`. [`Reader::last_number`] is then the worker's last record.
     pub fn share<T: Send, E: Send, W>(
         &mut self,
         threads: Threads,
