@@ -76,7 +76,7 @@ pub use schema::{
     Shape, Style, Table, TableField, Type,
 };
 #[cfg(feature = "reflect")]
-pub(crate) use schema::{Schema, Source, TableLink};
+pub(crate) use schema::{Schema, SharedSchema, Source, TableLink};
 #[cfg(feature = "reflect")]
 pub(crate) use view::SetFields;
 pub use view::View;

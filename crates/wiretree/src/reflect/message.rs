@@ -200,6 +200,7 @@ impl DynamicMessage {
     /// # Errors
     ///
     /// As [`Message::parse`].
+    #[inline]
     pub fn parse(ty: &MessageDescriptor, input: impl IntoBytes) -> Result<Self, ParseError> {
         Self::parse_with(ty, input, &ParseOptions::new())
     }
@@ -209,6 +210,7 @@ impl DynamicMessage {
     /// # Errors
     ///
     /// As [`Message::parse`].
+    #[inline]
     pub fn parse_with(
         ty: &MessageDescriptor,
         input: impl IntoBytes,
@@ -348,8 +350,14 @@ impl DynamicMessage {
         &self.0
     }
 
+    #[inline]
     pub(crate) fn parse_as(ty: MessageRef<'_>, input: Bytes, options: &ParseOptions) -> Result<Self, ParseError> {
-        Handle::parse(ty.table(), input, &with_extensions(ty, options)).map(Self::from_handle)
+        // Few pools have any, and a small parse would notice the `Cow` of `with_extensions`.
+        let parsed = match ty.pool().foreign_extensions() {
+            None => Handle::parse(ty.table(), input, options),
+            Some(_) => Handle::parse(ty.table(), input, &with_extensions(ty, options)),
+        };
+        parsed.map(Self::from_handle)
     }
 
     #[inline]

@@ -2,6 +2,7 @@ use std::{
     collections::HashMap,
     fmt,
     hash::{Hash, Hasher},
+    ptr,
     sync::Arc,
 };
 
@@ -16,7 +17,7 @@ use super::{
 use crate::{
     Builder, IntoBytes, Message, ParseError, ParseOptions,
     descriptor::{FileDescriptorProto, FileDescriptorSet},
-    engine::{FieldKey, Schema, TableLink},
+    engine::{FieldKey, Schema, SharedSchema, TableLink},
 };
 
 /// A closed set of schema files, ready for reading and writing their messages.
@@ -35,7 +36,7 @@ use crate::{
 /// # Ok::<(), wiretree::ReflectError>(())
 /// ```
 #[derive(Clone)]
-pub struct DescriptorPool(Arc<Schema>);
+pub struct DescriptorPool(SharedSchema);
 
 impl DescriptorPool {
     /// Loads an encoded `FileDescriptorSet`, such as `wiretree compile` and `protoc -o` write.
@@ -79,11 +80,13 @@ impl DescriptorPool {
     pub(super) fn attach(mut defs: Defs, schema: Arc<Schema>) -> Self {
         defs.owner = Arc::downgrade(&schema);
         schema.attachment().get_or_init(|| defs);
-        Self(schema)
+        Self(schema.into())
     }
 
     pub(super) fn owning(defs: &Defs) -> Self {
-        Self(defs.owner.upgrade().expect("descriptors are borrowed from their schema"))
+        #[allow(unsafe_code)]
+        // SAFETY: the owner is alive while its `defs` are borrowed.
+        Self(unsafe { SharedSchema::share(defs.owner.as_ptr()) })
     }
 
     /// # Safety
@@ -92,7 +95,7 @@ impl DescriptorPool {
     #[allow(unsafe_code)]
     pub(super) unsafe fn uncounted(defs: &Defs) -> Self {
         // SAFETY: the owner is alive while its `defs` are borrowed. By the contract, no count is given up.
-        Self(unsafe { Arc::from_raw(defs.owner.as_ptr()) })
+        Self(unsafe { SharedSchema::from_raw(defs.owner.as_ptr()) })
     }
 
     #[inline]
@@ -186,7 +189,7 @@ impl DescriptorPool {
 
 impl PartialEq for DescriptorPool {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        ptr::eq(&*self.0, &*other.0)
     }
 }
 
@@ -194,7 +197,7 @@ impl Eq for DescriptorPool {}
 
 impl Hash for DescriptorPool {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        Arc::as_ptr(&self.0).hash(state);
+        ptr::hash(&*self.0, state);
     }
 }
 

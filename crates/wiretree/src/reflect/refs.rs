@@ -72,6 +72,7 @@ impl<'a> PoolRef<'a> {
         self.0.immortal.get().map(|defs| PoolRef(defs))
     }
 
+    #[inline]
     pub(super) fn foreign_extensions(self) -> Option<&'a ExtensionRegistry> {
         self.0.foreign_extensions.as_ref()
     }

@@ -30,24 +30,33 @@ struct Chunk {
     size: usize,
 }
 
+impl Chunk {
+    /// A chunk, and the words after its head.
+    #[inline(always)]
+    fn allocate(words: usize, next: Option<NonNull<Self>>) -> (NonNull<Self>, NonNull<Word>) {
+        let layout = words.checked_add(words_for::<Self>(1)).and_then(|words| Layout::array::<Word>(words).ok());
+        let layout = layout.expect("the index fits in the address space");
+        // SAFETY: the layout is not empty, and has room for a `Chunk` and then the words.
+        unsafe {
+            let chunk = NonNull::new(alloc::alloc(layout).cast::<Self>());
+            let chunk = chunk.unwrap_or_else(|| alloc::handle_alloc_error(layout));
+            chunk.write(Self { next, size: layout.size() });
+            let start = chunk.add(1).cast();
+            sanitizer::poison(start, words);
+            (chunk, start)
+        }
+    }
+}
+
 /// Owns a chain of chunks.
 #[derive(Default)]
 pub(super) struct Chunks(Option<NonNull<Chunk>>);
 
 impl Chunks {
-    #[inline]
     fn add(&mut self, words: usize) -> NonNull<Word> {
-        let layout = words.checked_add(words_for::<Chunk>(1)).and_then(|words| Layout::array::<Word>(words).ok());
-        let layout = layout.expect("the index fits in the address space");
-        // SAFETY: the layout is not empty, and has room for a `Chunk` and then the words.
-        unsafe {
-            let chunk = NonNull::new(alloc::alloc(layout).cast::<Chunk>());
-            let chunk = chunk.unwrap_or_else(|| alloc::handle_alloc_error(layout));
-            chunk.write(Chunk { next: self.0.replace(chunk), size: layout.size() });
-            let start = chunk.add(1).cast();
-            sanitizer::poison(start, words);
-            start
-        }
+        let (chunk, start) = Chunk::allocate(words, self.0);
+        self.0 = Some(chunk);
+        start
     }
 
     /// The bytes in all chunks.
@@ -93,12 +102,18 @@ pub(super) const fn words_for<T>(count: usize) -> usize {
 }
 
 impl Arena {
-    #[inline]
-    pub(super) fn new(expected: usize) -> Self {
-        let words = expected.min(MAX_CHUNK);
-        let mut chunks = Chunks(None);
-        let next = chunks.add(words);
-        Self { next, end: next.addr().get() + words * WORD, total: words, expected, price: 0, chunks }
+    /// An arena, and its first `taken` words.
+    ///
+    /// Nothing here takes the arena's address, so it is written straight to where it will live. A copy would load in wide
+    /// pieces what was just stored in narrow ones, and wait for those stores.
+    #[inline(always)]
+    pub(super) fn new(expected: usize, taken: usize) -> (Self, NonNull<Word>) {
+        let words = expected.min(MAX_CHUNK).max(taken);
+        let (chunk, start) = Chunk::allocate(words, None);
+        sanitizer::unpoison(start, taken);
+        // SAFETY: the chunk has at least that many words.
+        let (next, end) = (unsafe { start.add(taken) }, start.addr().get() + words * WORD);
+        (Self { next, end, total: words, expected, price: 0, chunks: Chunks(Some(chunk)) }, start)
     }
 
     /// The words that were given out, or passed over at the end of a chunk.

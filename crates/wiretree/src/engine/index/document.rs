@@ -4,7 +4,6 @@ use std::{
     mem,
     ops::{Deref, Range},
     ptr::NonNull,
-    sync::Arc,
 };
 
 use bytes::Bytes;
@@ -14,7 +13,9 @@ use super::{
     arena::{Arena, Chunks, words_for},
     forecast::Forecast,
 };
-use crate::engine::{ExtensionRegistry, Handle, Repaired, Table, handle::Count, record::RecordHead, schema::Schema};
+use crate::engine::{
+    ExtensionRegistry, Handle, Repaired, Table, handle::Count, record::RecordHead, schema::SharedSchema,
+};
 
 /// They are rare, and every small message has a document.
 type Outliers = Option<Box<Vec<Outlier>>>;
@@ -28,7 +29,7 @@ pub(in crate::engine) struct Document {
     is_complete: bool,
     /// What it was parsed with.
     extensions: Option<ExtensionRegistry>,
-    _schema: Option<Arc<Schema>>,
+    _schema: Option<SharedSchema>,
     chunks: Chunks,
 }
 
@@ -54,8 +55,11 @@ impl Document {
     /// Nobody holds a count on it any more.
     #[inline(never)]
     unsafe fn free(document: NonNull<Self>) {
-        // SAFETY: the document is moved out of its chunk before the chunks are freed.
-        drop(unsafe { document.read() });
+        // SAFETY: the chunks are taken out of the document, which lies in one of them, and are freed after it is dropped.
+        unsafe {
+            let _chunks = mem::take(&mut (*document.as_ptr()).chunks);
+            document.drop_in_place();
+        }
     }
 
     pub(super) fn share_self(&self) -> SharedDocument {
@@ -232,8 +236,8 @@ impl OpenIndex {
     pub(super) fn new(table: &Table, input_len: usize) -> Self {
         let forecast = (!table.is_flat()).then(|| Forecast::of(table));
         let expected = forecast.map_or(0, |forecast| forecast.words(input_len));
-        let mut arena = Arena::new(expected.saturating_add(root_words(table)));
-        Self { document: arena.alloc(words_for::<Document>(1)).cast(), arena, outliers: None, forecast }
+        let (arena, document) = Arena::new(expected.saturating_add(root_words(table)), words_for::<Document>(1));
+        Self { arena, document: document.cast(), outliers: None, forecast }
     }
 
     /// Whether the input before `offset` has paid for the index so far.

@@ -11,7 +11,7 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError, Weak},
 };
 
-use super::{Source, reaches_required};
+use super::{SharedSchema, Source, reaches_required};
 use crate::engine::{ExtensionSpec, Handle, Link, MessageSpec, Shape, Table, TableField, handle::Head};
 
 /// Generated tables that were built together, which are immortal, or those of one pool, which live while they are used.
@@ -264,15 +264,11 @@ impl Home {
         &self.binding
     }
 
-    /// An owner of the schema.
-    pub(crate) fn share_schema(&self) -> Arc<Schema> {
-        self.schema.upgrade().expect("a table does not outlive its schema")
-    }
-
-    /// What a message must hold. Immortal schemas are not counted, so that threads do not contend for them.
+    /// What a message must hold. Immortal schemas are not counted.
     #[inline]
-    pub(in crate::engine) fn keep_alive(&self) -> Option<Arc<Schema>> {
-        (!self.is_immortal).then(|| self.share_schema())
+    pub(in crate::engine) fn keep_alive(&self) -> Option<SharedSchema> {
+        // SAFETY: a table can be borrowed only while its schema is alive.
+        (!self.is_immortal).then(|| unsafe { SharedSchema::share(self.schema.as_ptr()) })
     }
 
     /// Like [`Self::keep_alive`], for a holder that has no room for the pointer.
@@ -285,8 +281,8 @@ impl Home {
     ///
     /// It takes back one call of [`Self::add_count`].
     #[inline(always)]
-    pub(in crate::engine) unsafe fn take_count(&self) -> Option<Arc<Schema>> {
+    pub(in crate::engine) unsafe fn take_count(&self) -> Option<SharedSchema> {
         // SAFETY: by the contract.
-        (!self.is_immortal).then(|| unsafe { Arc::from_raw(self.schema.as_ptr()) })
+        (!self.is_immortal).then(|| unsafe { SharedSchema::from_raw(self.schema.as_ptr()) })
     }
 }
