@@ -108,7 +108,8 @@ impl Options {
     }
 
     /// Adds fields whose bytes are hex, while others stay base64. Each is a bytes field, or a list or map of bytes. It
-    /// goes by its name or JSON name, which stands for it in any message, or by its full name.
+    /// goes by its name or JSON name, which stands for it in any message, or by its full name. The same options serve
+    /// any type, so a name that matches nothing is no error.
     pub fn hex_fields(mut self, names: impl IntoIterator<Item: Into<String>>) -> Self {
         self.hex.names.extend(names.into_iter().map(Into::into));
         self
