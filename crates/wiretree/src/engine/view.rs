@@ -353,7 +353,7 @@ impl Handle {
     }
 
     /// False only if there are no unknown fields. It is quicker than looking for them.
-    #[cfg(feature = "derive")]
+    #[cfg(any(feature = "derive", feature = "reflect"))]
     #[inline(always)]
     pub(crate) fn may_have_unknown(&self) -> bool {
         self.record().is_none_or(|record| record.has_rest())

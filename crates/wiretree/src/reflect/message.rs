@@ -176,6 +176,12 @@ impl DynamicMessage {
         self.0.unknown_fields()
     }
 
+    /// Whether it has [unknown fields](Self::unknown_fields) of its own. This copies nothing.
+    #[inline]
+    pub fn has_unknown_fields(&self) -> bool {
+        self.0.may_have_unknown() && self.0.unknown_pieces().any(|piece| !piece.is_empty())
+    }
+
     /// Whether all required fields are set, here and in every message within.
     pub fn is_initialized(&self) -> bool {
         self.0.is_initialized()
