@@ -1,0 +1,131 @@
+//! A message type with its columns.
+
+use std::{fmt, sync::Arc};
+
+use arrow_array::{Array, RecordBatch, RecordBatchOptions, StructArray, make_array};
+use arrow_buffer::NullBuffer;
+use arrow_schema::{Fields, Schema, SchemaRef};
+use wiretree::{
+    ParseOptions, Reflect,
+    reflect::{DynamicMessage, MessageDescriptor},
+};
+
+use crate::{BatchBuilder, Error, Options, arrays::Blobs, builder::Table, examples::ExampleColumns, metadata, plan};
+
+/// The columns of a message type. Make it once: clones are cheap, and threads can share it.
+#[derive(Clone)]
+pub struct Mapping(Arc<Details>);
+
+struct Details {
+    ty: MessageDescriptor,
+    options: Options,
+    schema: SchemaRef,
+    /// Stays empty. Each builder starts with a copy.
+    table: Table,
+}
+
+impl Mapping {
+    /// Works out the columns.
+    ///
+    /// # Errors
+    ///
+    /// If a path in `columns` names no field, or the features cannot each have a column.
+    pub fn new(ty: &MessageDescriptor, options: &Options) -> Result<Self, Error> {
+        let table = match &options.features {
+            Some(features) => Table::Features(Box::new(ExampleColumns::new(ty, features, options)?)),
+            None => Table::Fields(Box::new(plan::columns(ty, options)?)),
+        };
+        let schema = Arc::new(Schema::new_with_metadata(table.fields(), metadata::write(ty, options)));
+        Ok(Self(Arc::new(Details { ty: ty.clone(), options: options.clone(), schema, table })))
+    }
+
+    /// The mapping that made a schema, from its metadata, or `None` if that names no type.
+    ///
+    /// # Errors
+    ///
+    /// If the metadata is damaged.
+    pub fn from_schema(schema: &Schema) -> Result<Option<Self>, Error> {
+        metadata::read(schema)?.map(|(ty, options)| Self::new(&ty, &options)).transpose()
+    }
+
+    /// The columns, with the type's name, its descriptors and the options as metadata.
+    pub fn schema(&self) -> &SchemaRef {
+        &self.0.schema
+    }
+
+    /// The type of the rows.
+    pub fn message_type(&self) -> &MessageDescriptor {
+        &self.0.ty
+    }
+
+    /// The options that it was made with.
+    pub fn options(&self) -> &Options {
+        &self.0.options
+    }
+
+    /// A builder with no rows.
+    pub fn builder(&self) -> BatchBuilder {
+        BatchBuilder::new(self.clone(), self.0.table.clone())
+    }
+
+    /// One batch with a row for each message.
+    ///
+    /// # Errors
+    ///
+    /// As [`BatchBuilder::push`].
+    pub fn to_batch<'a, M: Reflect + 'a>(
+        &self,
+        messages: impl IntoIterator<Item = &'a M>,
+    ) -> Result<RecordBatch, Error> {
+        let mut builder = self.builder();
+        messages.into_iter().try_for_each(|message| builder.push(message))?;
+        Ok(builder.finish())
+    }
+
+    /// A row for each encoded message of a binary column. A null stays a null.
+    ///
+    /// # Errors
+    ///
+    /// If the column is not binary, a value does not parse, or as [`BatchBuilder::push`].
+    pub fn decode(&self, column: &dyn Array, options: &ParseOptions) -> Result<StructArray, Error> {
+        let not_binary = || Error::schema(format!("a column of {} cannot hold messages", column.data_type()));
+        let values = Blobs::of(column).ok_or_else(not_binary)?;
+        let (nulls, shared, mut builder) = (column.logical_nulls(), Blobs::shared_bytes(column), self.builder());
+        for row in 0..column.len() {
+            if nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) {
+                builder.push_blank()?;
+                continue;
+            }
+            let message = match &shared {
+                Some(bytes) => DynamicMessage::parse_with(&self.0.ty, bytes.slice_ref(values.get(row)), options),
+                None => DynamicMessage::parse_slice_with(&self.0.ty, values.get(row), options),
+            };
+            builder.push(&message.map_err(|error| Error::from(error).in_row(row as u64))?)?;
+        }
+        let (fields, columns) = (self.0.schema.fields().clone(), builder.finish().columns().to_vec());
+        Ok(StructArray::new(fields, columns, nulls))
+    }
+
+    /// What [`decode`](Self::decode) gave, as a batch with this mapping's metadata.
+    ///
+    /// A batch has no null rows. If there are any, they are null in each column, and all columns are nullable.
+    pub fn flatten(&self, rows: StructArray) -> RecordBatch {
+        let count = RecordBatchOptions::new().with_row_count(Some(rows.len()));
+        let (mut fields, mut columns, nulls) = rows.into_parts();
+        if let Some(nulls) = nulls.filter(|nulls| nulls.null_count() > 0) {
+            fields = Fields::from_iter(fields.iter().map(|field| field.as_ref().clone().with_nullable(true)));
+            for column in &mut columns {
+                let data = column.to_data().into_builder().nulls(NullBuffer::union(column.nulls(), Some(&nulls)));
+                *column = make_array(data.build().expect("each column of a mapping can have nulls"));
+            }
+        }
+        let schema = Schema::new_with_metadata(fields, self.0.schema.metadata().clone());
+        RecordBatch::try_new_with_options(schema.into(), columns, &count).expect("the columns are those of a struct")
+    }
+}
+
+impl fmt::Debug for Mapping {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Mapping").field("type", &self.0.ty.full_name()).field("options", &self.0.options).finish()
+    }
+}
