@@ -42,13 +42,19 @@ pub struct Unwrapped {
 
 impl Envelope {
     /// The envelope that `record` begins with. No message begins like either.
-    pub(crate) fn of(record: &[u8]) -> Self {
+    pub fn of(record: &[u8]) -> Self {
         match record {
             // No registry has given out an id of 0, or one that needs all four bytes.
             [0, 0, id @ ..] if !id.starts_with(&[0; 3]) && confluent_header(record).is_some() => Self::Confluent,
             _ if record.starts_with(KUBERNETES) => Self::Kubernetes,
             _ => Self::None,
         }
+    }
+
+    /// The message in a record that comes from no file, such as a value from Kafka. It is an error if the envelope is not
+    /// this one.
+    pub fn message_in(self, record: &Bytes) -> Result<Bytes, Error> {
+        self.unwrap(record, false).map(|inner| inner.message)
     }
 
     /// With `wants_outer`, the message of Kubernetes is the one that holds the object, and not the object.

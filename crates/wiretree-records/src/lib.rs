@@ -44,7 +44,7 @@ pub use self::name::FileName;
 #[cfg(feature = "formats")]
 pub use self::{
     envelope::Wrapping,
-    read::{Batch, Input, Notice, Outbox, RawRecord, ReadOptions, Reader, Record, Selection, Threads},
+    read::{Batch, Input, Notice, Outbox, Part, RawRecord, ReadOptions, Reader, Record, Selection, Split, Threads},
     write::{WriteOptions, Writer},
 };
 

@@ -40,6 +40,12 @@ impl<R: Read> Window<R> {
         }
     }
 
+    /// Counts offsets as in a file of which the input is the part from `offset` on.
+    #[cfg(feature = "formats")]
+    pub fn starting_at(self, offset: u64) -> Self {
+        Self { offset, ..self }
+    }
+
     pub fn input(&self) -> &R {
         &self.input
     }

@@ -2,6 +2,8 @@
 
 mod grpc;
 mod header;
+#[cfg(feature = "formats")]
+mod hop;
 
 use std::fmt;
 use std::io::{BufRead, Read};
@@ -11,6 +13,8 @@ use bytes::Bytes;
 use wiretree::Message;
 
 pub use self::header::{TFRECORD_HEADER, starts_with_tfrecord, write_frame};
+#[cfg(feature = "formats")]
+pub use self::hop::hop;
 use crate::compression::Decompressor;
 use crate::window::Window;
 use crate::{Compression, DEFAULT_MAX_SIZE, Error, ErrorKind, Framing};

@@ -36,7 +36,7 @@ pub struct Detected<'a> {
 
 pub fn detect<'a>(input: Input<'a>, options: &ReadOptions) -> Detected<'a> {
     let (choice, named, is_live) = (options.choice, input.name.choice(), input.size.is_none());
-    let mut raw = Window::new(input.stream);
+    let mut raw = Window::new(input.stream).starting_at(input.start);
     let compression = choice.compression.unwrap_or_else(|| compression_of(&mut raw, choice.or(named)));
     let mut content = match compression {
         Compression::None => raw,

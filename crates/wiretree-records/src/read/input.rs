@@ -16,6 +16,8 @@ pub struct Input<'a> {
     pub(super) stream: Stream<'a>,
     pub(super) name: FileName,
     pub(super) size: Option<u64>,
+    /// The offset of the stream's first byte in its file.
+    pub(super) start: u64,
     pub(super) mapper: Option<Mapper<'a>>,
 }
 
@@ -34,7 +36,7 @@ impl<'a> Input<'a> {
 
     /// Any reader; it needs no buffer. It may be live, so a stream of records is never read further than is needed.
     pub fn new(reader: impl Read + Send + 'a) -> Self {
-        Self { stream: Box::new(reader), name: FileName::default(), size: None, mapper: None }
+        Self { stream: Box::new(reader), name: FileName::default(), size: None, start: 0, mapper: None }
     }
 
     /// Lets the name of a file tell the layout.

@@ -10,6 +10,7 @@ mod parser;
 mod salvage;
 mod sample;
 mod selection;
+mod split;
 mod threads;
 
 use std::collections::VecDeque;
@@ -29,6 +30,7 @@ pub use self::parser::{RawRecord, Record};
 use self::salvage::Salvage;
 use self::sample::Sample;
 pub use self::selection::Selection;
+pub use self::split::{Part, Split};
 pub use self::threads::{Batch, Outbox, Threads};
 use crate::{Compression, Envelope, Error, ErrorKind, Format, Framing, Layout, Remedy};
 

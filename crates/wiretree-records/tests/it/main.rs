@@ -4,4 +4,5 @@ mod damage;
 mod detection;
 mod layouts;
 mod selection;
+mod splits;
 mod support;
