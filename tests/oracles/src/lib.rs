@@ -14,6 +14,7 @@
 pub mod buf;
 pub mod conda;
 pub mod conformance;
+pub mod engines;
 pub mod hadoop;
 pub mod java;
 pub mod jq;
