@@ -82,7 +82,7 @@ fn damage_is_the_same_error_as_in_the_whole_file() {
         let mut bytes = nested_records(&mut rng, framing, 30);
         fs::write(file.path(), &bytes).unwrap();
         let parts = Split::plan(file.path(), &options, size).unwrap().into_iter().filter_map(|split| split.part);
-        let start = rng.choice(Vec::from_iter(parts)).unwrap().bytes.start as usize;
+        let start = rng.choice(Vec::from_iter(parts)).map_or(0, |part| part.bytes.start as usize);
         let (anywhere, bit) = (rng.usize(..bytes.len()), 1 << rng.u8(..8));
         match rng.u8(..3) {
             0 => bytes[start] ^= bit,
