@@ -5,12 +5,42 @@ use std::path::Path;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use wiretree::prelude::*;
+use wiretree_arrow::files::TableFormat;
 use wiretree_records::{Choice, Compression, Envelope, FileName};
 pub use wiretree_records::{Format, Framing, Layout};
 use wiretree_tensorflow::{Example, tfrecord};
 
-pub fn formats() -> impl TypedValueParser<Value = Format> {
-    one_of(Format::ALL, Format::name, &[])
+/// What `--from` and `--to` name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FileFormat {
+    Records(Format),
+    Table(TableFormat),
+}
+
+impl FileFormat {
+    pub fn of_records(self) -> Option<Format> {
+        if let Self::Records(format) = self { Some(format) } else { None }
+    }
+
+    fn all() -> impl Iterator<Item = Self> {
+        Format::ALL.iter().copied().map(Self::Records).chain(TableFormat::ALL.iter().copied().map(Self::Table))
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Records(format) => format.name(),
+            Self::Table(format) => format.name(),
+        }
+    }
+}
+
+pub fn input_formats() -> impl TypedValueParser<Value = FileFormat> {
+    let is_read = |format: &FileFormat| *format != FileFormat::Table(TableFormat::Csv);
+    one_of(&Vec::from_iter(FileFormat::all().filter(is_read)), FileFormat::name, &[])
+}
+
+pub fn output_formats() -> impl TypedValueParser<Value = FileFormat> {
+    one_of(&Vec::from_iter(FileFormat::all()), FileFormat::name, &[])
 }
 
 pub fn framings() -> impl TypedValueParser<Value = Framing> {
@@ -83,16 +113,20 @@ pub fn evident_type(files: &[impl AsRef<Path>]) -> Option<&'static str> {
     is_example.then_some("tensorflow.Example")
 }
 
-/// The last extension that means anything, if it promises a format that wiretree does not write.
+/// The last extension that means anything, if it promises a format that is none of records.
 pub fn foreign_extension(path: &Path) -> Option<&'static str> {
     let foreign = |extension: &str| FOREIGN_EXTENSIONS.split(' ').find(|foreign| *foreign == extension);
     FileName::of(path).last_extensions().find_map(foreign)
 }
 
+pub fn is_table_extension(extension: &str) -> bool {
+    TableFormat::of_name(Path::new("_").with_extension(extension)).is_some()
+}
+
 /// Text, tables, other encodings, models and tensors, and archives.
 const FOREIGN_EXTENSIONS: &str = "\
     txt text yaml yml toml xml html md proto \
-    csv tsv parquet avro orc arrow feather xlsx sqlite \
+    csv tsv parquet avro orc arrow arrows feather xlsx sqlite \
     cbor msgpack bson riegeli \
     onnxtxt onnxtext ort tflite gguf safetensors npy npz h5 hdf5 pt pth pkl \
     bz2 xz lz4 br zip tar tgz 7z";

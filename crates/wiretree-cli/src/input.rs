@@ -61,6 +61,11 @@ impl Input {
         &self.path
     }
 
+    /// `None` for what is read like a pipe.
+    pub fn size(&self) -> Option<u64> {
+        self.len
+    }
+
     /// The regular file that this reads, also if that is standard input.
     pub fn file(&self) -> Option<&Arc<WatchedFile>> {
         self.file.as_ref()

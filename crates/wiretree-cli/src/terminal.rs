@@ -1,5 +1,6 @@
 //! Text for people: colours, escaping, sizes, and messages on standard error.
 
+use std::cell::Cell;
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write as _};
 
@@ -106,8 +107,20 @@ pub fn note(message: impl Display) {
     tell(Palette::new(stderr_is_colored()).heading, "note", message);
 }
 
+thread_local!(static WARNS: Cell<bool> = const { Cell::new(true) });
+
 pub fn warn(message: impl Display) {
-    tell(Palette::new(stderr_is_colored()).warning, "warning", message);
+    if WARNS.get() {
+        tell(Palette::new(stderr_is_colored()).warning, "warning", message);
+    }
+}
+
+/// For a first pass over input that will be read again, and warned of then.
+pub fn without_warnings<T>(pass: impl FnOnce() -> T) -> T {
+    WARNS.set(false);
+    let outcome = pass();
+    WARNS.set(true);
+    outcome
 }
 
 pub fn report(error: &anyhow::Error) {

@@ -85,7 +85,7 @@ pub fn verify_unchanged() -> io::Result<()> {
 pub fn guard<T>(command: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
     let report_panic = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
-        if verify_unchanged().is_ok() {
+        if !wiretree_arrow::files::is_catching_panics() && verify_unchanged().is_ok() {
             report_panic(panic);
         }
     }));

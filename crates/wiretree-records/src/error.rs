@@ -122,8 +122,8 @@ impl Error {
 
     /// Says at which byte the error is.
     #[must_use]
-    pub fn at(mut self, offset: u64) -> Self {
-        self.0.place.offset = Some(offset);
+    pub fn at(mut self, offset: impl Into<Option<u64>>) -> Self {
+        self.0.place.offset = offset.into();
         self
     }
 

@@ -90,6 +90,10 @@ fn edit_file(
     // The filter may be there to supply what is missing, so it is the result that is checked.
     let mut source = Source::open(file, &args.format, Some(schema))?.partial(Partial::Allow);
     ensure!(!args.in_place || output::would_replace(file, file), "--in-place needs a regular file; use -o");
+    ensure!(
+        args.target.table_format(output, &source).is_none() && !(args.in_place && source.table().is_some()),
+        "`edit` does not write tables; write records, as with -o edited.binpb, and `convert` those"
+    );
     let mut target = Target::create(output, &args.target, &mut source, &args.format, Purpose::Edit)?;
     let filter = filter.traced(target.keeps_text());
 

@@ -13,6 +13,7 @@ use wiretree_jq::suggest;
 
 use crate::format;
 use crate::input::Input;
+use crate::source::table;
 use crate::terminal;
 use lookup::Wanted;
 use search::SearchPath;
@@ -35,7 +36,7 @@ pub struct SchemaArgs {
 pub struct Schema {
     pub ty: MessageDescriptor,
     pub pool: DescriptorPool,
-    /// The user did not name the type; the name of a file suggested it.
+    /// The user did not name the type; a file or its name suggested it.
     pub is_implied: bool,
 }
 
@@ -65,15 +66,22 @@ pub struct Schemas {
 }
 
 impl Schemas {
-    /// The schema that the flags choose, or else the first that the names of `files` imply.
+    /// The schema that the flags choose, or else the first that a table among `files` carries, or that their names imply.
     pub fn resolve(&self, files: &[impl AsRef<Path>]) -> Result<Option<Schema>> {
-        let implied = files.iter().find_map(|file| format::implied_type(file.as_ref()));
+        self.resolve_with_output(files, None)
+    }
+
+    /// As [`Schemas::resolve`]. Of the output only the name counts, and not what a file of that name holds now.
+    pub fn resolve_with_output(&self, files: &[impl AsRef<Path>], output: Option<&Path>) -> Result<Option<Schema>> {
+        let carried = files.iter().filter(|_| self.named.is_none()).find_map(|file| table::carried_type(file.as_ref()));
+        let implied = carried.as_ref().map(MessageDescriptor::full_name);
+        let implied = implied.or_else(|| files.iter().map(AsRef::as_ref).chain(output).find_map(format::implied_type));
         let is_open = self.named.is_none() && self.given.is_none();
         let implied = implied.or_else(|| is_open.then(|| format::evident_type(files))?);
         let ty = match (&self.named, &self.given) {
             (Some(named), _) => Some(named.clone()),
             (None, Some(given)) => Some(choose(given, implied)?),
-            (None, None) => implied.and_then(built_in),
+            (None, None) => carried.clone().or_else(|| built_in(implied?)),
         };
         Ok(ty.map(|ty| Schema {
             pool: self.given.as_ref().map_or(ty.pool(), |given| &given.pool).clone(),
@@ -87,11 +95,12 @@ impl Schemas {
         if let Some(schema) = self.resolve(files)? {
             return Ok(schema);
         }
-        // No type would help with a mistyped name or a folder.
+        // No type would help with a mistyped name, a folder or a damaged table.
         for file in files.iter().map(AsRef::as_ref).filter(|file| *file != Path::new("-")) {
             if file.is_dir() || !file.exists() {
                 Input::open(file)?;
             }
+            table::ensure_opens(file)?;
         }
         bail!(NO_SCHEMA)
     }

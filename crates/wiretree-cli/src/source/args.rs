@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use wiretree::{json, reflect::Kind};
 use wiretree_records::{Choice, Compression, Envelope, ReadOptions, Selection};
 
-use crate::format::{self, Format, Framing};
+use crate::format::{self, FileFormat, Framing};
 use crate::schema::Schema;
 
 pub const DEFAULT_MAX_DEPTH: u16 = 100;
@@ -15,8 +15,8 @@ const DEEPEST: i64 = 10_000;
 #[command(next_help_heading = "Input")]
 pub struct FormatArgs {
     /// Format of the input [default: by its name and content]
-    #[arg(long, value_name = "FORMAT", value_parser = format::formats())]
-    pub from: Option<Format>,
+    #[arg(long, value_name = "FORMAT", value_parser = format::input_formats())]
+    pub from: Option<FileFormat>,
 
     /// What sets the input's records apart; `lines` is another word for `delimited` [default: by its name and content]
     #[arg(long, value_parser = format::framings())]
@@ -40,7 +40,7 @@ pub struct FormatArgs {
     #[arg(value_parser = clap::value_parser!(u16).range(..=DEEPEST))]
     pub max_depth: u16,
 
-    /// Skip names in JSON and text that the schema lacks
+    /// Skip names in JSON and text, and columns of a table, that the schema lacks
     #[arg(long)]
     pub ignore_unknown_fields: bool,
 
@@ -55,7 +55,8 @@ fn parse_size(text: &str) -> Result<u64, String> {
 
 impl FormatArgs {
     pub fn choice(&self) -> Choice {
-        Choice { format: self.from, framing: self.framing, compression: self.compression }
+        let format = self.from.and_then(FileFormat::of_records);
+        Choice { format, framing: self.framing, compression: self.compression }
     }
 
     /// What reading and writing JSON must agree on.

@@ -2,9 +2,11 @@
 
 mod advice;
 mod args;
+mod batches;
 mod opaque;
 mod several;
 mod shared;
+pub mod table;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -25,6 +27,8 @@ pub use self::advice::printing_error;
 pub use self::args::{DEFAULT_MAX_DEPTH, FormatArgs, SelectionArgs};
 pub use self::several::Sources;
 pub use self::shared::Printed;
+use self::table::Table;
+pub use self::table::mapping_damage;
 use crate::format::{Format, Framing, Layout, PLAIN_BINARY};
 use crate::input::Input;
 use crate::schema::{NO_SCHEMA, Schema};
@@ -48,6 +52,7 @@ pub struct Source {
     schema: Option<Schema>,
     file: Option<Arc<WatchedFile>>,
     reader: Reader<'static>,
+    table: Option<Table>,
     has_begun: bool,
     has_ended: bool,
     partial: Partial,
@@ -77,14 +82,19 @@ impl Source {
     }
 
     /// `fallback` holds where neither the flags nor the input's name or content say otherwise.
-    pub fn new(input: Input, args: &FormatArgs, schema: Option<Schema>, fallback: Layout) -> Result<Self> {
+    pub fn new(mut input: Input, args: &FormatArgs, mut schema: Option<Schema>, fallback: Layout) -> Result<Self> {
         schema.as_ref().map_or(Ok(()), |schema| args.check_hex_fields(schema))?;
         let (name, path, file) = (input.name().to_owned(), input.path().to_owned(), input.file().cloned());
         let ty = schema.as_ref().map(|schema| schema.ty.clone());
         let expects_examples = ty.as_ref().is_some_and(|ty| ty.full_name() == "tensorflow.Example");
-        let input =
-            input.into_records(move |bytes| opaque::opaque_values(&ty.unwrap_or_else(Empty::descriptor), bytes));
-        let reader = Reader::new(input, &args.read_options(schema.as_ref()).fallback(fallback));
+        let (reader, table) = if table::is_table(&mut input, args)? {
+            let (reader, table) = table::open(input, args, &mut schema).with_context(|| name.clone())?;
+            (reader, Some(table))
+        } else {
+            let input =
+                input.into_records(move |bytes| opaque::opaque_values(&ty.unwrap_or_else(Empty::descriptor), bytes));
+            (Reader::new(input, &args.read_options(schema.as_ref()).fallback(fallback)), None)
+        };
         ensure!(schema.is_some() || !reader.layout().format.names_fields(), NO_SCHEMA);
         Ok(Self {
             name,
@@ -92,13 +102,14 @@ impl Source {
             schema,
             file,
             reader,
+            left_out: table.as_ref().map(|_| "the table that it is"),
+            table,
             has_begun: false,
             has_ended: false,
             partial: Partial::Warn,
             can_salvage: false,
             expects_examples,
             ignores_unknown_names: args.ignore_unknown_fields,
-            left_out: None,
             skipped_names: None,
             text: None,
             wrapping: None,
@@ -142,6 +153,28 @@ impl Source {
 
     pub fn layout(&self) -> Layout {
         self.reader.layout()
+    }
+
+    /// If the input is Parquet or Arrow. Its layout is then that of the binary records which its rows become.
+    pub fn table(&self) -> Option<&Table> {
+        self.table.as_ref()
+    }
+
+    /// Fails if the input is a table that cannot be opened, and so has no type to go by.
+    pub fn ensure_opened(&mut self) -> Result<()> {
+        self.take_refusal().with_context(|| self.name.clone())
+    }
+
+    fn take_refusal(&mut self) -> Result<(), Damage> {
+        self.table.as_mut().and_then(|table| table.refusal.take()).map_or(Ok(()), Err)
+    }
+
+    /// Damage as the user should be told of it.
+    fn explain(&self, damage: Damage) -> Damage {
+        match &self.table {
+            Some(table) => table.explain(damage),
+            None => damage,
+        }
     }
 
     pub fn has_envelopes(&self) -> bool {
@@ -207,7 +240,7 @@ impl Source {
         if self.has_ended {
             return Ok(None);
         }
-        let read = self.read_acceptable();
+        let read = self.take_refusal().and_then(|()| self.read_acceptable().map_err(|damage| self.explain(damage)));
         while let Some(notice) = self.reader.take_notice() {
             self.tell(notice);
         }
@@ -280,9 +313,13 @@ impl Source {
             Notice::BlankLines => {
                 ("blank lines are no records, and are left out; an empty message is \"\"".to_owned(), "its blank lines")
             }
-            Notice::FirstSkipped(damage) => (format!("{}; the record is skipped", in_flags(damage)), DAMAGE),
+            Notice::FirstSkipped(damage) => {
+                (format!("{}; the record is skipped", in_flags(self.explain(damage))), DAMAGE)
+            }
             Notice::Skipped { records } => (format!("skipped {}", count(records, "damaged record")), DAMAGE),
-            Notice::Stopped(damage) => (format!("{}; only what comes before that was read", in_flags(damage)), DAMAGE),
+            Notice::Stopped(damage) => {
+                (format!("{}; only what comes before that was read", in_flags(self.explain(damage))), DAMAGE)
+            }
         };
         warn(format_args!("{}: {warning}", self.name));
         self.left_out = Some(left_out);

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::mem;
 
 use anyhow::{Context, Result};
+use wiretree::reflect::DynamicMessage;
 use wiretree_records::{Batch, Outbox, Record, Threads};
 
 use super::{Partial, Source, is_sequence_example};
@@ -39,6 +40,14 @@ impl Source {
         self.reader.is_worth_sharing()
     }
 
+    /// Tells the records of which there is nothing to say, so that any thread may deal with them.
+    pub(super) fn plainness(&self) -> impl Fn(&DynamicMessage) -> bool + Copy + Sync + use<> {
+        let (allows_partial, expects_examples) = (self.partial == Partial::Allow, self.expects_examples);
+        move |message| {
+            (allows_partial || message.is_initialized()) && !(expects_examples && is_sequence_example(message))
+        }
+    }
+
     /// To be called between records. Once a file has proved long, this runs its records through workers, of which `hire`
     /// makes one in each thread, and writes what they print to `out`. It stops before any record that there is something
     /// to say about, so the caller goes on iterating afterwards.
@@ -46,7 +55,7 @@ impl Source {
     where
         W: FnMut(Record, &mut Printed<'_>) -> Result<()>,
     {
-        let (needs_complete, expects_examples) = (self.partial != Partial::Allow, self.expects_examples);
+        let is_plain = self.plainness();
         let hire = || {
             let mut worker = hire();
             move |batch: &mut Batch<'_>, outbox: &Outbox<Vec<u8>, anyhow::Error>| {
@@ -54,9 +63,7 @@ impl Source {
                 while outcome.is_ok()
                     && let Some(record) = batch.next()
                 {
-                    if (needs_complete && !record.message.is_initialized())
-                        || (expects_examples && is_sequence_example(&record.message))
-                    {
+                    if !is_plain(&record.message) {
                         batch.hand_back();
                     } else {
                         outcome = worker(record, &mut printed);

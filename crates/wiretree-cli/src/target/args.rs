@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use wiretree_records::{Choice, Compression, FileName};
 
-use crate::format::{self, Format, Framing, Layout};
+use crate::format::{self, FileFormat, Framing, Layout};
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Output")]
@@ -15,8 +15,8 @@ pub struct TargetArgs {
     pub output: Option<PathBuf>,
 
     /// Format of the output [default: by the extension of OUT, else that of the input]
-    #[arg(long, value_name = "FORMAT", value_parser = format::formats())]
-    pub to: Option<Format>,
+    #[arg(long, value_name = "FORMAT", value_parser = format::output_formats())]
+    pub to: Option<FileFormat>,
 
     /// Framing of the output [default: by the extension of OUT, else that of the input]
     #[arg(long, value_name = "FRAMING", value_parser = format::framings())]
@@ -42,7 +42,7 @@ pub struct TargetArgs {
     #[arg(long)]
     pub schema_names: bool,
 
-    /// In JSON, write enums as numbers
+    /// In JSON and tables, write enums as numbers
     #[arg(long)]
     pub enums_as_numbers: bool,
 
@@ -58,8 +58,9 @@ impl TargetArgs {
         let path = path.unwrap_or(Path::new(""));
         if let (None, Some(extension)) = (self.to, format::foreign_extension(path)) {
             let insist = format_flag.map(|flag| format!(", or choose a format with {flag}")).unwrap_or_default();
+            let writer = if format::is_table_extension(extension) { "this command" } else { "wiretree" };
             bail!(
-                "{}: wiretree does not write .{extension}; end the name in .binpb, .json or .txtpb{insist}",
+                "{}: {writer} does not write .{extension}; end the name in .binpb, .json or .txtpb{insist}",
                 path.display()
             );
         }
@@ -68,7 +69,8 @@ impl TargetArgs {
 
     /// `layout`, with what the flags say instead, or else a file's name.
     pub(super) fn applied_to(&self, layout: Layout, named: Choice) -> Result<Layout> {
-        let layout = layout.with(Choice { format: self.to, framing: self.to_framing, compression: None }.or(named));
+        let format = self.to.and_then(FileFormat::of_records);
+        let layout = layout.with(Choice { format, framing: self.to_framing, compression: None }.or(named));
         ensure!(!self.canonical || !layout.format.names_fields(), "--canonical is for binary output");
         Ok(layout)
     }

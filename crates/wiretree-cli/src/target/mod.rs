@@ -9,6 +9,7 @@ mod read_back;
 mod rewriter;
 mod shards;
 mod survey;
+mod table;
 
 use std::path::{Path, PathBuf};
 
@@ -25,7 +26,8 @@ use self::loss::{Losses, Stake};
 use self::read_back::ReadBack;
 use self::rewriter::Rewriter;
 use self::survey::Surveyor;
-use crate::format::{Format, Framing, Layout};
+pub use self::table::{TableArgs, TableFiles};
+use crate::format::{FileFormat, Format, Framing, Layout};
 use crate::model;
 use crate::output::{self, Output};
 use crate::schema::Schema;
@@ -136,7 +138,7 @@ impl Target {
 
     /// For messages that a command makes itself: in the format `to` or as the name of `path` says, else as `default`.
     pub fn of_type(ty: MessageDescriptor, path: Option<&Path>, to: Option<Format>, default: Layout) -> Result<Self> {
-        let args = TargetArgs { to, compact: true, ..TargetArgs::default() };
+        let args = TargetArgs { to: to.map(FileFormat::Records), compact: true, ..TargetArgs::default() };
         let layout = args.layout(path, default, None)?;
         let out = open(path, layout)?;
         let spelling =

@@ -196,8 +196,8 @@ fn a_name_must_not_promise_another_format() {
             "convert m.onnx -o m.yaml",
             "convert m.onnx -o m.onnx.TXT",
             "convert m.onnx -o m.onnxtxt",
-            "edit . m.onnx -o m.parquet",
-            "convert m.onnx -o m.csv-00000-of-00002",
+            "edit . m.onnx -o m.orc",
+            "convert m.onnx -o m.avro-00000-of-00002",
             "convert m.onnx -o m.onnx.xz",
             "tfdbg capture shop.proto -o sources.txt",
             "compile shop.proto -o shop.json",
@@ -206,8 +206,8 @@ fn a_name_must_not_promise_another_format() {
             error: m.yaml: wiretree does not write .yaml; end the name in .binpb, .json or .txtpb, or choose a format with --to
             error: m.onnx.TXT: wiretree does not write .txt; end the name in .binpb, .json or .txtpb, or choose a format with --to
             error: m.onnxtxt: wiretree does not write .onnxtxt; end the name in .binpb, .json or .txtpb, or choose a format with --to
-            error: m.parquet: wiretree does not write .parquet; end the name in .binpb, .json or .txtpb, or choose a format with --to
-            error: m.csv-00000-of-00002: wiretree does not write .csv; end the name in .binpb, .json or .txtpb, or choose a format with --to
+            error: m.orc: wiretree does not write .orc; end the name in .binpb, .json or .txtpb, or choose a format with --to
+            error: m.avro-00000-of-00002: wiretree does not write .avro; end the name in .binpb, .json or .txtpb, or choose a format with --to
             error: m.onnx.xz: wiretree does not write .xz; end the name in .binpb, .json or .txtpb, or choose a format with --to
             error: sources.txt: wiretree does not write .txt; end the name in .binpb, .json or .txtpb
             error: compile writes binary, but the name shop.json promises something else; name it .binpb, and convert that

@@ -28,6 +28,7 @@ mod signals;
 mod size;
 mod stored;
 mod streams;
+mod tables;
 mod tensorflow;
 mod tensors;
 mod terminal;

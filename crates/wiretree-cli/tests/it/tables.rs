@@ -1,0 +1,251 @@
+//! Parquet, Arrow and CSV.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use expect_test::expect;
+use wiretree_arrow::arrow_array::{ArrayRef, Int32Array, RecordBatch, StringArray};
+use wiretree_arrow::files::{TableFormat, TableWriter};
+
+use crate::sandbox::Sandbox;
+use crate::shop::{model, nested, number, orders, shop};
+
+const EVENT_PROTO: &str = r#"
+syntax = "proto3";
+import "google/protobuf/duration.proto";
+import "google/protobuf/timestamp.proto";
+message Event {
+  int64 id = 1;
+  Geo geo = 2;
+  repeated Geo stops = 3;
+  map<int32, double> scores = 4;
+  google.protobuf.Timestamp at = 5;
+  google.protobuf.Duration took = 6;
+  bytes blob = 7;
+  string token = 8 [debug_redact = true];
+  message Geo {
+    string country = 1;
+    optional uint64 zip = 2;
+  }
+}
+"#;
+
+const EVENTS: &str = r#"
+{"id": "-9007199254740993", "geo": {"country": "=cmd()"}, "stops": [{"country": "a\"b", "zip": "18446744073709551615"}, {}], "scores": {"-1": "NaN", "2": 0.5}, "at": "2020-02-29T01:02:03.000000004Z", "took": "-1.5s", "blob": "+w==", "token": "s3cret"}
+{"took": "10s"}
+"#;
+
+fn events() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("e.proto", EVENT_PROTO).write("e.jsonl", EVENTS.trim_start());
+    sandbox.run("convert e.jsonl --proto e.proto -o e.parquet").bytes();
+    sandbox
+}
+
+/// Orders as another program might write them: without a type, and with a narrower id.
+fn foreign(columns: &[&str], ids: impl IntoIterator<Item = i32>) -> Vec<u8> {
+    let ids = Int32Array::from_iter_values(ids);
+    let notes: ArrayRef = Arc::new(StringArray::from_iter_values(ids.values().iter().map(|_| "note")));
+    let arrays = std::iter::once(Arc::new(ids) as ArrayRef).chain(std::iter::repeat(notes));
+    let batch = RecordBatch::try_from_iter(columns.iter().zip(arrays)).unwrap();
+    let mut writer = TableWriter::new(Vec::new(), TableFormat::Parquet, batch.schema_ref()).unwrap();
+    writer.write(&batch).unwrap();
+    writer.finish().unwrap()
+}
+
+#[test]
+fn a_message_comes_back_equal_with_no_flags() {
+    let sandbox = shop();
+    let canonical = sandbox.run("convert order.bin $ORDER --canonical --to-framing delimited").bytes();
+    for name in ["t.parquet", "t.arrow", "t.arrows", "t.feather", "part-0.snappy.parquet"] {
+        sandbox.run(&format!("convert order.bin $ORDER -o {name}")).bytes();
+        assert_eq!(sandbox.run(&format!("convert {name} --canonical")).bytes(), canonical, "{name}");
+        // Under any name, and through a pipe.
+        sandbox.write("copy.bin", sandbox.read(name));
+        sandbox.run("diff order.bin copy.bin").bytes();
+        assert_eq!(sandbox.run_with_stdin("convert - --canonical", sandbox.read(name)).bytes(), canonical, "{name}");
+    }
+    assert!(sandbox.run("convert t.arrow --to parquet").bytes().starts_with(b"PAR1"));
+    assert!(sandbox.run("convert t.arrow -o -").bytes().starts_with(b"ARROW1"));
+}
+
+#[test]
+fn long_shards_keep_their_order_and_take_a_selection() {
+    let sandbox = shop();
+    sandbox.write("a.bin", orders(1..9000)).write("b.bin", orders([])).write("c.bin", orders(9000..15_000));
+    let convert = |rest| sandbox.run(&format!("convert a.bin b.bin c.bin --framing delimited $ORDER {rest}")).bytes();
+    let back = |rest| sandbox.run(&format!("convert --to binary {rest}")).bytes();
+    convert("-o all.parquet");
+    assert_eq!(back("all.parquet"), orders(1..15_000));
+    convert("--skip 7999 --limit 2000 --shards 3 -o some.arrow");
+    assert_eq!(back("some.arrow-00001-of-00003"), orders((8001..10_000).step_by(3)));
+    convert("--sample 0.1 -o sample.parquet");
+    assert_eq!(back("sample.parquet"), convert("--sample 0.1 --to binary"));
+    convert("--limit 0 -o none.parquet");
+    sandbox.session(
+        &["query -n '[inputs.id] | add' all.parquet none.parquet", "check all.parquet none.parquet"],
+        expect![[]],
+    );
+}
+
+#[test]
+fn other_commands_read_tables() {
+    events().session(
+        &[
+            "show e.parquet",
+            "query -c '[.id, .geo.country]' e.parquet",
+            "check --json e.parquet",
+            "diff e.jsonl e.parquet",
+            "size e.parquet --top 2",
+            "edit 'select(.id == 0)' e.parquet -o - --to json",
+        ],
+        expect![[]],
+    );
+}
+
+#[test]
+fn csv_is_flat_exact_and_runs_nothing() {
+    let sandbox = events();
+    sandbox.run("convert e.parquet -o e.csv.gz").bytes();
+    let unpacked = std::io::read_to_string(flate2::read::GzDecoder::new(&sandbox.read("e.csv.gz")[..])).unwrap();
+    assert_eq!(unpacked, sandbox.run("convert e.jsonl --proto e.proto --to csv").text());
+    sandbox.session(
+        &[
+            "convert e.parquet --to csv",
+            "convert e.parquet --to csv --columns geo.zip",
+            "convert e.parquet --to csv --columns at,took --time struct",
+        ],
+        expect![[]],
+    );
+}
+
+#[test]
+fn columns_that_were_left_out_do_not_come_back_as_zeros() {
+    events().session(
+        &[
+            "convert e.parquet --columns geo.country,took -o part.arrow",
+            "convert part.arrow --to csv",
+            "convert part.arrow e.parquet -o both.csv",
+            "convert e.parquet --columns geo.contry -o part.arrow",
+            "convert e.parquet --columns id --to json",
+        ],
+        expect![[]],
+    );
+}
+
+#[test]
+fn what_does_not_fit_names_the_flag_that_holds_it() {
+    let sandbox = events();
+    sandbox.write("late.jsonl", "{}\n{\"at\": \"9999-01-01T00:00:00Z\"}\n");
+    sandbox
+        .write("old.proto", "syntax = 'proto2'; message Old { optional string s = 1; }")
+        .write("old.bin", nested(1, [0xff]));
+    sandbox.refuses(
+        &["convert late.jsonl --proto e.proto -o e.parquet", "convert old.bin --proto old.proto -o e.parquet"],
+        expect![[]],
+    );
+    for flags in ["late.jsonl --proto e.proto --time us", "old.bin --proto old.proto --binary-strings"] {
+        sandbox.run(&format!("convert {flags} -o t.parquet")).bytes();
+        sandbox.run("convert t.parquet -o t.arrow").bytes();
+        sandbox.run(&format!("diff t.arrow {}", flags.split(' ').next().unwrap())).bytes();
+    }
+}
+
+#[test]
+fn unknown_fields_are_refused_kept_or_dropped() {
+    let sandbox = shop();
+    let mut stream = orders(1..3000);
+    wiretree::stream::write_record(&mut stream, &[number(1, 7), nested(2, number(99, 1))].concat()).unwrap();
+    stream.extend(orders(1..3000));
+    sandbox.write("new.bin", &stream);
+    sandbox.refuses(&["convert new.bin --framing delimited $ORDER -o t.parquet"], expect![[]]);
+    sandbox.run("convert new.bin --framing delimited $ORDER -o kept.parquet --keep-unknown-fields").bytes();
+    assert_eq!(sandbox.run("convert kept.parquet --to binary").bytes(), stream);
+    sandbox.run("convert new.bin --framing delimited $ORDER -o less.parquet --allow-loss").bytes();
+    sandbox.session(&["diff kept.parquet less.parquet"], expect![[]]);
+}
+
+#[test]
+fn a_feature_that_appears_last_has_its_column() {
+    let sandbox = Sandbox::new();
+    let mut lines = String::new();
+    for (name, value) in (0..4000).map(|n| ("label", n)).chain([("=late", 1)]) {
+        writeln!(lines, r#"{{"features":{{"feature":{{"{name}":{{"int64List":{{"value":[{value}]}}}}}}}}}}"#).unwrap();
+    }
+    sandbox.write("all.jsonl", lines).run("convert all.jsonl -o all.tfrecord").bytes();
+    sandbox.run("convert all.tfrecord -o all.parquet").bytes();
+    sandbox.run("diff all.tfrecord all.parquet").bytes();
+    let examples = sandbox.read("all.tfrecord");
+    sandbox.write("cut.tfrecord", &examples[..100]);
+    sandbox
+        .session(&["convert all.parquet --skip 3998 --to csv", "convert cut.tfrecord --salvage --to csv"], expect![[]]);
+    sandbox.run_with_stdin("convert - -t tensorflow.Example --to csv", &examples).shows(expect![[]]);
+    sandbox.run_with_stdin("convert - -t tensorflow.Example --to csv --nested-examples", &examples).bytes();
+}
+
+#[test]
+fn the_tables_of_others_go_by_column_name() {
+    let sandbox = shop();
+    sandbox
+        .write("o.parquet", foreign(&["id", "note"], 1..4))
+        .write("more.parquet", foreign(&["id", "note", "extra2"], 1..2));
+    sandbox.write("bad.parquet", foreign(&["id"], (0..2000).chain([-1, 5])));
+    assert_eq!(sandbox.run("convert o.parquet $ORDER --to binary").bytes(), orders(1..4));
+    sandbox.session(
+        &[
+            "show o.parquet",
+            "query .id more.parquet $ORDER",
+            "query .id more.parquet $ORDER --ignore-unknown-fields",
+            "check bad.parquet --json $ORDER",
+            "query -n --salvage '[inputs] | length' bad.parquet $ORDER",
+        ],
+        expect![[]],
+    );
+}
+
+#[test]
+fn damage_is_told_and_nothing_is_written() {
+    let sandbox = events();
+    sandbox.run("convert e.parquet -o e.arrows").bytes();
+    let (parquet, stream) = (sandbox.read("e.parquet"), sandbox.read("e.arrows"));
+    let noise = [&parquet[..4], &[0xff; 20], &parquet[24..]].concat();
+    sandbox.write("cut.parquet", &parquet[..500]).write("noise.parquet", noise).write("empty.arrow", "");
+    sandbox.write("cut.arrows", &stream[..stream.len() - 8]).write("json.parquet", EVENTS);
+    sandbox.session(
+        &[
+            "check cut.parquet noise.parquet empty.arrow cut.arrows json.parquet",
+            "check json.parquet --from json --proto e.proto",
+        ],
+        expect![[]],
+    );
+    sandbox.refuses(
+        &["convert cut.parquet -o e.jsonl", "convert cut.arrows -o e.parquet", "query . cut.parquet"],
+        expect![[]],
+    );
+}
+
+#[test]
+fn no_input_is_lost_and_no_name_lies() {
+    let sandbox = events();
+    sandbox.write("m.onnx", model()).run("convert m.onnx -o m.parquet").bytes();
+    sandbox.write("e.csv", "id\n1\n");
+    sandbox.refuses(
+        &[
+            "convert e.parquet -o e.parquet --columns id",
+            "convert e.parquet -o e.parquet --to json",
+            "convert e.jsonl --proto e.proto -o e.jsonl --to csv",
+            "convert e.parquet e.parquet -o e.parquet",
+            "convert e.parquet m.parquet -o both.parquet",
+            "convert e.parquet -o e.parquet.gz",
+            "convert e.parquet -o e.csv.xz",
+            "convert e.parquet -o e.arrow --to-framing tfrecord",
+            "convert e.csv --proto e.proto -o e.arrow",
+            "edit . e.parquet --in-place",
+            "edit . e.jsonl --proto e.proto -o e.arrow",
+        ],
+        expect![[]],
+    );
+    // What the output holds now says nothing about the input's type.
+    sandbox.run("convert m.onnx -o e.parquet").bytes();
+    sandbox.run("diff m.onnx e.parquet").bytes();
+}
