@@ -55,7 +55,8 @@ impl<R: Read> Read for Watched<R> {
 pub fn io_error(error: ArrowError) -> io::Error {
     let cause = match error {
         ArrowError::IoError(_, error) => return error,
-        ArrowError::IpcError(cause) | ArrowError::ParseError(cause) | ArrowError::ParquetError(cause) => cause,
+        ArrowError::IpcError(cause) | ArrowError::ParseError(cause) => cause,
+        ArrowError::ParquetError(cause) => cause.trim_start_matches("Parquet error: ").to_owned(),
         other => other.to_string(),
     };
     io::Error::new(io::ErrorKind::InvalidData, cause)

@@ -45,10 +45,6 @@ impl<W: Write> TableWriter<W> {
     /// # Errors
     /// As [`TableWriter::new`].
     pub fn with_memory(out: W, format: TableFormat, schema: &SchemaRef, memory: usize) -> io::Result<Self> {
-        if schema.fields().is_empty() && matches!(format, TableFormat::Parquet | TableFormat::Csv) {
-            let cause = format!("there are no columns, and {format} cannot hold rows without any");
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
-        }
         let encoder = match format {
             TableFormat::Parquet => Encoder::Parquet(Box::new(ParquetWriter::new(out, schema, memory)?)),
             TableFormat::Arrow => Encoder::Arrow(Box::new(FileWriter::try_new(out, schema).map_err(io_error)?)),

@@ -102,7 +102,7 @@ impl Source {
             schema,
             file,
             reader,
-            left_out: table.as_ref().map(|_| "the table that it is"),
+            left_out: table.as_ref().map(|_| "its columns and their metadata"),
             table,
             has_begun: false,
             has_ended: false,

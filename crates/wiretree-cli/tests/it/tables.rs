@@ -84,7 +84,13 @@ fn long_shards_keep_their_order_and_take_a_selection() {
     convert("--limit 0 -o none.parquet");
     sandbox.session(
         &["query -n '[inputs.id] | add' all.parquet none.parquet", "check all.parquet none.parquet"],
-        expect![[]],
+        expect![[r#"
+            $ wiretree query -n '[inputs.id] | add' all.parquet none.parquet
+            112492500
+            $ wiretree check all.parquet none.parquet
+            all.parquet: ok, 14999 records of shop.Order
+            none.parquet: ok, 0 records of shop.Order
+        "#]],
     );
 }
 
@@ -99,7 +105,56 @@ fn other_commands_read_tables() {
             "size e.parquet --top 2",
             "edit 'select(.id == 0)' e.parquet -o - --to json",
         ],
-        expect![[]],
+        expect![[r#"
+            $ wiretree show e.parquet
+            # record 0
+            id: -9007199254740993
+            geo {
+              country: "=cmd()"
+            }
+            stops {
+              country: "a\"b"
+              zip: 18446744073709551615
+            }
+            stops {
+            }
+            scores {
+              key: -1
+              value: nan
+            }
+            scores {
+              key: 2
+              value: 0.5
+            }
+            at {
+              seconds: 1582938123
+              nanos: 4
+            }
+            took {
+              seconds: -1
+              nanos: -500000000
+            }
+            blob: "\373"
+            token: [REDACTED]
+            # record 1
+            took {
+              seconds: 10
+            }
+            $ wiretree query -c '[.id, .geo.country]' e.parquet
+            [-9007199254740993,"=cmd()"]
+            [0,null]
+            $ wiretree check --json e.parquet
+            {"damage":null,"file":"e.parquet","ok":true,"records":2,"type":"Event"}
+            $ wiretree diff e.jsonl e.parquet
+            $ wiretree size e.parquet --top 2
+             size   share                        count  path
+            125 B  100.0%  ████████████████████      2  (the records, without framing)
+             35 B   28.0%  █████▋                    2  scores
+             35 B   28.0%  █████▋                    2  scores[...]
+            and 14 smaller paths; --top 0 lists all
+            $ wiretree edit 'select(.id == 0)' e.parquet -o - --to json
+            {"took":"10s"}
+        "#]],
     );
 }
 
@@ -115,7 +170,20 @@ fn csv_is_flat_exact_and_runs_nothing() {
             "convert e.parquet --to csv --columns geo.zip",
             "convert e.parquet --to csv --columns at,took --time struct",
         ],
-        expect![[]],
+        expect![[r#"
+            $ wiretree convert e.parquet --to csv
+            id,geo.country,geo.zip,stops,scores,at,took,blob,token
+            -9007199254740993,'=cmd(),,"[{""country"":""a\""b"",""zip"":18446744073709551615},{""country"":"""",""zip"":null}]","{""-1"":""NaN"",""2"":0.5}",2020-02-29T01:02:03.000000004Z,-1.5,'+w==,s3cret
+            0,,,[],{},,10,"",""
+            $ wiretree convert e.parquet --to csv --columns geo.zip
+            geo.zip
+            ""
+            ""
+            $ wiretree convert e.parquet --to csv --columns at,took --time struct
+            at.seconds,at.nanos,took.seconds,took.nanos
+            1582938123,4,-1,-500000000
+            ,,10,0
+        "#]],
     );
 }
 
@@ -129,7 +197,25 @@ fn columns_that_were_left_out_do_not_come_back_as_zeros() {
             "convert e.parquet --columns geo.contry -o part.arrow",
             "convert e.parquet --columns id --to json",
         ],
-        expect![[]],
+        expect![[r#"
+            $ wiretree convert e.parquet --columns geo.country,took -o part.arrow
+            $ wiretree convert part.arrow --to csv
+            geo.country,took
+            '=cmd(),-1.5
+            ,10
+            $ wiretree convert part.arrow e.parquet -o both.csv
+            --- stderr
+            error: e.parquet has other columns than the first input; say which to write with --columns
+            --- status 2
+            $ wiretree convert e.parquet --columns geo.contry -o part.arrow
+            --- stderr
+            error: in geo: Event.Geo has no field "contry"
+            --- status 2
+            $ wiretree convert e.parquet --columns id --to json
+            --- stderr
+            error: --columns and the other flags for tables need an output in Parquet, Arrow or CSV
+            --- status 2
+        "#]],
     );
 }
 
@@ -142,7 +228,10 @@ fn what_does_not_fit_names_the_flag_that_holds_it() {
         .write("old.bin", nested(1, [0xff]));
     sandbox.refuses(
         &["convert late.jsonl --proto e.proto -o e.parquet", "convert old.bin --proto old.proto -o e.parquet"],
-        expect![[]],
+        expect![[r#"
+            error: late.jsonl: record 1, in at: the timestamp of 253370764800 s and 0 ns does not fit a column of nanoseconds; --time us holds it
+            error: old.bin: in s: the string is not UTF-8; --binary-strings holds it
+        "#]],
     );
     for flags in ["late.jsonl --proto e.proto --time us", "old.bin --proto old.proto --binary-strings"] {
         sandbox.run(&format!("convert {flags} -o t.parquet")).bytes();
@@ -158,11 +247,17 @@ fn unknown_fields_are_refused_kept_or_dropped() {
     wiretree::stream::write_record(&mut stream, &[number(1, 7), nested(2, number(99, 1))].concat()).unwrap();
     stream.extend(orders(1..3000));
     sandbox.write("new.bin", &stream);
-    sandbox.refuses(&["convert new.bin --framing delimited $ORDER -o t.parquet"], expect![[]]);
+    sandbox.refuses(&["convert new.bin --framing delimited $ORDER -o t.parquet"], expect![[r#"
+        error: new.bin: record 2999, in customer: field 99 is not in the schema, and has no column; --keep-unknown-fields adds columns for such fields, and --allow-loss drops them
+    "#]]);
     sandbox.run("convert new.bin --framing delimited $ORDER -o kept.parquet --keep-unknown-fields").bytes();
     assert_eq!(sandbox.run("convert kept.parquet --to binary").bytes(), stream);
     sandbox.run("convert new.bin --framing delimited $ORDER -o less.parquet --allow-loss").bytes();
-    sandbox.session(&["diff kept.parquet less.parquet"], expect![[]]);
+    sandbox.session(&["diff kept.parquet less.parquet"], expect![[r#"
+        $ wiretree diff kept.parquet less.parquet
+        record 2999: - customer.99: 1
+        --- status 1
+    "#]]);
 }
 
 #[test]
@@ -178,8 +273,24 @@ fn a_feature_that_appears_last_has_its_column() {
     let examples = sandbox.read("all.tfrecord");
     sandbox.write("cut.tfrecord", &examples[..100]);
     sandbox
-        .session(&["convert all.parquet --skip 3998 --to csv", "convert cut.tfrecord --salvage --to csv"], expect![[]]);
-    sandbox.run_with_stdin("convert - -t tensorflow.Example --to csv", &examples).shows(expect![[]]);
+        .session(&["convert all.parquet --skip 3998 --to csv", "convert cut.tfrecord --salvage --to csv"], expect![[r#"
+            $ wiretree convert all.parquet --skip 3998 --to csv
+            '=late,label
+            ,[3998]
+            ,[3999]
+            [1],
+            $ wiretree convert cut.tfrecord --salvage --to csv
+            label
+            [0]
+            [1]
+            --- stderr
+            warning: cut.tfrecord: record 2, at byte 68: the input ends 2 bytes early; only what comes before that was read
+        "#]]);
+    sandbox.run_with_stdin("convert - -t tensorflow.Example --to csv", &examples).shows(expect![[r#"
+        --- stderr
+        error: examples are read twice, to find all features, and a pipe cannot be; save it to a file, or say --nested-examples
+        --- status 2
+    "#]]);
     sandbox.run_with_stdin("convert - -t tensorflow.Example --to csv --nested-examples", &examples).bytes();
 }
 
@@ -199,7 +310,25 @@ fn the_tables_of_others_go_by_column_name() {
             "check bad.parquet --json $ORDER",
             "query -n --salvage '[inputs] | length' bad.parquet $ORDER",
         ],
-        expect![[]],
+        expect![[r#"
+            $ wiretree show o.parquet
+            --- stderr
+            error: o.parquet: the type of the message is not known; name it with --type, and give its schema with --proto or --descriptor-set unless it is built in
+            --- status 2
+            $ wiretree query .id more.parquet $ORDER
+            --- stderr
+            error: more.parquet: shop.Order has no field for the column "extra2"; --ignore-unknown-fields skips such columns
+            --- status 2
+            $ wiretree query .id more.parquet $ORDER --ignore-unknown-fields
+            1
+            $ wiretree check bad.parquet --json $ORDER
+            {"damage":{"cause":"no uint64 is exactly -1","column":null,"hint":null,"line":null,"missing_bytes":null,"offset":null,"path":"id","record":2000},"file":"bad.parquet","ok":false,"records":2000,"type":"shop.Order"}
+            --- status 1
+            $ wiretree query -n --salvage '[inputs] | length' bad.parquet $ORDER
+            2000
+            --- stderr
+            warning: bad.parquet: record 2000, in id: no uint64 is exactly -1; only what comes before that was read
+        "#]],
     );
 }
 
@@ -216,11 +345,25 @@ fn damage_is_told_and_nothing_is_written() {
             "check cut.parquet noise.parquet empty.arrow cut.arrows json.parquet",
             "check json.parquet --from json --proto e.proto",
         ],
-        expect![[]],
+        expect![[r#"
+            $ wiretree check cut.parquet noise.parquet empty.arrow cut.arrows json.parquet
+            cut.parquet: the Parquet file has no footer, so it is cut short or still being written
+            noise.parquet: record 0: the Parquet file cannot be decoded: Unexpected struct field type 15
+            empty.arrow: the file is empty
+            cut.arrows: record 2: the Arrow stream file cannot be decoded: it ends without its last marker, so it may be cut short
+            json.parquet: it does not begin as Parquet or Arrow does
+            --- status 1
+            $ wiretree check json.parquet --from json --proto e.proto
+            json.parquet: ok, 2 records of Event
+        "#]],
     );
     sandbox.refuses(
         &["convert cut.parquet -o e.jsonl", "convert cut.arrows -o e.parquet", "query . cut.parquet"],
-        expect![[]],
+        expect![[r#"
+            error: cut.parquet: the Parquet file has no footer, so it is cut short or still being written
+            error: cut.arrows: record 2: the Arrow stream file cannot be decoded: it ends without its last marker, so it may be cut short; --salvage reads what comes before that
+            error: cut.parquet: the Parquet file has no footer, so it is cut short or still being written
+        "#]],
     );
 }
 
@@ -243,7 +386,19 @@ fn no_input_is_lost_and_no_name_lies() {
             "edit . e.parquet --in-place",
             "edit . e.jsonl --proto e.proto -o e.arrow",
         ],
-        expect![[]],
+        expect![[r#"
+            error: e.parquet: replacing the file would lose whatever the new table has no column for; nothing was written, and --allow-loss accepts the loss
+            error: e.parquet: replacing the file would lose its columns and their metadata; nothing was written, and --allow-loss accepts the loss
+            error: e.jsonl: replacing the file would lose whatever the new table has no column for; nothing was written, and --allow-loss accepts the loss
+            error: the output would overwrite e.parquet, which is an input
+            error: m.parquet: it holds onnx.ModelProto, and not Event as another file suggests; say which is meant with --type
+            error: no program would open Parquet inside gzip; end the name in .parquet
+            error: e.csv.xz: wiretree does not write .xz; end the name in .binpb, .json or .txtpb, or choose a format with --to
+            error: --to-framing and --canonical are not for Arrow
+            error: e.csv: wiretree writes CSV but does not read it; if this is another format, say --from
+            error: `edit` does not write tables; write records, as with -o edited.binpb, and `convert` those
+            error: `edit` does not write tables; write records, as with -o edited.binpb, and `convert` those
+        "#]],
     );
     // What the output holds now says nothing about the input's type.
     sandbox.run("convert m.onnx -o e.parquet").bytes();

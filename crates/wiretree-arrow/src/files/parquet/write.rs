@@ -4,8 +4,8 @@
 //! not grow with the number of cores.
 
 use std::io::{self, Write};
+use std::panic;
 use std::thread::{self, JoinHandle};
-use std::{mem, panic};
 
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
@@ -63,14 +63,14 @@ impl<W: Write> ParquetWriter<W> {
 
     pub fn write(&mut self, batch: &RecordBatch) -> io::Result<()> {
         let Some(batches) = self.backlog.push(batch) else { return Ok(()) };
-        let (mut group, group_size) = (self.open_group().map_err(io_error)?, self.group_size);
+        let ((mut group, closed), group_size) = (self.open_group().map_err(io_error)?, self.group_size);
         let encode = move || {
             group.append(&batches)?;
             let is_full = group.rows >= MOST_GROUP_ROWS || group.size() >= group_size;
             Ok(if is_full { Encoded::Closed(group.close()?) } else { Encoded::Open(group) })
         };
         self.encoding = Some(thread::Builder::new().stack_size(STACK_SIZE).spawn(encode)?);
-        Ok(())
+        closed.map_or(Ok(()), |chunks| self.put(chunks)).map_err(io_error)
     }
 
     pub fn finish(mut self) -> io::Result<W> {
@@ -80,27 +80,31 @@ impl<W: Write> ParquetWriter<W> {
     }
 
     fn end_last_group(&mut self) -> Result<()> {
-        let mut group = self.open_group()?;
+        let (mut group, closed) = self.open_group()?;
+        closed.map_or(Ok(()), |chunks| self.put(chunks))?;
         group.append(&self.backlog.take())?;
         if group.rows > 0 { self.put(group.close()?) } else { Ok(()) }
     }
 
-    /// Waits for the batches that are being encoded, and gives the group that the next belong in.
-    fn open_group(&mut self) -> Result<Group> {
+    /// Waits for the batches that are being encoded, and gives the group that the next belong in, and any that they filled.
+    fn open_group(&mut self) -> Result<(Group, Option<Vec<ArrowColumnChunk>>)> {
         let encoded = self.encoding.take().map(|it| it.join().unwrap_or_else(|panic| panic::resume_unwind(panic)));
-        match encoded.transpose()? {
-            Some(Encoded::Open(group)) => return Ok(group),
-            Some(Encoded::Closed(chunks)) => self.put(chunks)?,
-            None => {}
-        }
-        Ok(Group { columns: self.factory.create_column_writers(self.file.flushed_row_groups().len())?, rows: 0 })
+        let closed = match encoded.transpose()? {
+            Some(Encoded::Open(group)) => return Ok((group, None)),
+            Some(Encoded::Closed(chunks)) => Some(chunks),
+            None => None,
+        };
+        let index = self.file.flushed_row_groups().len() + usize::from(closed.is_some());
+        Ok((Group { columns: self.factory.create_column_writers(index)?, rows: 0 }, closed))
     }
 
     fn put(&mut self, chunks: Vec<ArrowColumnChunk>) -> Result<()> {
         let mut group = self.file.next_row_group()?;
         chunks.into_iter().try_for_each(|chunk| chunk.append_to_row_group(&mut group))?;
         group.close()?;
-        Ok(self.out.write_all(&mem::take(self.file.inner_mut()))?)
+        self.out.write_all(self.file.inner())?;
+        self.file.inner_mut().clear();
+        Ok(())
     }
 }
 
