@@ -22,6 +22,8 @@ mod columns;
 mod encode;
 mod error;
 mod examples;
+#[cfg(feature = "records")]
+pub mod files;
 mod mapping;
 mod metadata;
 mod names;

@@ -2,6 +2,8 @@
 
 mod casts;
 mod examples;
+#[cfg(feature = "tables")]
+mod files;
 mod limits;
 mod mapping;
 mod properties;

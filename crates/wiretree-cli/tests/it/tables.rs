@@ -253,11 +253,14 @@ fn unknown_fields_are_refused_kept_or_dropped() {
     sandbox.run("convert new.bin --framing delimited $ORDER -o kept.parquet --keep-unknown-fields").bytes();
     assert_eq!(sandbox.run("convert kept.parquet --to binary").bytes(), stream);
     sandbox.run("convert new.bin --framing delimited $ORDER -o less.parquet --allow-loss").bytes();
-    sandbox.session(&["diff kept.parquet less.parquet"], expect![[r#"
+    sandbox.session(
+        &["diff kept.parquet less.parquet"],
+        expect![[r#"
         $ wiretree diff kept.parquet less.parquet
         record 2999: - customer.99: 1
         --- status 1
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
