@@ -40,11 +40,11 @@ impl TableReader {
         guarded(format, || match format {
             TableFormat::Parquet => {
                 let (schema, rows, batches) = parquet::open(file)?;
-                Ok(Self { format, schema, decoder: Some(Box::new(batches)), rows_left: Some(rows) })
+                Ok(Self { rows_left: Some(rows), ..Self::of(format, schema, Box::new(batches)) })
             }
             TableFormat::Arrow => {
                 let batches = FileReader::try_new_buffered(file, None).map_err(io_error)?;
-                Ok(Self { format, schema: batches.schema(), decoder: Some(Box::new(batches)), rows_left: None })
+                Ok(Self::of(format, batches.schema(), Box::new(batches)))
             }
             _ => Self::of_stream(file),
         })
@@ -65,8 +65,15 @@ impl TableReader {
     }
 
     fn of_stream(input: impl Read + Send + 'static) -> io::Result<Self> {
-        let (format, batches) = (TableFormat::ArrowStream, WholeStream::new(input).map_err(io_error)?);
-        Ok(Self { format, schema: batches.schema(), decoder: Some(Box::new(batches)), rows_left: None })
+        let batches = WholeStream::new(input).map_err(io_error)?;
+        Ok(Self::of(TableFormat::ArrowStream, batches.schema(), Box::new(batches)))
+    }
+
+    /// To be called under guard. Arrow panics at an array of an impossible type, such as a map without keys, and that
+    /// must happen here and not to whoever uses the schema.
+    fn of(format: TableFormat, schema: SchemaRef, decoder: Decoder) -> Self {
+        drop(RecordBatch::new_empty(schema.clone()));
+        Self { format, schema, decoder: Some(decoder), rows_left: None }
     }
 
     /// The format that the content has turned out to have.
@@ -140,10 +147,8 @@ fn guarded<T>(format: TableFormat, decode: impl FnOnce() -> io::Result<T>) -> io
     IS_GUARDED.set(false);
     outcome.unwrap_or_else(|_| Err(invalid("its parts do not fit together"))).map_err(|error| match error.kind() {
         io::ErrorKind::UnexpectedEof => invalid(format!("the {format} file ends early")),
-        // The last is what comes of a seek to before the start.
-        io::ErrorKind::InvalidData | io::ErrorKind::InvalidInput => {
-            invalid(format!("the {format} file cannot be decoded: {error}"))
-        }
-        _ => error,
+        // That kind comes of a seek to before the start.
+        kind if error.raw_os_error().is_some() && kind != io::ErrorKind::InvalidInput => error,
+        _ => invalid(format!("the {format} file cannot be decoded: {error}")),
     })
 }

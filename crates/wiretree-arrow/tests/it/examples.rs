@@ -23,7 +23,7 @@ const SCHEMA: &str = "
     message Int64List { repeated int64 value = 1; }
 ";
 
-fn tensorflow(name: &str) -> MessageDescriptor {
+pub fn tensorflow(name: &str) -> MessageDescriptor {
     static POOL: LazyLock<DescriptorPool> = LazyLock::new(|| compile(SCHEMA));
     POOL.message(&format!("tensorflow.{name}")).unwrap()
 }

@@ -7,6 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Int64Type, TimestampMicrosecondType};
 use arrow_array::{ArrayRef, Float64Array, Int64Array, RecordBatch, StringArray};
+use arrow_ipc::CompressionType;
+use arrow_ipc::writer::{IpcWriteOptions, StreamWriter};
+use arrow_schema::{DataType, Field, Fields, Schema};
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::data_type::{Int96, Int96Type};
@@ -19,6 +22,9 @@ use wiretree::well_known::Int64Value;
 use wiretree_arrow::files::{Dataset, RecordFile, TableFormat, TableReader, TableWriter};
 use wiretree_arrow::{Mapping, Options};
 use wiretree_records::{Format, Framing, Input, Layout, ReadOptions, Reader};
+
+use crate::examples::tensorflow;
+use crate::support::{message, options};
 
 const READABLE: [TableFormat; 3] = [TableFormat::Parquet, TableFormat::Arrow, TableFormat::ArrowStream];
 
@@ -165,8 +171,12 @@ fn a_changed_byte_is_read_or_is_called_damage() {
     let mut random = fastrand::Rng::with_seed(16);
     let names: ArrayRef = Arc::new(StringArray::from_iter((0..20).map(|n| (n % 3 > 0).then(|| n.to_string()))));
     let batch = RecordBatch::try_from_iter([("value", numbers(0..20).column(0).clone()), ("name", names)]).unwrap();
-    for format in READABLE {
-        let (whole, mut refused) = (table(format, std::slice::from_ref(&batch), 1 << 20), 0);
+    let zstd = IpcWriteOptions::default().try_with_compression(Some(CompressionType::ZSTD)).unwrap();
+    let mut compressed = StreamWriter::try_new_with_options(Vec::new(), batch.schema_ref(), zstd).unwrap();
+    compressed.write(&batch).unwrap();
+    let tables = READABLE.map(|format| (format, table(format, std::slice::from_ref(&batch), 1 << 20)));
+    for (format, whole) in tables.into_iter().chain([(TableFormat::ArrowStream, compressed.into_inner().unwrap())]) {
+        let mut refused = 0;
         for at in 0..whole.len() {
             let mut changed = whole.clone();
             changed[at] ^= random.u8(1..);
@@ -177,6 +187,47 @@ fn a_changed_byte_is_read_or_is_called_damage() {
         }
         assert!(refused > 100, "{format}: {refused}");
     }
+}
+
+#[test]
+fn an_impossible_schema_is_damage() {
+    let entries = Field::new("entries", DataType::Struct(Fields::empty()), false);
+    let schema = Schema::new(vec![Field::new("map", DataType::Map(Arc::new(entries), false), false)]);
+    let stream = StreamWriter::try_new(Vec::new(), &schema).unwrap().into_inner().unwrap();
+    assert_eq!(read(&stream).unwrap_err().kind(), io::ErrorKind::InvalidData);
+}
+
+#[test]
+fn the_scan_finds_a_feature_of_one_record_on_any_thread() {
+    let example = |name| {
+        message(
+            &tensorflow("Example"),
+            &format!("features {{ feature {{ key: '{name}' value {{ int64_list {{}} }} }} }}"),
+        )
+    };
+    let [usual, middle, last] = ["usual", "middle", "last"].map(|name| {
+        let mut record = Vec::new();
+        wiretree::stream::write_record(&mut record, &example(name).to_vec()).unwrap();
+        record
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let reading = ReadOptions::of(tensorflow("Example")).layout(Layout::new(Format::Binary, Framing::Delimited));
+    let files = [("a", [usual.repeat(5000), middle, usual.repeat(5000)].concat()), ("b", last)].map(|(name, bytes)| {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+        RecordFile::at(folder.path().join(name), &reading)
+    });
+    let features = Dataset::new(files).features().unwrap();
+    let mapping = Mapping::new(&tensorflow("Example"), &options(|options| options.features = Some(features))).unwrap();
+    assert_eq!(Vec::from_iter(mapping.schema().fields().iter().map(|field| field.name())), ["last", "middle", "usual"]);
+
+    #[cfg(unix)]
+    assert!(
+        Dataset::new([RecordFile::at("/dev/null", &reading)])
+            .features()
+            .unwrap_err()
+            .to_string()
+            .contains("read twice")
+    );
 }
 
 #[test]

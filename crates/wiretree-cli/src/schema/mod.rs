@@ -36,7 +36,9 @@ pub struct SchemaArgs {
 pub struct Schema {
     pub ty: MessageDescriptor,
     pub pool: DescriptorPool,
-    /// The user did not name the type; a file or its name suggested it.
+    /// The user did not name the type; a table said that it holds it.
+    pub is_carried: bool,
+    /// The user did not name the type; the name of a file suggested it.
     pub is_implied: bool,
 }
 
@@ -55,7 +57,7 @@ impl Schema {
 
 impl From<MessageDescriptor> for Schema {
     fn from(ty: MessageDescriptor) -> Self {
-        Self { pool: ty.pool().clone(), ty, is_implied: false }
+        Self { pool: ty.pool().clone(), ty, is_carried: false, is_implied: false }
     }
 }
 
@@ -85,7 +87,8 @@ impl Schemas {
         };
         Ok(ty.map(|ty| Schema {
             pool: self.given.as_ref().map_or(ty.pool(), |given| &given.pool).clone(),
-            is_implied: self.named.is_none() && implied == Some(ty.full_name()),
+            is_carried: carried.is_some() && implied == Some(ty.full_name()),
+            is_implied: self.named.is_none() && carried.is_none() && implied == Some(ty.full_name()),
             ty,
         }))
     }

@@ -293,3 +293,13 @@ fn no_command_appends_to_the_data() {
         assert_eq!(sandbox.read("a/w.bin"), b"weights!constant", "{command}");
     }
 }
+
+#[test]
+fn a_table_of_models_takes_their_data_along() {
+    let sandbox = models();
+    sandbox.run("convert a/m.onnx -o bare/m.parquet");
+    assert_eq!(sandbox.read("bare/w.bin"), b"weights!constant");
+    sandbox.run("check bare/m.parquet").bytes();
+    let before = sandbox.contents();
+    assert!(sandbox.run("convert a/m.onnx -o other/m.parquet").status == 2 && sandbox.contents() == before);
+}

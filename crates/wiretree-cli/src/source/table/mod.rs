@@ -101,7 +101,7 @@ fn settle<'a>(schema: &'a mut Option<Schema>, mapping: Option<&Mapping>) -> Resu
     let schema = schema.get_or_insert_with(|| carried.clone().into());
     let (carried, expected) = (carried.full_name(), schema.ty.full_name());
     ensure!(
-        !schema.is_implied || carried == expected,
+        !(schema.is_implied || schema.is_carried) || carried == expected,
         "it holds {carried}, and not {expected} as another file suggests; say which is meant with --type"
     );
     Ok(schema)
