@@ -96,6 +96,9 @@ impl Name<'_> {
         let built_in = || suggest::nearest(name, built_in_pools().flat_map(|pool| names(&pool)));
         match suggest::nearest(name, &own_names).cloned().or_else(built_in) {
             Some(near) => anyhow!("there is no {noun} {name}; did you mean {near}?"),
+            None if given.is_some() && own_names.is_empty() => {
+                anyhow!("there is no {noun} {name}; the schema has none")
+            }
             None if given.is_some() => {
                 anyhow!("there is no {noun} {name}; the schema has {}", suggest::some_of(&own_names))
             }

@@ -273,3 +273,9 @@ fn every_built_in_file_compiles_back_from_its_description() {
         assert_eq!(sandbox.run(&format!("describe {file} --descriptor-set set.binpb")).text(), *text);
     }
 }
+
+#[test]
+fn an_empty_schema_is_said_to_be_empty() {
+    let run = Sandbox::new().write("a.proto", "").write("m.bin", "").run("m.bin --proto a.proto --type Order");
+    assert_eq!(run.stderr, "error: there is no message Order; the schema has none\n");
+}
