@@ -1,10 +1,29 @@
-//! Arrow's IPC stream, read so that nothing is missed at its end.
+//! Arrow's IPC file and stream, with the checks that the library leaves out.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
 use arrow_array::RecordBatch;
-use arrow_ipc::reader::StreamReader;
+use arrow_ipc::reader::{FileReader, StreamReader, read_footer_length};
 use arrow_schema::{ArrowError, SchemaRef};
+
+/// The library fills as much memory as the footer claims for a batch, so a wrong byte there could take gigabytes.
+pub fn open_file(mut file: File) -> Result<FileReader<BufReader<File>>, ArrowError> {
+    let mut trailer = [0; 10];
+    let footer_end = file.seek(SeekFrom::End(-(trailer.len() as i64)))?;
+    file.read_exact(&mut trailer)?;
+    let footer_size = read_footer_length(trailer)?;
+    file.seek(SeekFrom::End(-((trailer.len() + footer_size) as i64)))?;
+    let mut footer = vec![0; footer_size];
+    file.read_exact(&mut footer)?;
+    let footer =
+        arrow_ipc::root_as_footer(&footer).map_err(|_| ArrowError::IpcError("its footer is damaged".into()))?;
+    let mut blocks = footer.recordBatches().into_iter().chain(footer.dictionaries()).flatten();
+    if blocks.any(|block| (block.bodyLength() as u64).saturating_add(block.metaDataLength() as u64) > footer_end) {
+        return Err(ArrowError::IpcError("its footer lists a batch that is larger than the file".into()));
+    }
+    FileReader::try_new_buffered(file, None)
+}
 
 /// The library takes a stream that is cut between two batches for whole, and ignores what follows its end. This does not.
 pub struct WholeStream<R>(StreamReader<Watched<BufReader<R>>>);

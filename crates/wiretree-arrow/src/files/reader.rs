@@ -6,10 +6,9 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::panic::{self, AssertUnwindSafe};
 
 use arrow_array::RecordBatch;
-use arrow_ipc::reader::FileReader;
 use arrow_schema::{ArrowError, SchemaRef};
 
-use super::ipc::{WholeStream, io_error};
+use super::ipc::{WholeStream, io_error, open_file};
 use super::{TableFormat, parquet};
 
 type Decoder = Box<dyn Iterator<Item = Result<RecordBatch, ArrowError>> + Send>;
@@ -43,7 +42,7 @@ impl TableReader {
                 Ok(Self { rows_left: Some(rows), ..Self::of(format, schema, Box::new(batches)) })
             }
             TableFormat::Arrow => {
-                let batches = FileReader::try_new_buffered(file, None).map_err(io_error)?;
+                let batches = open_file(file).map_err(io_error)?;
                 Ok(Self::of(format, batches.schema(), Box::new(batches)))
             }
             _ => Self::of_stream(file),

@@ -190,6 +190,18 @@ fn a_changed_byte_is_read_or_is_called_damage() {
 }
 
 #[test]
+fn no_memory_is_taken_for_a_batch_that_is_larger_than_its_file() {
+    let mut file = table(TableFormat::Arrow, &[numbers(0..1000)], 1 << 20);
+    let footer_end = file.len() - 10;
+    let footer_start = footer_end - usize::from(u16::from_le_bytes([file[footer_end], file[footer_end + 1]]));
+    let footer = arrow_ipc::root_as_footer(&file[footer_start..footer_end]).unwrap();
+    let length = footer.recordBatches().unwrap().get(0).bodyLength().to_le_bytes();
+    let at = file.windows(8).rposition(|bytes| bytes == length).unwrap();
+    file[at + 3] = 0xff;
+    assert!(read(&file).unwrap_err().to_string().ends_with("a batch that is larger than the file"));
+}
+
+#[test]
 fn an_impossible_schema_is_damage() {
     let entries = Field::new("entries", DataType::Struct(Fields::empty()), false);
     let schema = Schema::new(vec![Field::new("map", DataType::Map(Arc::new(entries), false), false)]);

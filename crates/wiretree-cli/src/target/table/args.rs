@@ -22,7 +22,7 @@ pub struct TableArgs {
     #[arg(long)]
     keep_unknown_fields: bool,
 
-    /// How timestamps and durations are held [default: ns]
+    /// Hold times as ns (the years 1677 to 2262), as us (which Spark reads), or as a struct of every value [default: ns]
     #[arg(long, value_name = "FORM")]
     time: Option<TimeForm>,
 
@@ -41,11 +41,8 @@ pub struct TableArgs {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum TimeForm {
-    /// Nanoseconds: the years 1677 to 2262
     Ns,
-    /// Microseconds: all years, and what Spark reads
     Us,
-    /// Seconds and nanos: every value
     Struct,
 }
 
