@@ -245,7 +245,7 @@ mod sanitizer {
         unsafe extern "C" {
             safe fn __asan_address_is_poisoned(address: *const Word) -> i32;
         }
-        let mut arena = super::Arena::new(32);
+        let (mut arena, _) = super::Arena::new(32, 0);
         let mut run = arena.greedy_run::<u64>();
         run.push(&mut arena, 7);
         arena.trim(&mut run);
