@@ -8,5 +8,6 @@ pub fn run(arguments: &[String]) -> Result<()> {
     cargo.env("RUSTC_BOOTSTRAP", "1").env("RUSTFLAGS", "-Zsanitizer=address --cfg wiretree_asan");
     cargo.args(["test", "--locked", "--target", "host-tuple", "--tests"]);
     cargo.args(["wiretree", "wiretree-reference", "codegen-tests"].iter().flat_map(|package| ["--package", package]));
-    oracles::run(cargo.arg("--").args(arguments))
+    // That test runs the compiler, which has no sanitizer, and none of our code.
+    oracles::run(cargo.args(["--", "--skip", "derive::refusals"]).args(arguments))
 }
