@@ -12,6 +12,7 @@ mod regenerate;
 mod sanitize;
 mod semver;
 mod tool;
+mod wheel;
 
 use std::env;
 use std::process::ExitCode;
@@ -33,6 +34,7 @@ const TASKS: &[Task] = &[
     ("regenerate", "Rewrite the runtime's generated code; --check only compares", regenerate::run),
     ("sanitize", "Run the runtime's tests under AddressSanitizer", sanitize::run),
     ("semver", "Check that the libraries break nothing that they offered at COMMIT", semver::run),
+    ("wheel", "Install the Python package outside the checkout and test it; arguments go to pytest", wheel::run),
 ];
 
 fn main() -> ExitCode {

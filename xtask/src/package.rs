@@ -55,9 +55,14 @@ fn check_libraries<'a>(folder: &Path, libraries: impl Iterator<Item = &'a Crate>
     project.cargo("check").map(drop)
 }
 
-fn use_git(folder: &Path) -> Result<()> {
+/// The checkout's commit.
+pub fn head() -> Result<String> {
     let head = oracles::output(Command::new("git").current_dir(oracles::repository()).args(["rev-parse", "HEAD"]))?;
-    let commit = str::from_utf8(&head)?.trim();
+    Ok(str::from_utf8(&head)?.trim().to_owned())
+}
+
+fn use_git(folder: &Path) -> Result<()> {
+    let commit = &head()?;
     fs::create_dir_all(folder)?;
     use_command(folder, cargo().args(["install", "--git", &oracles::repository_url(), "--rev", commit, COMMAND_LINE]))?;
     use_library(folder, Origin::Commit(commit))

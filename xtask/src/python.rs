@@ -10,7 +10,8 @@ const TOOLS: &[&str] = &["ruff==0.17.8", "mypy==2.5.0", "types-protobuf==7.37.0.
 pub fn run(arguments: &[String]) -> Result<()> {
     ensure!(arguments.is_empty(), "usage: cargo xtask python");
     let mut git = Command::new("git");
-    git.current_dir(oracles::repository()).args(["ls-files", "--cached", "--others", "--exclude-standard", "*.py"]);
+    git.current_dir(oracles::repository()).args(["ls-files", "--cached", "--others", "--exclude-standard"]);
+    git.args(["*.py", "*.pyi"]);
     let listing = String::from_utf8(oracles::output(&mut git)?)?;
     let files: Vec<_> = listing.lines().map(Path::new).collect();
     ensure!(!files.is_empty(), "git lists no Python");
@@ -22,8 +23,10 @@ pub fn run(arguments: &[String]) -> Result<()> {
     check("ruff check", &files)?;
     check("ruff format --check --force-exclude", &files)?;
 
+    let sources = files.into_iter().filter(|file| !file.iter().any(|part| part == "tests"));
+    let (package, mut sources): (Vec<_>, Vec<_>) = sources.partition(|file| file.starts_with("python"));
+    check("mypy", &package)?;
     // Each folder's scripts import one another by bare names, so each folder is a program of its own.
-    let mut sources: Vec<_> = files.into_iter().filter(|file| !file.iter().any(|part| part == "tests")).collect();
     sources.sort_by_key(|file| file.parent());
     sources.chunk_by(|a, b| a.parent() == b.parent()).try_for_each(|folder| check("mypy", folder))
 }

@@ -1,8 +1,8 @@
 //! Packages from PyPI.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::{env, fs, iter};
 
 use anyhow::{Context, Result};
 
@@ -50,6 +50,14 @@ impl Python {
         // Modules are compiled on first use, which must not become every use.
         python.env_remove("PYTHONDONTWRITEBYTECODE");
         python
+    }
+
+    /// The interpreter, with the environment's other programs first in `PATH`.
+    pub fn activated(&self) -> Result<Command> {
+        let others = env::var_os("PATH").unwrap_or_default();
+        let mut python = self.command();
+        python.env("PATH", env::join_paths(iter::once(self.folder.join("bin")).chain(env::split_paths(&others)))?);
+        Ok(python)
     }
 
     /// The interpreter, set to run `code`. Further arguments arrive as `sys.argv[1:]`.
