@@ -177,9 +177,13 @@ impl DynamicMessage {
     }
 
     /// Whether it has [unknown fields](Self::unknown_fields) of its own. This copies nothing.
-    #[inline]
+    #[inline(always)]
     pub fn has_unknown_fields(&self) -> bool {
-        self.0.may_have_unknown() && self.0.unknown_pieces().any(|piece| !piece.is_empty())
+        #[inline(never)]
+        fn search(message: &Handle) -> bool {
+            message.unknown_pieces().any(|piece| !piece.is_empty())
+        }
+        self.0.may_have_unknown() && search(&self.0)
     }
 
     /// Whether all required fields are set, here and in every message within.
@@ -242,6 +246,27 @@ impl DynamicMessage {
     pub fn parse_slice_with(ty: &MessageDescriptor, input: &[u8], options: &ParseOptions) -> Result<Self, ParseError> {
         options.check_size(input.len() as u64)?;
         Self::parse_with(ty, input, options)
+    }
+
+    /// Parses messages of these lengths that lie side by side, as in a column. For small messages that is quicker than
+    /// parsing each. They share one index, so each keeps all of them alive.
+    ///
+    /// # Errors
+    ///
+    /// As [`Message::parse`], for the first that is damaged. [`ParseError::record`] says which.
+    ///
+    /// # Panics
+    ///
+    /// If the lengths do not add up to that of the input.
+    pub fn parse_all(
+        ty: &MessageDescriptor,
+        input: impl IntoBytes,
+        lengths: &[usize],
+        options: &ParseOptions,
+    ) -> Result<Vec<Self>, ParseError> {
+        let ty = ty.borrowed();
+        let handles = Handle::parse_all(ty.table(), input.into_bytes(), lengths, &with_extensions(ty, options))?;
+        Ok(handles.into_iter().map(Self).collect())
     }
 
     /// See [`Message::parse_from`].

@@ -34,6 +34,7 @@ mod lent;
 mod load;
 mod message;
 mod pool;
+mod reader;
 mod redaction;
 mod refs;
 mod value;
@@ -51,6 +52,7 @@ pub use self::{
     kind::Kind,
     message::{DynamicMessage, Reflect},
     pool::DescriptorPool,
+    reader::FieldReader,
     value::Value,
 };
 

@@ -13,12 +13,17 @@ pub fn read_varint(bytes: &[u8]) -> Option<(u64, usize)> {
 }
 
 /// Appends `value` to `out` in its shortest form.
+#[inline]
 pub fn write_varint(out: &mut Vec<u8>, mut value: u64) {
-    while value >= 0x80 {
-        out.push(value as u8 | 0x80);
-        value >>= 7;
+    if value >= 1 << 56 {
+        out.extend_from_slice(&(scatter(value) | CONTINUATIONS).to_le_bytes());
+        value >>= 56;
     }
-    out.push(value as u8);
+    // A whole word and no loop, whose end a processor could not foresee.
+    let Encoded { word, len } = Encoded::new(value);
+    let end = out.len() + len;
+    out.extend_from_slice(&word.to_le_bytes());
+    out.truncate(end);
 }
 
 /// The varint at `at`, and where it ends.

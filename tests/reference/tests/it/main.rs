@@ -1,6 +1,7 @@
 //! The engine against the plain parser, and at its limits.
 
 mod blocks;
+mod columns;
 mod corners;
 mod depth;
 mod errors;

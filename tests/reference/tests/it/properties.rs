@@ -9,7 +9,7 @@ use wiretree_reference::{
     assert_merge_is_concatenation, random_schema, random_wire,
 };
 
-fn for_each_schema(mut property: impl FnMut(&MessageDescriptor, &mut Rng)) {
+pub fn for_each_schema(mut property: impl FnMut(&MessageDescriptor, &mut Rng)) {
     for seed in 0..env::var("SEEDS").map_or(120, |seeds| seeds.parse().expect("SEEDS is a number")) {
         let rng = &mut Rng::with_seed(seed);
         let outcome = panic::catch_unwind(panic::AssertUnwindSafe(|| property(&random_schema::message(rng), rng)));

@@ -11,7 +11,12 @@ pub(in crate::engine) struct Count(AtomicUsize);
 impl Count {
     #[inline]
     pub(in crate::engine) fn one() -> Self {
-        Self(AtomicUsize::new(1))
+        Self::new(1)
+    }
+
+    #[inline]
+    pub(in crate::engine) fn new(owners: usize) -> Self {
+        Self(AtomicUsize::new(owners))
     }
 
     #[inline(always)]

@@ -225,18 +225,19 @@ pub(super) struct OpenIndex {
     forecast: Option<Forecast>,
 }
 
-/// The words of a document and its outermost record.
+/// The words of a document and its outermost records.
 #[inline(always)]
-fn root_words(table: &Table) -> usize {
-    words_for::<Document>(1) + words_for::<RecordHead>(1) + table.slot_count()
+fn root_words(table: &Table, roots: usize) -> usize {
+    words_for::<Document>(1) + roots * (words_for::<RecordHead>(1) + table.slot_count())
 }
 
 impl OpenIndex {
+    /// For an input that is so many messages of one type.
     #[inline(always)]
-    pub(super) fn new(table: &Table, input_len: usize) -> Self {
+    pub(super) fn new(table: &Table, roots: usize, input_len: usize) -> Self {
         let forecast = (!table.is_flat()).then(|| Forecast::of(table));
         let expected = forecast.map_or(0, |forecast| forecast.words(input_len));
-        let (arena, document) = Arena::new(expected.saturating_add(root_words(table)), words_for::<Document>(1));
+        let (arena, document) = Arena::new(expected.saturating_add(root_words(table, roots)), words_for::<Document>(1));
         Self { arena, document: document.cast(), outliers: None, forecast }
     }
 
@@ -334,25 +335,26 @@ impl OpenIndex {
         run.push(&mut self.arena, item);
     }
 
-    /// Joins the index with its input, and gives the one handle to it.
+    /// Joins the index with its input, and gives the handle to `root`. The index is counted once for each of its `roots`.
     ///
     /// # Safety
     ///
     /// `root` is a record of this index, all of whose spans were made from `input`. Neither the index nor
-    /// any record or run is used again.
+    /// any run is used again, and a record only to become the handle of another root.
     #[inline(always)]
     pub(super) unsafe fn finish(
         &mut self,
         root: OpenRecord<'_>,
+        roots: usize,
         input: Bytes,
         is_complete: bool,
         extensions: Option<ExtensionRegistry>,
     ) -> Handle {
         if let Some(forecast) = self.forecast {
-            forecast.learn(input.len(), self.arena.used() - root_words(root.table()));
+            forecast.learn(input.len(), self.arena.used() - root_words(root.table(), roots));
         }
         let document = Document {
-            count: Count::one(),
+            count: Count::new(roots),
             input,
             outliers: self.outliers.take(),
             is_complete,

@@ -7,6 +7,8 @@
 //! It stores words in records, and so answers for the engine's invariant that each word was made for its field's shape
 //! and that strings are valid.
 
+#[cfg(feature = "reflect")]
+mod adjacent;
 mod fast;
 mod general;
 mod map;
@@ -94,18 +96,7 @@ impl Handle {
 #[inline(never)]
 fn index(table: &Table, input: Bytes, options: &ParseOptions, is_salvaging: bool) -> Result<Handle, ParseError> {
     let mut tail = Tail::ZEROS;
-    let mut parser = Indexer {
-        input: &input,
-        windows: Windows::new(&input, &mut tail),
-        options,
-        index: OpenIndex::new(table, input.len()),
-        ancestors: Ancestors::new(),
-        fast_levels: options.max_depth.min(Ancestors::LEVELS),
-        missing: 0,
-        unsorted_maps: None,
-        open_level: 0,
-        is_salvaging,
-    };
+    let mut parser = Indexer::new(table, 1, &input, &mut tail, options, is_salvaging);
     let span = if is_salvaging { Span::NONE } else { parser.index.span(0..input.len()) };
     let root = parser.index.record(table.home().table(), span);
     parser.message(root, 0..input.len(), Depth::ROOT)?;
@@ -114,10 +105,33 @@ fn index(table: &Table, input: Bytes, options: &ParseOptions, is_salvaging: bool
     }
     let (index, is_complete) = (&mut parser.index, parser.missing == 0);
     // SAFETY: the root and all spans are this index's, over this input, and the parser is done.
-    Ok(unsafe { index.finish(root, input, is_complete, options.extensions.clone()) })
+    Ok(unsafe { index.finish(root, 1, input, is_complete, options.extensions.clone()) })
 }
 
-impl Indexer<'_> {
+impl<'a> Indexer<'a> {
+    #[inline(always)]
+    fn new(
+        table: &Table,
+        roots: usize,
+        input: &'a [u8],
+        tail: &'a mut Tail,
+        options: &'a ParseOptions,
+        is_salvaging: bool,
+    ) -> Self {
+        Self {
+            input,
+            windows: Windows::new(input, tail),
+            options,
+            index: OpenIndex::new(table, roots, input.len()),
+            ancestors: Ancestors::new(),
+            fast_levels: options.max_depth.min(Ancestors::LEVELS),
+            missing: 0,
+            unsorted_maps: None,
+            open_level: 0,
+            is_salvaging,
+        }
+    }
+
     /// The error for a field at `at`, in a message at `depth`.
     #[cold]
     fn error(&self, fault: WireFault, at: usize, depth: Depth) -> ParseError {
