@@ -7,7 +7,6 @@ use arrow_array::{
 };
 use arrow_buffer::NullBuffer;
 use arrow_schema::DataType;
-use wiretree::Bytes;
 
 /// Strings or bytes.
 pub(crate) enum Blobs<'a> {
@@ -41,12 +40,6 @@ impl<'a> Blobs<'a> {
                 Self::Dictionary(keys, Box::new(Self::of(values)?))
             }
         })
-    }
-
-    /// The buffer that holds all values, if there is one, for messages to be parsed in place.
-    pub fn shared_bytes(array: &dyn Array) -> Option<Bytes> {
-        let small = array.as_binary_opt::<i32>().map(|array| array.values());
-        small.or(array.as_binary_opt::<i64>().map(|array| array.values())).cloned().map(Bytes::from_owner)
     }
 
     /// The row must not be null.

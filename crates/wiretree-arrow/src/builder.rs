@@ -4,11 +4,11 @@ use std::{fmt, mem};
 
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::Fields;
-use wiretree::{Reflect, reflect::DynamicMessage};
+use wiretree::{ParseOptions, Reflect, reflect::DynamicMessage};
 
 use crate::{
     Error, ErrorKind, Mapping, Remedy,
-    columns::{MessageColumns, Size, reparse},
+    columns::{MessageColumns, Rows, Size, for_each},
     examples::ExampleColumns,
 };
 
@@ -37,40 +37,39 @@ impl BatchBuilder {
     /// If the message is of another type, a value does not fit its column, or the batch would pass 2 GiB. The builder
     /// then is as it was before.
     pub fn push(&mut self, message: &impl Reflect) -> Result<(), Error> {
-        self.push_row(Some(message.as_dynamic()))
+        let (message, row) = (message.as_dynamic(), self.rows);
+        let (ours, theirs) = (self.mapping.message_type(), message.descriptor_ref());
+        let outcome = if ours == theirs {
+            self.append(1, &[(row, message)])
+        } else if ours.full_name() == theirs.full_name() {
+            // It was accepted once, so no limit applies.
+            let options = ParseOptions::new().allow_partial(true).max_size(usize::MAX).max_depth(usize::MAX);
+            let message = DynamicMessage::parse_with(ours, message.to_bytes(), &options).map_err(Error::from);
+            message.and_then(|message| self.append(1, &[(row, &message)]))
+        } else {
+            Err(Error::schema(format!("expected a {}, found a {}", ours.full_name(), theirs.full_name())))
+        };
+        outcome.map_err(|error| error.in_row(row as u64))
     }
 
-    /// Adds a row with nothing set.
-    pub(crate) fn push_blank(&mut self) -> Result<(), Error> {
-        self.push_row(None)
-    }
-
-    fn push_row(&mut self, message: Option<&DynamicMessage>) -> Result<(), Error> {
+    /// Adds `count` rows, or none. Those that have a message, which is of the mapping's own type, are in `rows`.
+    ///
+    /// The error is that of the first column with one, and may not be in the first row with one.
+    pub(crate) fn append(&mut self, count: usize, rows: &Rows<'_>) -> Result<(), Error> {
         let before = self.size;
-        let Err(mut error) = self.fill(message) else {
-            self.rows += 1;
+        let filled =
+            self.size.add(count.saturating_mul(self.width)).and_then(|()| self.table.fill(rows, &mut self.size));
+        let Err(error) = filled else {
+            self.rows += count;
             return Ok(());
         };
         self.table.truncate(self.rows);
         self.size = before;
-        if matches!(error.kind(), ErrorKind::TooLarge) {
-            error = error.with_remedy(if self.is_full() { Remedy::SmallerBatches } else { Remedy::ChooseColumns });
-        }
-        Err(error.in_row(self.rows as u64))
-    }
-
-    #[inline]
-    fn fill(&mut self, message: Option<&DynamicMessage>) -> Result<(), Error> {
-        self.size.add(self.width)?;
-        let Some(message) = message else { return Ok(()) };
-        let (ours, theirs) = (self.mapping.message_type(), message.descriptor_ref());
-        if ours == theirs {
-            self.table.set(self.rows, message, &mut self.size)
-        } else if ours.full_name() == theirs.full_name() {
-            self.table.set(self.rows, &reparse(ours, message)?, &mut self.size)
-        } else {
-            Err(Error::schema(format!("expected a {}, found a {}", ours.full_name(), theirs.full_name())))
-        }
+        Err(match error.kind() {
+            ErrorKind::TooLarge if self.is_full() => error.with_remedy(Remedy::SmallerBatches),
+            ErrorKind::TooLarge => error.with_remedy(Remedy::ChooseColumns),
+            _ => error,
+        })
     }
 
     /// The number of rows.
@@ -129,10 +128,10 @@ impl Table {
         }
     }
 
-    fn set(&mut self, row: usize, message: &DynamicMessage, size: &mut Size) -> Result<(), Error> {
+    fn fill(&mut self, rows: &Rows<'_>, size: &mut Size) -> Result<(), Error> {
         match self {
-            Self::Fields(table) => table.set(row, message, size),
-            Self::Features(table) => table.set(row, message, size),
+            Self::Fields(table) => table.fill(rows, size),
+            Self::Features(table) => for_each(rows, |row, example| table.set(row, example, size)),
         }
     }
 

@@ -19,6 +19,7 @@
 mod arrays;
 mod builder;
 mod columns;
+mod decode;
 mod encode;
 mod error;
 mod examples;

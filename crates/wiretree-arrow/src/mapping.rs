@@ -5,12 +5,9 @@ use std::{fmt, sync::Arc};
 use arrow_array::{Array, RecordBatch, RecordBatchOptions, StructArray, make_array};
 use arrow_buffer::NullBuffer;
 use arrow_schema::{Fields, Schema, SchemaRef};
-use wiretree::{
-    ParseOptions, Reflect,
-    reflect::{DynamicMessage, MessageDescriptor},
-};
+use wiretree::{ParseOptions, Reflect, reflect::MessageDescriptor};
 
-use crate::{BatchBuilder, Error, Options, arrays::Blobs, builder::Table, examples::ExampleColumns, metadata, plan};
+use crate::{BatchBuilder, Error, Options, builder::Table, decode::decode, examples::ExampleColumns, metadata, plan};
 
 /// The columns of a message type. Make it once: clones are cheap, and threads can share it.
 #[derive(Clone)]
@@ -88,22 +85,7 @@ impl Mapping {
     ///
     /// If the column is not binary, a value does not parse, or as [`BatchBuilder::push`].
     pub fn decode(&self, column: &dyn Array, options: &ParseOptions) -> Result<StructArray, Error> {
-        let not_binary = || Error::schema(format!("a column of {} cannot hold messages", column.data_type()));
-        let values = Blobs::of(column).ok_or_else(not_binary)?;
-        let (nulls, shared, mut builder) = (column.logical_nulls(), Blobs::shared_bytes(column), self.builder());
-        for row in 0..column.len() {
-            if nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) {
-                builder.push_blank()?;
-                continue;
-            }
-            let message = match &shared {
-                Some(bytes) => DynamicMessage::parse_with(&self.0.ty, bytes.slice_ref(values.get(row)), options),
-                None => DynamicMessage::parse_slice_with(&self.0.ty, values.get(row), options),
-            };
-            builder.push(&message.map_err(|error| Error::from(error).in_row(row as u64))?)?;
-        }
-        let (fields, columns) = (self.0.schema.fields().clone(), builder.finish().columns().to_vec());
-        Ok(StructArray::new(fields, columns, nulls))
+        decode(self, column, options)
     }
 
     /// What [`decode`](Self::decode) gave, as a batch with this mapping's metadata.

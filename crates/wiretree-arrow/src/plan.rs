@@ -93,10 +93,10 @@ impl Planner<'_> {
             Some(WellKnown::Time(kind)) if time != Time::Struct => {
                 let is_fine = time == Time::Nanos && profile != Profile::Spark;
                 let unit = if is_fine { TimeUnit::Nanosecond } else { TimeUnit::Microsecond };
-                return Ok(Values::time(Clock { kind, unit }, unknown));
+                return Ok(Values::time(ty, Clock { kind, unit }, unknown));
             }
             Some(WellKnown::Wrapper(value)) if unknown != Unknown::Keep => {
-                return Ok(Values::Wrapper(Box::new(self.scalar(&value)), unknown));
+                return Ok(Values::wrapper(&value, self.scalar(&value), unknown));
             }
             None if ty.field_refs().is_empty() && unknown != Unknown::Keep => return Ok(Values::marker(unknown)),
             _ => {}

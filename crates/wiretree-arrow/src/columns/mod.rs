@@ -1,10 +1,14 @@
 //! Columns under construction. An empty tree of them is also the plan for a type.
 //!
-//! A column is only touched by the rows that have a value for it; the others are zero or null once it is finished. So
-//! the time for a message goes by the fields that it has, and not by those of its type.
+//! They are filled one after another, each from many messages at once, so that what to do with a field is decided once
+//! and the loop over the messages is tight. A column is only touched by the rows that have a value for it; the others
+//! are zero or null once it is finished.
+//!
+//! An error has the row of the column where it was found, and each list around it turns that into a row of its own.
 
 mod buffers;
 mod enum_names;
+mod fill;
 mod lists;
 mod message;
 mod values;
@@ -14,15 +18,23 @@ use std::sync::Arc;
 use arrow_array::ArrayRef;
 use arrow_buffer::NullBuffer;
 use arrow_schema::{Field, FieldRef, Fields};
-use wiretree::reflect::{FieldDescriptor, Value};
+use smallvec::SmallVec;
+use wiretree::reflect::{DynamicMessage, FieldDescriptor, Value};
 
-use self::buffers::Slots;
 pub(crate) use self::{
     buffers::Size,
-    message::{MessageColumns, refuse_unknown, reparse},
+    fill::for_each,
+    message::{MessageColumns, refuse_unknown},
     values::Values,
 };
+use self::{buffers::Slots, lists::Lists};
 use crate::{Error, metadata, names};
+
+/// Messages, each with the row that it belongs to, in ascending order.
+pub(crate) type Rows<'a> = [(usize, &'a DynamicMessage)];
+
+/// The children of some rows. Those of a single row mostly need no allocation.
+type Children<'a> = SmallVec<[(usize, &'a DynamicMessage); 8]>;
 
 /// Values with a name and, if it is nullable, the rows that have one.
 #[derive(Clone)]
@@ -50,14 +62,20 @@ impl Column {
         Self { is_set: field.is_nullable().then(Slots::default), field: Arc::new(field), values }
     }
 
-    #[inline(always)]
+    /// Sets a value that is no message, list or map.
     pub fn set(&mut self, row: usize, value: Value<'_>, size: &mut Size) -> Result<(), Error> {
         self.open(row).set(row, value, size)
     }
 
-    /// Makes a row not null, and gives the values to fill it.
+    /// Makes a row not null, in a column of lists, and gives those to fill it.
     #[inline(always)]
-    pub fn open(&mut self, row: usize) -> &mut Values {
+    pub fn open_list(&mut self, row: usize) -> &mut Lists {
+        let Values::Lists(lists) = self.open(row) else { unreachable!("the column was planned for lists") };
+        lists
+    }
+
+    #[inline(always)]
+    fn open(&mut self, row: usize) -> &mut Values {
         if let Some(is_set) = &mut self.is_set {
             is_set.set(row, true);
         }

@@ -5,16 +5,15 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, BinaryArray, BooleanArray, PrimitiveArray, StringArray, StructArray};
 use arrow_buffer::{Buffer, NullBuffer};
 use arrow_schema::{DataType, TimeUnit};
-use wiretree::reflect::{DynamicMessage, FieldDescriptor, Value, ValueSlice};
+use wiretree::reflect::{FieldDescriptor, FieldReader, MessageDescriptor, Value, ValueSlice};
 
 use super::{
     Column, MessageColumns, Size,
     buffers::{ByteRows, Slots},
     enum_names::EnumNames,
     lists::Lists,
-    refuse_unknown,
 };
-use crate::{Error, Remedy, Time, Unknown, time::Clock};
+use crate::{Error, Remedy, Unknown, time::Clock};
 
 #[derive(Clone)]
 // A plain tag is quicker to match than one that is folded into a variant.
@@ -30,13 +29,22 @@ pub(crate) enum Values {
     /// Bytes, strings that need not be UTF-8, or encoded messages.
     Binary(ByteRows),
     Names(Box<EnumNames>),
-    Times(Slots<i64>, Clock, Unknown),
+    Times(Box<Times>),
     /// The one field of a message.
-    Wrapper(Box<Values>, Unknown),
+    Wrapper(Box<Values>, FieldReader, Unknown),
     /// Messages without fields, as `true`, since Parquet has no empty structs.
     Markers(Slots<bool>, Unknown),
     Messages(Box<MessageColumns>),
     Lists(Box<Lists>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Times {
+    pub(super) ticks: Slots<i64>,
+    pub(super) seconds: FieldReader,
+    pub(super) nanos: FieldReader,
+    pub(super) clock: Clock,
+    pub(super) unknown: Unknown,
 }
 
 impl Values {
@@ -59,8 +67,13 @@ impl Values {
         Self::Names(Box::new(EnumNames::new(field)))
     }
 
-    pub fn time(clock: Clock, unknown: Unknown) -> Self {
-        Self::Times(Slots::default(), clock, unknown)
+    pub fn time(ty: &MessageDescriptor, clock: Clock, unknown: Unknown) -> Self {
+        let [seconds, nanos] = [0, 1].map(|position| FieldReader::new(&ty.field_refs()[position]));
+        Self::Times(Box::new(Times { ticks: Slots::default(), seconds, nanos, clock, unknown }))
+    }
+
+    pub fn wrapper(field: &FieldDescriptor, values: Self, unknown: Unknown) -> Self {
+        Self::Wrapper(Box::new(values), FieldReader::new(field), unknown)
     }
 
     pub fn marker(unknown: Unknown) -> Self {
@@ -89,8 +102,8 @@ impl Values {
             Self::Words32(_, ty) | Self::Words64(_, ty) | Self::Decimals(_, ty) => ty.clone(),
             Self::Strings(_) | Self::Names(_) => DataType::Utf8,
             Self::Binary(_) => DataType::Binary,
-            Self::Times(_, clock, _) => clock.data_type(),
-            Self::Wrapper(values, _) => values.data_type(),
+            Self::Times(times) => times.clock.data_type(),
+            Self::Wrapper(values, ..) => values.data_type(),
             Self::Messages(message) => DataType::Struct(message.columns.fields()),
             Self::Lists(lists) => lists.data_type(),
         }
@@ -103,14 +116,14 @@ impl Values {
             Self::Words64(..) | Self::Times(..) => 8,
             Self::Decimals(..) => 16,
             Self::Names(names) => names.width(),
-            Self::Wrapper(values, _) => values.width(),
+            Self::Wrapper(values, ..) => values.width(),
             Self::Messages(message) => message.columns.width(),
         }
     }
 
-    /// The commonest cases are inlined into the loop over a message's fields, which knows the value's variant already.
+    /// Sets a value that is no message, list or map.
     #[inline(always)]
-    pub fn set(&mut self, row: usize, value: Value<'_>, size: &mut Size) -> Result<(), Error> {
+    pub(super) fn set(&mut self, row: usize, value: Value<'_>, size: &mut Size) -> Result<(), Error> {
         match (value, self) {
             (Value::Bool(value), Self::Bools(slots)) => slots.set(row, value),
             (Value::I32(value) | Value::Enum(value), Self::Words32(slots, _)) => slots.set(row, value.cast_unsigned()),
@@ -124,38 +137,10 @@ impl Values {
             (Value::Enum(number), Self::Names(names)) => names.numbers.set(row, number),
             (Value::String(text), Self::Strings(rows) | Self::Binary(rows)) => rows.set(row, text.as_bytes(), size)?,
             (Value::Bytes(bytes), Self::Binary(rows)) => rows.set(row, bytes, size)?,
-            (Value::Message(message), Self::Messages(columns)) => columns.set(row, message, size)?,
-            (Value::Message(message), values) => values.set_condensed(row, message, size)?,
-            (Value::List(list), Self::Lists(lists)) => lists.set_list(row, list, size)?,
-            (Value::Map(map), Self::Lists(lists)) => lists.set_map(row, map, size)?,
             (Value::Bytes(_), Self::Strings(_)) => return Err(not_utf8()),
             _ => unreachable!("the column was planned for this field"),
         }
         Ok(())
-    }
-
-    /// Sets a message that is one value, and no struct.
-    #[inline(never)]
-    fn set_condensed(&mut self, row: usize, message: &DynamicMessage, size: &mut Size) -> Result<(), Error> {
-        match self {
-            Self::Binary(rows) => rows.set(row, &message.to_bytes(), size),
-            Self::Times(slots, clock, unknown) => {
-                refuse_unknown(message, *unknown, Remedy::Time(Time::Struct))?;
-                let (seconds, nanos) = message.field_refs().fold((0, 0), |(seconds, nanos), (_, value)| {
-                    (value.as_i64().unwrap_or(seconds), value.as_i32().unwrap_or(nanos))
-                });
-                clock.ticks(seconds, nanos).map(|ticks| slots.set(row, ticks))
-            }
-            Self::Wrapper(values, unknown) => {
-                refuse_unknown(message, *unknown, Remedy::KeepUnknownFields)?;
-                let value = message.field_refs().fold(None, |_, (_, value)| Some(value));
-                value.map_or(Ok(()), |value| values.set(row, value, size))
-            }
-            Self::Markers(slots, unknown) => {
-                refuse_unknown(message, *unknown, Remedy::KeepUnknownFields).map(|()| slots.set(row, true))
-            }
-            _ => unreachable!("the column was planned for this field"),
-        }
     }
 
     /// Copies a list to the rows from `first` on, if that needs no look at each element.
@@ -186,8 +171,8 @@ impl Values {
             Self::Decimals(slots, _) => slots.truncate(rows),
             Self::Strings(bytes) | Self::Binary(bytes) => bytes.truncate(rows),
             Self::Names(names) => names.numbers.truncate(rows),
-            Self::Times(slots, ..) => slots.truncate(rows),
-            Self::Wrapper(values, _) => values.truncate(rows),
+            Self::Times(times) => times.ticks.truncate(rows),
+            Self::Wrapper(values, ..) => values.truncate(rows),
             Self::Messages(message) => message.columns.truncate(rows),
             Self::Lists(lists) => lists.truncate(rows),
         }
@@ -200,7 +185,7 @@ impl Values {
             Self::Words32(slots, _) => numbers(ty, slots.finish(rows).into(), nulls),
             Self::Words64(slots, _) => numbers(ty, slots.finish(rows).into(), nulls),
             Self::Decimals(slots, _) => numbers(ty, slots.finish(rows).into(), nulls),
-            Self::Times(slots, ..) => numbers(ty, slots.finish(rows).into(), nulls),
+            Self::Times(times) => numbers(ty, times.ticks.finish(rows).into(), nulls),
             Self::Strings(bytes) => {
                 let (offsets, bytes) = bytes.finish(rows);
                 Arc::new(StringArray::new(offsets, bytes, nulls))
@@ -210,7 +195,7 @@ impl Values {
                 Arc::new(BinaryArray::new(offsets, bytes, nulls))
             }
             Self::Names(names) => Arc::new(names.finish(rows, nulls)),
-            Self::Wrapper(values, _) => values.finish(ty, rows, nulls),
+            Self::Wrapper(values, ..) => values.finish(ty, rows, nulls),
             Self::Messages(message) => {
                 Arc::new(StructArray::new(message.columns.fields(), message.columns.finish(rows), nulls))
             }
@@ -220,7 +205,7 @@ impl Values {
 }
 
 #[cold]
-fn not_utf8() -> Error {
+pub(super) fn not_utf8() -> Error {
     Error::value("the string is not UTF-8").with_remedy(Remedy::BinaryStrings)
 }
 

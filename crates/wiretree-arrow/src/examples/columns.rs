@@ -205,7 +205,7 @@ fn set_feature(
     if found != kind {
         return Err(unscanned(&format!("the feature is {found} here, but its column is {kind}")));
     }
-    column.set(row, Value::List(only_value(list).and_then(Value::as_list).unwrap_or_default()), size)?;
+    column.open_list(row).set_scalars(row, only_value(list).and_then(Value::as_list).unwrap_or_default(), size)?;
     Ok(true)
 }
 
@@ -218,8 +218,7 @@ fn set_feature_list(
     size: &mut Size,
 ) -> Result<(), Error> {
     refuse_unknown(list, unknown, Remedy::NestExamples)?;
-    let Values::Lists(lists) = column.open(row) else { unreachable!("the column was planned for lists") };
-    let steps = steps(list);
+    let (lists, steps) = (column.open_list(row), steps(list));
     let first = lists.reserve(row, steps.len(), size)?;
     for (index, step) in steps.iter().enumerate() {
         set_feature(lists.elements(), kind, first + index, step, unknown, size)

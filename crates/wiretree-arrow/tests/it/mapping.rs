@@ -187,6 +187,37 @@ fn metadata_is_absent_or_whole() {
 }
 
 #[test]
+fn a_long_binary_column_gives_its_first_wrong_row() {
+    let mapping = Mapping::new(&shop("Order"), &Options::default()).unwrap();
+    let mut orders: Vec<_> = (0..600).map(|id| order(&format!("id: {id} lines {{ item: 'a' }}"))).collect();
+    let decode = |orders: &[DynamicMessage], nulls| {
+        let (offsets, bytes, _) = BinaryArray::from_iter_values(orders.iter().map(DynamicMessage::to_vec)).into_parts();
+        mapping.decode(&BinaryArray::new(offsets, bytes, nulls), &ParseOptions::new())
+    };
+    assert_eq!(mapping.flatten(decode(&orders, None).unwrap()), mapping.to_batch(&orders).unwrap());
+
+    orders[300] = order("at { nanos: -1 }");
+    orders[301] = order("lines {} lines { sent { nanos: -1 } }");
+    let place = |error: wiretree_arrow::Error| (error.row(), error.path().to_string());
+    assert_eq!(decode(&orders, None).map_err(place), Err((Some(300), "at".into())));
+    let hidden = (0..600).map(|row| row != 300).collect();
+    assert_eq!(decode(&orders, Some(hidden)).map_err(place), Err((Some(301), "lines[1].sent".into())));
+}
+
+#[test]
+fn an_error_has_the_path_through_lists_and_maps() {
+    let schema = "syntax = 'proto3'; message M { repeated N list = 1; } message N { map<int32, O> map = 1; } message O { int32 n = 1; }";
+    let ty = compile(schema).message("M").unwrap();
+    let whole = message(&ty, "list { map { key: 1 } } list {} list { map { key: 2 } map { key: -3 value { n: 77 } } }");
+    // The last field becomes one with another number.
+    let mut bytes = whole.to_vec();
+    let at = bytes.windows(2).position(|field| field == [8, 77]).unwrap();
+    bytes[at] = 16;
+    let error = to_batch(&[whole, DynamicMessage::parse(&ty, bytes).unwrap()], &Options::default()).unwrap_err();
+    assert_eq!((error.row(), error.path().as_str()), (Some(1), "list[2].map[-3]"));
+}
+
+#[test]
 fn a_damaged_value_of_a_binary_column_is_found() {
     let mapping = Mapping::new(&shop("Order"), &Options::default()).unwrap();
     let column = BinaryArray::from_opt_vec(vec![None, Some(b"\x22\x03\x0a\x01\xff")]);
