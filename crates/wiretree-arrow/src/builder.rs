@@ -8,8 +8,9 @@ use wiretree::{ParseOptions, Reflect, reflect::DynamicMessage};
 
 use crate::{
     Error, ErrorKind, Mapping, Remedy,
-    columns::{MessageColumns, Rows, Size, for_each},
+    columns::{Columns, MessageColumns, Rows, Size, for_each},
     examples::ExampleColumns,
+    room::{SAMPLE_ROWS, growth},
 };
 
 const FULL_ROWS: usize = 1 << 16;
@@ -37,6 +38,9 @@ impl BatchBuilder {
     /// If the message is of another type, a value does not fit its column, or the batch would pass 2 GiB. The builder
     /// then is as it was before.
     pub fn push(&mut self, message: &impl Reflect) -> Result<(), Error> {
+        if self.rows == SAMPLE_ROWS {
+            self.expect_rows(FULL_ROWS.min(FULL_SIZE / self.size().div_ceil(SAMPLE_ROWS)));
+        }
         let (message, row) = (message.as_dynamic(), self.rows);
         let (ours, theirs) = (self.mapping.message_type(), message.descriptor_ref());
         let outcome = if ours == theirs {
@@ -63,13 +67,19 @@ impl BatchBuilder {
             self.rows += count;
             return Ok(());
         };
-        self.table.truncate(self.rows);
+        self.table.visit(|columns| columns.truncate(self.rows));
         self.size = before;
         Err(match error.kind() {
             ErrorKind::TooLarge if self.is_full() => error.with_remedy(Remedy::SmallerBatches),
             ErrorKind::TooLarge => error.with_remedy(Remedy::ChooseColumns),
             _ => error,
         })
+    }
+
+    /// Makes room for so many rows in all, if they are like those so far.
+    pub(crate) fn expect_rows(&mut self, rows: usize) {
+        let factor = growth(self.rows, rows, self.size());
+        self.table.visit(|columns| columns.expect_growth(factor));
     }
 
     /// The number of rows.
@@ -135,10 +145,10 @@ impl Table {
         }
     }
 
-    fn truncate(&mut self, rows: usize) {
+    fn visit(&mut self, visit: impl Fn(&mut Columns)) {
         match self {
-            Self::Fields(table) => table.columns.truncate(rows),
-            Self::Features(table) => table.truncate(rows),
+            Self::Fields(table) => visit(&mut table.columns),
+            Self::Features(table) => table.all_columns().into_iter().for_each(visit),
         }
     }
 

@@ -24,7 +24,10 @@ pub(crate) fn decode(mapping: &Mapping, column: &dyn Array, options: &ParseOptio
         let rows = decoder.group(builder.len()..column.len());
         if decoder.add_group(rows.clone(), &mut builder).is_none() {
             // This finds the first row that is wrong.
-            rows.into_iter().try_for_each(|row| decoder.add(row, &mut builder).map_err(|e| e.in_row(row as u64)))?;
+            rows.clone().try_for_each(|row| decoder.add(row, &mut builder).map_err(|e| e.in_row(row as u64)))?;
+        }
+        if rows.start == 0 {
+            builder.expect_rows(column.len());
         }
     }
     let (schema, columns, _) = builder.finish().into_parts();

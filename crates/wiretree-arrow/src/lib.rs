@@ -30,6 +30,7 @@ mod metadata;
 mod names;
 mod options;
 mod plan;
+mod room;
 mod time;
 mod well_known;
 

@@ -39,6 +39,30 @@ pub fn assert_agreement(ty: &MessageDescriptor, input: &[u8], max_depth: u32) ->
     }
 }
 
+/// Asserts that parsing `inputs` side by side gives what the plain parser reads from each, or else the error of the first
+/// that it refuses. Says whether they were accepted.
+pub fn assert_adjacent_agreement(ty: &MessageDescriptor, inputs: &[Vec<u8>], allow_partial: bool) -> bool {
+    let (options, lengths) = (partial().allow_partial(allow_partial), Vec::from_iter(inputs.iter().map(Vec::len)));
+    let tree = |input| parser::parse(ty, input, 100).filter(|tree| allow_partial || tree.is_initialized(ty));
+    let trees: Vec<_> = inputs.iter().map_while(|input| tree(input)).collect();
+    match DynamicMessage::parse_all(ty, inputs.concat(), &lengths, &options) {
+        Ok(messages) => {
+            assert_eq!((messages.len(), trees.len()), (inputs.len(), inputs.len()));
+            // Each is dropped in turn, so the later ones have to outlive the first.
+            for ((message, tree), input) in messages.into_iter().zip(&trees).zip(inputs) {
+                assert_eq!(message.to_vec(), *input);
+                assert_holds(&message, tree);
+            }
+            true
+        }
+        Err(error) => {
+            let alone = DynamicMessage::parse_with(ty, &inputs[trees.len()], &options).unwrap_err();
+            assert_eq!(error.to_string(), format!("record {}, {alone}", trees.len()));
+            false
+        }
+    }
+}
+
 /// Asserts that every way of reading, writing, copying and comparing `message` shows `tree`.
 pub(crate) fn assert_holds(message: &DynamicMessage, tree: &Tree) {
     let ty = message.descriptor();

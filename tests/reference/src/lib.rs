@@ -16,7 +16,7 @@ pub mod sample;
 pub mod tree;
 mod writer;
 
-pub use agreement::{assert_agreement, assert_merge_is_concatenation};
+pub use agreement::{assert_adjacent_agreement, assert_agreement, assert_merge_is_concatenation};
 pub use edits::{Donors, assert_copy_agrees, assert_edit_keeps_other_bytes, assert_edits_agree};
 pub use parser::{merged, parse};
 pub use writer::canonical;

@@ -1,10 +1,11 @@
 //! Buffers that are written at any row, and are zero wherever they were not.
 
-use std::mem;
-
 use arrow_buffer::{BooleanBuffer, Buffer, OffsetBuffer};
 
-use crate::{Error, ErrorKind};
+use crate::{
+    Error, ErrorKind,
+    room::{expect_growth, take_fitted},
+};
 
 /// The bytes of a batch so far. It counts every byte of a string and at least one for every element of a list, so
 /// while it fits 32 bits, all offsets do.
@@ -31,18 +32,26 @@ pub(crate) struct Slots<T>(Vec<T>);
 impl<T: Copy + Default> Slots<T> {
     #[inline(always)]
     pub fn set(&mut self, row: usize, value: T) {
-        match self.0.get_mut(row) {
-            Some(slot) => *slot = value,
-            None => self.grow_and_set(row, value),
-        }
+        *self.slot(row) = value;
     }
 
-    /// Zeroes the rows ahead too, so that a field costs the same whether or not the row before had it.
+    #[inline(always)]
+    fn slot(&mut self, row: usize) -> &mut T {
+        if row >= self.0.len() {
+            self.grow(row);
+        }
+        &mut self.0[row]
+    }
+
+    /// Zeroes some rows ahead too, so that a field costs the same whether or not the row before had it.
     #[cold]
     #[inline(never)]
-    fn grow_and_set(&mut self, row: usize, value: T) {
-        self.0.resize((row + 1).next_multiple_of(256), T::default());
-        self.0[row] = value;
+    fn grow(&mut self, row: usize) {
+        self.0.resize((row + 1).next_multiple_of(64), T::default());
+    }
+
+    pub fn expect_growth(&mut self, factor: f32) {
+        expect_growth(&mut self.0, factor);
     }
 
     /// Sets the rows from `first` on.
@@ -62,21 +71,25 @@ impl<T: Copy + Default> Slots<T> {
     }
 }
 
-impl Slots<bool> {
-    pub fn finish_bits(&mut self, rows: usize) -> BooleanBuffer {
-        self.0.resize(rows, false);
-        let bits = BooleanBuffer::collect_bool(rows, |row| self.0[row]);
-        self.0.clear();
-        bits
-    }
-}
+/// One bit for each row.
+#[derive(Clone, Default)]
+pub(crate) struct Bits(Slots<u64>);
 
-/// Takes the items without spare room, and leaves room for a batch like this one.
-fn take_fitted<T>(items: &mut Vec<T>) -> Vec<T> {
-    let mut taken = mem::take(items);
-    taken.shrink_to_fit();
-    items.reserve_exact(taken.len() + taken.len() / 8);
-    taken
+impl Bits {
+    /// The row must not have been set before.
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, value: bool) {
+        *self.0.slot(row / 64) |= (u64::from(value) << (row % 64)).to_le();
+    }
+
+    pub fn truncate(&mut self, rows: usize) {
+        self.0.truncate(rows / 64 + 1);
+        *self.0.slot(rows / 64) &= ((1_u64 << (rows % 64)) - 1).to_le();
+    }
+
+    pub fn finish(&mut self, rows: usize) -> BooleanBuffer {
+        BooleanBuffer::new(self.0.finish(rows.div_ceil(64)).into(), 0, rows)
+    }
 }
 
 /// Where the bytes or elements of each row end. A row that was not set ends where the one before it does.
@@ -88,6 +101,10 @@ impl Ends {
     #[inline(always)]
     pub fn set(&mut self, row: usize, end: usize) {
         self.0.set(row + 1, end as i32);
+    }
+
+    pub fn expect_growth(&mut self, factor: f32) {
+        self.0.expect_growth(factor);
     }
 
     /// Gives the end of the rows that stay.
@@ -123,6 +140,11 @@ impl ByteRows {
         self.bytes.extend_from_slice(bytes);
         self.ends.set(row, self.bytes.len());
         Ok(())
+    }
+
+    pub fn expect_growth(&mut self, factor: f32) {
+        self.ends.expect_growth(factor);
+        expect_growth(&mut self.bytes, factor);
     }
 
     pub fn truncate(&mut self, rows: usize) {

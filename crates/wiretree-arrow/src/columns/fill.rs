@@ -4,14 +4,14 @@ use wiretree::reflect::{DynamicMessage, FieldReader, Kind};
 
 use super::{
     Children, Rows, Size, Values,
-    buffers::{ByteRows, Slots},
+    buffers::{Bits, ByteRows},
     refuse_unknown,
     values::not_utf8,
 };
 use crate::{Error, Remedy, Time};
 
 /// The rows that have a value, if the column is nullable.
-type Presence<'a> = Option<&'a mut Slots<bool>>;
+type Presence<'a> = Option<&'a mut Bits>;
 
 /// What a column is filled from: a field, and the messages that may have it.
 #[derive(Clone, Copy)]
@@ -27,11 +27,11 @@ impl Values {
         match (self, source.kind) {
             (Self::Lists(lists), _) => return lists.fill(source, size),
             (values, Kind::Message) => return values.fill_with_children(source, is_set, size),
-            (Self::Bools(slots), _) => source.numbers(slots, is_set, |bits| bits != 0),
-            (Self::Words32(slots, _), _) => source.numbers(slots, is_set, |bits| bits as u32),
-            (Self::Words64(slots, _), _) => source.numbers(slots, is_set, |bits| bits),
-            (Self::Decimals(slots, _), _) => source.numbers(slots, is_set, i128::from),
-            (Self::Names(names), _) => source.numbers(&mut names.numbers, is_set, |bits| bits as i32),
+            (Self::Bools(slots), _) => source.numbers(is_set, |row, bits| slots.set(row, bits != 0)),
+            (Self::Words32(slots, _), _) => source.numbers(is_set, |row, bits| slots.set(row, bits as u32)),
+            (Self::Words64(slots, _), _) => source.numbers(is_set, |row, bits| slots.set(row, bits)),
+            (Self::Decimals(slots, _), _) => source.numbers(is_set, |row, bits| slots.set(row, bits.into())),
+            (Self::Names(names), _) => source.numbers(is_set, |row, bits| names.numbers.set(row, bits as i32)),
             (Self::Strings(strings), _) => {
                 let text =
                     |message| source.reader.text(message).map(|text| text.map(str::as_bytes).map_err(|_| not_utf8()));
@@ -86,10 +86,10 @@ impl Values {
 
 impl<'a> Source<'a> {
     #[inline(always)]
-    fn numbers<T: Copy + Default>(self, slots: &mut Slots<T>, mut is_set: Presence<'_>, from_bits: impl Fn(u64) -> T) {
+    fn numbers(self, mut is_set: Presence<'_>, mut set: impl FnMut(usize, u64)) {
         for &(row, message) in self.rows {
             if let Some(bits) = self.reader.bits(message) {
-                slots.set(row, from_bits(bits));
+                set(row, bits);
                 is_set.iter_mut().for_each(|is_set| is_set.set(row, true));
             }
         }

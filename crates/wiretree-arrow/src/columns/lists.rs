@@ -110,6 +110,11 @@ impl Lists {
         Ok(())
     }
 
+    pub(super) fn expect_growth(&mut self, factor: f32) {
+        self.ends.expect_growth(factor);
+        self.keys.iter_mut().chain([&mut self.elements]).for_each(|column| column.values.expect_growth(factor));
+    }
+
     pub(super) fn truncate(&mut self, rows: usize) {
         self.count = self.ends.truncate(rows);
         self.keys.iter_mut().chain([&mut self.elements]).for_each(|column| column.truncate(self.count));

@@ -21,13 +21,13 @@ use arrow_schema::{Field, FieldRef, Fields};
 use smallvec::SmallVec;
 use wiretree::reflect::{DynamicMessage, FieldDescriptor, Value};
 
+use self::{buffers::Bits, lists::Lists};
 pub(crate) use self::{
     buffers::Size,
     fill::for_each,
     message::{MessageColumns, refuse_unknown},
     values::Values,
 };
-use self::{buffers::Slots, lists::Lists};
 use crate::{Error, metadata, names};
 
 /// Messages, each with the row that it belongs to, in ascending order.
@@ -40,7 +40,7 @@ type Children<'a> = SmallVec<[(usize, &'a DynamicMessage); 8]>;
 #[derive(Clone)]
 pub(crate) struct Column {
     field: FieldRef,
-    is_set: Option<Slots<bool>>,
+    is_set: Option<Bits>,
     values: Values,
 }
 
@@ -59,7 +59,7 @@ impl Column {
     }
 
     fn new(field: Field, values: Values) -> Self {
-        Self { is_set: field.is_nullable().then(Slots::default), field: Arc::new(field), values }
+        Self { is_set: field.is_nullable().then(Bits::default), field: Arc::new(field), values }
     }
 
     /// Sets a value that is no message, list or map.
@@ -93,7 +93,7 @@ impl Column {
     }
 
     fn finish(&mut self, rows: usize) -> ArrayRef {
-        let nulls = self.is_set.as_mut().map(|is_set| NullBuffer::new(is_set.finish_bits(rows)));
+        let nulls = self.is_set.as_mut().map(|is_set| NullBuffer::new(is_set.finish(rows)));
         self.values.finish(self.field.data_type(), rows, nulls.filter(|nulls| nulls.null_count() > 0))
     }
 }
@@ -109,6 +109,11 @@ impl Columns {
 
     pub fn width(&self) -> usize {
         self.0.iter().map(Column::width).sum()
+    }
+
+    /// Makes room for `factor` times as many rows more, which spares moving the buffers as they grow.
+    pub fn expect_growth(&mut self, factor: f32) {
+        self.0.iter_mut().for_each(|column| column.values.expect_growth(factor));
     }
 
     pub fn truncate(&mut self, rows: usize) {

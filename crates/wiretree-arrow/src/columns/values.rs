@@ -9,7 +9,7 @@ use wiretree::reflect::{FieldDescriptor, FieldReader, MessageDescriptor, Value, 
 
 use super::{
     Column, MessageColumns, Size,
-    buffers::{ByteRows, Slots},
+    buffers::{Bits, ByteRows, Slots},
     enum_names::EnumNames,
     lists::Lists,
 };
@@ -19,7 +19,7 @@ use crate::{Error, Remedy, Unknown, time::Clock};
 // A plain tag is quicker to match than one that is folded into a variant.
 #[repr(u8)]
 pub(crate) enum Values {
-    Bools(Slots<bool>),
+    Bools(Bits),
     /// The bits of numbers of this type.
     Words32(Slots<u32>, DataType),
     Words64(Slots<u64>, DataType),
@@ -33,7 +33,7 @@ pub(crate) enum Values {
     /// The one field of a message.
     Wrapper(Box<Values>, FieldReader, Unknown),
     /// Messages without fields, as `true`, since Parquet has no empty structs.
-    Markers(Slots<bool>, Unknown),
+    Markers(Bits, Unknown),
     Messages(Box<MessageColumns>),
     Lists(Box<Lists>),
 }
@@ -50,7 +50,7 @@ pub(crate) struct Times {
 impl Values {
     pub fn scalar(ty: DataType) -> Self {
         match ty {
-            DataType::Boolean => Self::Bools(Slots::default()),
+            DataType::Boolean => Self::Bools(Bits::default()),
             DataType::Int32 | DataType::UInt32 | DataType::Float32 => Self::Words32(Slots::default(), ty),
             DataType::Int64 | DataType::UInt64 | DataType::Float64 => Self::Words64(Slots::default(), ty),
             DataType::Decimal128(..) => Self::Decimals(Slots::default(), ty),
@@ -77,7 +77,7 @@ impl Values {
     }
 
     pub fn marker(unknown: Unknown) -> Self {
-        Self::Markers(Slots::default(), unknown)
+        Self::Markers(Bits::default(), unknown)
     }
 
     pub fn message(columns: MessageColumns) -> Self {
@@ -147,7 +147,6 @@ impl Values {
     #[inline]
     pub(super) fn copy(&mut self, first: usize, list: ValueSlice<'_>) -> bool {
         match (list, self) {
-            (ValueSlice::Bool(list), Self::Bools(slots)) => slots.set_all(first, list.iter().copied()),
             (ValueSlice::I32(list) | ValueSlice::Enum(list), Self::Words32(slots, _)) => {
                 slots.set_all(first, list.iter().map(|value| value.cast_unsigned()));
             }
@@ -161,6 +160,21 @@ impl Values {
             _ => return false,
         }
         true
+    }
+
+    pub(super) fn expect_growth(&mut self, factor: f32) {
+        match self {
+            Self::Bools(_) | Self::Markers(..) => {}
+            Self::Words32(slots, _) => slots.expect_growth(factor),
+            Self::Words64(slots, _) => slots.expect_growth(factor),
+            Self::Decimals(slots, _) => slots.expect_growth(factor),
+            Self::Strings(bytes) | Self::Binary(bytes) => bytes.expect_growth(factor),
+            Self::Names(names) => names.numbers.expect_growth(factor),
+            Self::Times(times) => times.ticks.expect_growth(factor),
+            Self::Wrapper(values, ..) => values.expect_growth(factor),
+            Self::Messages(message) => message.columns.expect_growth(factor),
+            Self::Lists(lists) => lists.expect_growth(factor),
+        }
     }
 
     pub(super) fn truncate(&mut self, rows: usize) {
@@ -181,7 +195,7 @@ impl Values {
     /// `ty` is what [`data_type`](Self::data_type) gave.
     pub(super) fn finish(&mut self, ty: &DataType, rows: usize, nulls: Option<NullBuffer>) -> ArrayRef {
         match self {
-            Self::Bools(slots) | Self::Markers(slots, _) => Arc::new(BooleanArray::new(slots.finish_bits(rows), nulls)),
+            Self::Bools(slots) | Self::Markers(slots, _) => Arc::new(BooleanArray::new(slots.finish(rows), nulls)),
             Self::Words32(slots, _) => numbers(ty, slots.finish(rows).into(), nulls),
             Self::Words64(slots, _) => numbers(ty, slots.finish(rows).into(), nulls),
             Self::Decimals(slots, _) => numbers(ty, slots.finish(rows).into(), nulls),

@@ -144,6 +144,11 @@ impl<'a> Messages<'a> {
             (_, DataType::Null) => Some(Self::Empty),
             (Some(WellKnown::Wrapper(value)), _) => return Element::bind(&value, column, options).map(Self::Wrappers),
             (Some(WellKnown::Time(kind)), form) if form.is_temporal() => Times::bind(kind, column).map(Self::Times),
+            // This is what a tool that ignores Arrow's schema in Parquet makes of a duration.
+            (Some(WellKnown::Time(_)), form) if form.is_numeric() => {
+                let cause = format!("a column of {form} has no unit, so it cannot be read as {}", ty.full_name());
+                return Err(Error::schema(cause + "; cast it to a type of time, or use a struct of seconds and nanos"));
+            }
             (_, DataType::Boolean) if ty.fields().len() == 0 => Some(Self::Empty),
             _ => Encoded::bind(ty, column, options.for_parsing()).map(Self::Encoded),
         };

@@ -20,7 +20,7 @@ use wiretree::{
 };
 
 use self::{features::FeatureRows, fields::MessageRows, output::Output};
-use crate::{Error, ErrorKind, Remedy};
+use crate::{Error, ErrorKind, Remedy, room::SAMPLE_ROWS};
 
 /// What an [`Encoder`] lets pass.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -127,6 +127,9 @@ fn write_rows(
     let (mut offsets, mut out) = (Vec::with_capacity(rows + 1), Output::default());
     offsets.push(0);
     for row in 0..rows {
+        if row == SAMPLE_ROWS {
+            out.expect_rows(row, rows);
+        }
         if nulls.is_none_or(|nulls| nulls.is_valid(row)) {
             write(row, &mut out).map_err(|error| error.in_row(row as u64))?;
         }

@@ -2,7 +2,7 @@
 
 use wiretree::wire::{self, Value};
 
-use crate::Error;
+use crate::{Error, room};
 
 pub(super) const VARINT: u64 = 0;
 pub(super) const FIXED64: u64 = 1;
@@ -23,9 +23,14 @@ impl Output {
         self.0.len()
     }
 
+    /// Makes room for so many rows in all, if they are like the first `done`.
+    pub fn expect_rows(&mut self, done: usize, rows: usize) {
+        let factor = room::growth(done, rows, self.0.len());
+        room::expect_growth(&mut self.0, factor);
+    }
+
     pub fn into_vec(mut self) -> Vec<u8> {
-        self.0.shrink_to_fit();
-        self.0
+        room::take_fitted(&mut self.0)
     }
 
     #[inline(always)]

@@ -86,10 +86,8 @@ impl ExampleColumns {
         self.context.columns.width() + self.sequence.columns.width() + self.rest.width()
     }
 
-    pub fn truncate(&mut self, rows: usize) {
-        for columns in [&mut self.context.columns, &mut self.sequence.columns, &mut self.rest] {
-            columns.truncate(rows);
-        }
+    pub fn all_columns(&mut self) -> [&mut Columns; 3] {
+        [&mut self.context.columns, &mut self.sequence.columns, &mut self.rest]
     }
 
     pub fn finish(&mut self, rows: usize) -> Vec<ArrayRef> {

@@ -131,7 +131,11 @@ fn columns_that_cannot_fit_are_refused_before_any_row() {
     let number = || any(Int64Array::from(vec![1]));
     let cases = [
         (table([("id", strings(["1"]))]), "in id: a column of Utf8 cannot be read as uint64"),
-        (table([("at", number())]), "in at: a column of Int64 cannot be read as google.protobuf.Timestamp"),
+        (
+            table([("at", number())]),
+            "in at: a column of Int64 has no unit, so it cannot be read as google.protobuf.Timestamp; \
+             cast it to a type of time, or use a struct of seconds and nanos",
+        ),
         (table([("extra", strings(["{}"]))]), "in extra: a column of Utf8 cannot be read as google.protobuf.Struct"),
         (table([("weights", number())]), "in weights: a column of Int64 cannot be read as a list"),
         (

@@ -4,7 +4,7 @@ use wiretree::{
     ParseOptions,
     reflect::{DynamicMessage, FieldReader, Kind, Value},
 };
-use wiretree_reference::{random_wire, sample};
+use wiretree_reference::{assert_adjacent_agreement, random_wire, sample};
 
 use crate::properties::for_each_schema;
 
@@ -16,21 +16,17 @@ fn adjacent_messages_parse_as_they_do_alone() {
         if let Some(input) = inputs.first_mut().filter(|_| rng.u8(..4) == 0) {
             *input = random_wire::mutation(input, rng);
         }
-        let options = ParseOptions::new().allow_partial(rng.bool());
-        let lengths: Vec<_> = inputs.iter().map(Vec::len).collect();
-        let together = DynamicMessage::parse_all(ty, inputs.concat(), &lengths, &options);
-        let parse = |(input, record)| {
-            DynamicMessage::parse_with(ty, input, &options).map_err(|error| format!("record {record}, {error}"))
-        };
-        let alone: Result<Vec<_>, _> = inputs.iter().zip(0..).map(parse).collect();
-        verdicts[usize::from(alone.is_ok())] += 1;
-        assert_eq!(together.as_ref().map_err(ToString::to_string), alone.as_ref().map_err(String::clone));
-        // Each outlives those before it. Equal bytes would settle `==` without a look at the fields.
-        for ((ours, theirs), input) in together.into_iter().flatten().zip(alone.into_iter().flatten()).zip(inputs) {
-            assert_eq!((ours.to_canonical_vec(), ours.to_vec()), (theirs.to_canonical_vec(), input));
-        }
+        rng.shuffle(&mut inputs);
+        verdicts[usize::from(assert_adjacent_agreement(ty, &inputs, rng.bool()))] += 1;
     });
     assert!(verdicts.iter().all(|count| *count > 10), "{verdicts:?} were refused and accepted");
+}
+
+/// Their records take more than the input pays for, so the children of the later ones get no slots.
+#[test]
+fn many_short_messages_of_a_wide_type_parse_side_by_side() {
+    let inputs = [Vec::new(), b"\x0a\x02\x18\x01".to_vec()].into_iter().cycle().take(200);
+    assert!(assert_adjacent_agreement(&sample::message("Wide"), &Vec::from_iter(inputs), false));
 }
 
 #[test]
