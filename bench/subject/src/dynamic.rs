@@ -1,7 +1,9 @@
 //! wiretree with a schema loaded at run time.
 
 use harness::{EDITED, Job, Row, Summand};
-use wiretree::reflect::{DescriptorPool, DynamicBuilder, DynamicMessage, ReflectError, Value, ValueList, ValueMap, ValueSlice};
+use wiretree::reflect::{
+    DescriptorPool, DynamicBuilder, DynamicMessage, ReflectError, Value, ValueList, ValueMap, ValueSlice,
+};
 use wiretree::{Bytes, json};
 
 use crate::buffers;

@@ -51,8 +51,11 @@ impl Envelope {
         }
     }
 
-    /// The message in a record that comes from no file, such as a value from Kafka. It is an error if the envelope is not
-    /// this one.
+    /// The message in a record that comes from no file, such as a value from Kafka.
+    ///
+    /// # Errors
+    ///
+    /// If its envelope is not this one.
     pub fn message_in(self, record: &Bytes) -> Result<Bytes, Error> {
         self.unwrap(record, false).map(|inner| inner.message)
     }
