@@ -95,6 +95,10 @@ pub(crate) fn numbers(array: &dyn Array) -> Option<Numbers<'_>> {
         Box::new(|row| Number::Float(values[row].into()))
     }
     Some(match array.data_type() {
+        DataType::Boolean => {
+            let values = array.as_boolean().values();
+            Box::new(|row| Number::Integer(values.value(row).into()))
+        }
         DataType::Int8 => integers::<Int8Type>(array),
         DataType::Int16 => integers::<Int16Type>(array),
         DataType::Int32 => integers::<Int32Type>(array),

@@ -185,6 +185,9 @@ fn no_value(field: &FieldDescriptor, name: &str) -> Error {
 fn cast(number: Number, kind: Kind) -> Result<Value<'static>, Error> {
     exact_cast(number, kind).ok_or_else(|| match number {
         Number::Integer(value) => Error::value(format!("no {kind} is exactly {value}")),
+        Number::Float(value) if kind == Kind::Float => {
+            Error::value(format!("no float is exactly {value:?}; to round it, cast the column to 32 bits"))
+        }
         Number::Float(value) => Error::value(format!("no {kind} is exactly {value:?}")),
     })
 }

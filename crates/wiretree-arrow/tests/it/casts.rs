@@ -44,6 +44,7 @@ fn a_column_of_another_type_is_cast() {
     let cases = [
         ("id", decimal(u64::MAX.into()), "id: 18446744073709551615"),
         ("id", any(Int8Array::from(vec![5])), "id: 5"),
+        ("id", any(BooleanArray::from(vec![true])), "id: 1"),
         ("id", any(Int64Array::from(vec![None])), ""),
         ("count", any(Float64Array::from(vec![0.0])), "count: 0"),
         ("count", any(DictionaryArray::new(Int8Array::from(vec![1]), any(Int64Array::from(vec![1, 2])))), "count: 2"),
@@ -99,7 +100,7 @@ fn a_value_that_would_change_is_refused() {
         ("size", strings(["3"]), r#"size: the enum shop.Size has no value "3""#),
         ("name", any(BinaryArray::from_vec(vec![b"\xff"])), "name: the string is not UTF-8"),
         ("took", interval(1, 0, 0), "took: an interval of months has no fixed duration"),
-        ("weights", weights(Some(0.1)), "weights[1]: no float is exactly 0.1"),
+        ("weights", weights(Some(0.1)), "weights[1]: no float is exactly 0.1; to round it, cast the column to 32 bits"),
         ("weights", weights(None), "weights[1]: a list or map cannot hold a null"),
         (
             "lines",
