@@ -12,7 +12,7 @@ use wiretree::wire::{self, Value};
 use super::detect::could_begin;
 use super::input::{Mapper, Stream};
 use super::parser::Parser;
-use super::{Notice, RawRecord, Reader, Record, State};
+use super::{Notice, RawRecord, Reader, Record, Selection, State};
 use crate::text::markers::{self, Line};
 use crate::window::Window;
 use crate::{DEFAULT_MAX_SIZE, Envelope, Error, ErrorKind, Format, Framing, Remedy, digits};
@@ -63,6 +63,23 @@ impl Reader<'_> {
     }
 
     pub(super) fn read_lone(&mut self) -> Result<Option<Record>, Error> {
+        let mut selection = self.selection;
+        let is_sure = self.head.options.choice.framing.is_some() || self.layout.format == Format::Json;
+        if is_sure || selection.is_complete() || selection.admits_next() {
+            return self.parse_lone();
+        }
+        // It is not chosen. But if it is a stream after all, to count it as one record would shift all that follow.
+        self.selection = Selection::all();
+        let error = self.parse_lone().err();
+        (self.selection, self.records, self.last_number) = (selection, 0, None);
+        self.notices.clear();
+        let may_be_stream = |error: &Error| {
+            matches!(error.remedy(), Some(Remedy::ReadAs(_) | Remedy::ChooseFraming | Remedy::MarkRecords))
+        };
+        error.filter(may_be_stream).map_or(Ok(None), Err)
+    }
+
+    fn parse_lone(&mut self) -> Result<Option<Record>, Error> {
         /// A hint is tried on so much of the input.
         const LONGEST_SAMPLE: usize = 16 << 20;
         let Some((content, cut)) = self.take_lone() else { return Ok(None) };

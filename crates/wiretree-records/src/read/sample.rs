@@ -99,9 +99,17 @@ impl Sample {
         let options = ParseOptions::new().allow_partial(true).max_depth(self.options.max_depth);
         match DynamicMessage::parse_with(&ty, self.bytes.clone(), &options).map_err(|error| error.kind()) {
             Err(ParseErrorKind::Truncated) if self.is_whole => AsMessage::Cut,
+            Err(ParseErrorKind::TooDeep) if self.opens_group() => AsMessage::Cut,
             Ok(_) | Err(ParseErrorKind::Truncated | ParseErrorKind::TooDeep) => AsMessage::Possible,
             Err(_) => AsMessage::Malformed,
         }
+    }
+
+    /// Whether the first byte is the tag of a group, as are `{`, `[` and one length in eight. JSON or a stream of such
+    /// lengths then seems a message whose groups are yet to be closed.
+    pub fn opens_group(&self) -> bool {
+        const START_GROUP: u8 = 3;
+        self.bytes.first().is_some_and(|tag| tag & 7 == START_GROUP)
     }
 
     /// The sample in UTF-8, if it is text without control characters.

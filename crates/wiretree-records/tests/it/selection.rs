@@ -1,5 +1,6 @@
 //! Choosing records, and sharing them among threads.
 
+use wiretree::prelude::*;
 use wiretree_records::{Batch, Format, Framing, Layout, Outbox, Selection, Threads};
 
 use crate::support::*;
@@ -44,5 +45,21 @@ fn threads_give_every_chosen_record_once_and_in_order() {
             reader.share(Threads::default(), hire, take).unwrap();
         }
         assert!(numbers == chosen(selection, 11_000) && reader.records() == 9000, "{layout:?}");
+    }
+}
+
+#[test]
+fn a_stream_of_equal_lengths_is_never_counted_as_one_message() {
+    for (length, count) in (8..40).flat_map(|length| [(length, 3), (length, 120)]).chain([(1003, 70)]) {
+        let name = "a".repeat(length - if length < 128 { 4 } else { 5 });
+        let message = wiretree::well_known::Field::builder().set_number(1).set_name(name).build();
+        let file = write(&vec![message; count], binary(Framing::Delimited));
+        let mut reader = reader(&file, &options());
+        reader.select(Selection::all().skip(1));
+        match read(&mut reader) {
+            (back, None) => assert_eq!(back.len(), count - 1, "{length}"),
+            // Such a length is the tag of a group, and groups that never close are no message.
+            (_, Some(error)) => assert!(length % 8 != 3 && error.remedy().is_some(), "{length}: {error}"),
+        }
     }
 }
