@@ -1,11 +1,12 @@
 //! Compression of a whole file, each through its library.
 
 use std::fmt;
-use std::io::{self, BufRead, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 
-use flate2::bufread::{MultiGzDecoder, ZlibDecoder};
+use flate2::bufread::ZlibDecoder;
 use flate2::write::{GzEncoder, ZlibEncoder};
 
+use crate::gzip::GzipMembers;
 use crate::window::{BLOCK, Window};
 
 /// How a file is compressed.
@@ -69,7 +70,7 @@ impl Compression {
         /// Each compression has given a first byte long before, and what is looked at stays in memory.
         const MOST_LOOKED_AT: u64 = 16 << 20;
         let mut bytes = Vec::new();
-        let decompressor = Decompressor::new(Window::new(input.lookahead().take(MOST_LOOKED_AT)), self);
+        let decompressor = Decompressor::new(Window::new(input.lookahead().take(MOST_LOOKED_AT)), self, u64::MAX);
         decompressor.take(count).read_to_end(&mut bytes).map(|_| bytes)
     }
 }
@@ -82,7 +83,7 @@ fn without_zstd() -> io::Error {
 /// Bad data is an error of the kind `InvalidData`, and cut data one of the kind `UnexpectedEof`.
 pub enum Decompressor<R: Read> {
     Plain(Window<R>),
-    Gzip(Box<MultiGzDecoder<Window<R>>>),
+    Gzip(Box<GzipMembers<R>>),
     Zlib(Box<ZlibDecoder<Window<R>>>),
     #[cfg(feature = "zstd")]
     Zstd(Box<zstd::Decoder<'static, Window<R>>>),
@@ -91,10 +92,10 @@ pub enum Decompressor<R: Read> {
 }
 
 impl<R: Read> Decompressor<R> {
-    pub fn new(input: Window<R>, compression: Compression) -> Self {
-        match compression {
+    pub fn new(input: Window<R>, compression: Compression, max_size: u64) -> Self {
+        let mut decompressor = match compression {
             Compression::None => Self::Plain(input),
-            Compression::Gzip => Self::Gzip(Box::new(MultiGzDecoder::new(input))),
+            Compression::Gzip => Self::Gzip(Box::new(GzipMembers::new(input))),
             Compression::Zlib => Self::Zlib(Box::new(ZlibDecoder::new(input))),
             #[cfg(feature = "zstd")]
             Compression::Zstd => match zstd::Decoder::with_buffer(input) {
@@ -104,6 +105,20 @@ impl<R: Read> Decompressor<R> {
             #[cfg(not(feature = "zstd"))]
             Compression::Zstd => Self::Unavailable(compression, without_zstd()),
             Compression::Snappy => Self::Snappy(Box::new(snap::read::FrameDecoder::new(input))),
+        };
+        decompressor.limit_memory(max_size);
+        decompressor
+    }
+
+    /// Lets zstd remember as much as a message of `max_size` takes. It refuses a file that asks for more.
+    #[cfg_attr(not(feature = "zstd"), expect(unused_variables))]
+    pub fn limit_memory(&mut self, max_size: u64) {
+        #[cfg(feature = "zstd")]
+        if let Self::Zstd(decoder) = self {
+            // From the library's default to the most that it can do.
+            let bits = max_size.saturating_add(1).ilog2().clamp(27, if usize::BITS > 32 { 31 } else { 30 });
+            // It is too late for a frame that has begun.
+            _ = decoder.window_log_max(bits);
         }
     }
 
@@ -124,10 +139,10 @@ impl<R: Read> Read for Decompressor<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let (read, input) = match self {
             Self::Plain(input) => return input.read(buffer),
-            Self::Gzip(decoder) => (decoder.read(buffer), decoder.get_ref()),
+            Self::Gzip(decoder) => (decoder.read(buffer), decoder.input()),
             Self::Zlib(decoder) => match decoder.read(buffer) {
                 // Unlike the others, zlib files cannot be joined, and the second would go missing in silence.
-                Ok(0) if !buffer.is_empty() && !decoder.get_mut().fill_buf()?.is_empty() => {
+                Ok(0) if !buffer.is_empty() && decoder.get_mut().skip_while(|byte| byte == 0)?.is_some() => {
                     return Err(io::Error::new(
                         io::ErrorKind::InvalidData,
                         "more data follows the end of the zlib stream",
@@ -141,6 +156,11 @@ impl<R: Read> Read for Decompressor<R> {
             Self::Unavailable(_, error) => return Err(io::Error::new(error.kind(), error.to_string())),
         };
         match read {
+            // The library tells its errors apart only by their words.
+            Err(error) if error.to_string().contains("requires too much memory") => Err(io::Error::new(
+                io::ErrorKind::InvalidData,
+                "unpacking this zstd, which was made with --long, takes more memory than the limit on size allows",
+            )),
             Err(error) if !input.has_failed() && error.kind() != io::ErrorKind::UnexpectedEof => {
                 let cause = format!("this does not unpack as {}: {error}", self.compression().name());
                 Err(io::Error::new(io::ErrorKind::InvalidData, cause))

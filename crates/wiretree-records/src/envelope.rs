@@ -64,6 +64,9 @@ impl Envelope {
     pub(crate) fn unwrap(self, record: &Bytes, wants_outer: bool) -> Result<Unwrapped, Error> {
         let start = match self {
             Self::None => Some(0),
+            Self::Confluent if record.is_empty() => {
+                return Err(Error::invalid("the record is empty, as Kafka's tombstones are, and holds no message"));
+            }
             Self::Confluent => confluent_header(record),
             Self::Kubernetes if !record.starts_with(KUBERNETES) => None,
             Self::Kubernetes if wants_outer || !has_type_meta(&record[KUBERNETES.len()..]) => Some(KUBERNETES.len()),

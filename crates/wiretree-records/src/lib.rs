@@ -26,6 +26,7 @@ mod digits;
 mod envelope;
 mod error;
 mod frames;
+mod gzip;
 mod layout;
 mod name;
 #[cfg(feature = "formats")]

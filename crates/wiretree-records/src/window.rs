@@ -50,6 +50,10 @@ impl<R: Read> Window<R> {
         &self.input
     }
 
+    pub fn input_mut(&mut self) -> &mut R {
+        &mut self.input
+    }
+
     /// What has been read and not yet taken.
     pub fn buffered(&self) -> &[u8] {
         &self.buffer[..self.filled]
@@ -85,6 +89,17 @@ impl<R: Read> Window<R> {
     pub fn peek(&mut self, wanted: usize) -> &[u8] {
         _ = self.fill(wanted);
         self.buffered()
+    }
+
+    /// Passes over padding, and gives the byte that comes next unless the input ends.
+    pub fn skip_while(&mut self, is_padding: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
+        while self.fill(1)? {
+            self.consume(self.buffered().iter().take_while(|byte| is_padding(**byte)).count());
+            if let Some(next) = self.buffered().first() {
+                return Ok(Some(*next));
+            }
+        }
+        Ok(None)
     }
 
     /// Reads once; false at the end.

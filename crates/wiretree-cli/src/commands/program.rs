@@ -33,7 +33,9 @@ impl Program {
         }
         let mut code = String::new();
         let read = wiretree_records::text::decode(Input::open(file)?).read_to_string(&mut code);
-        read.with_context(|| format!("cannot read the filter in {}", file.display())).map(|_| code)
+        read.with_context(|| format!("cannot read the filter in {}", file.display()))?;
+        // Only a line feed ends a comment, which would otherwise swallow the rest of a file with other line ends.
+        Ok(code.replace("\r\n", "\n").replace('\r', "\n"))
     }
 }
 

@@ -70,7 +70,10 @@ fn inputs_are_joined_and_dealt_out_to_shards() {
 #[test]
 fn several_files_are_edited_together() {
     let sandbox = dataset();
-    sandbox.write("f.jq", ".id += 10").run(&format!("edit -i -f f.jq {ALL}")).bytes();
+    sandbox
+        .write("f.jq", "# Line ends of\r.id += 4 # every\r\n| .id += 6 # kind\n")
+        .run(&format!("edit -i -f f.jq {ALL}"))
+        .bytes();
     assert_eq!(sandbox.run(&format!("query -cn '[inputs.id]' {ALL}")).text(), "[11,12,13,14,15,16,17,18,19]\n");
 }
 

@@ -22,7 +22,7 @@ fn a_bad_record_is_reported_and_ends_the_stream() {
         ("x\n1\na", r#"expected a decimal length and a line feed, found "x\n""#),
         ("+1\na", r#"expected a decimal length and a line feed, found "+1\n""#),
         ("1\r\na", r#"expected a decimal length and a line feed, found "1\r\n""#),
-        ("\n", r#"expected a decimal length and a line feed, found "\n""#),
+        ("\n1\na", r#"expected a decimal length and a line feed, found "\n""#),
         ("12", "the input ends early"),
         ("99999999999999999999\n", r#"expected a decimal length and a line feed, found "99999999999999999999\n""#),
         ("101\n", "the message is larger than the limit of 100 B; raise `max_size`"),

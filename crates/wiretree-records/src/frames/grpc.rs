@@ -31,7 +31,7 @@ pub fn inflate(payload: &[u8], limit: u64) -> Result<Bytes, Error> {
         return Err(Error::invalid("the frame is compressed, but not with gzip, deflate, zstd or snappy"));
     }
     let mut message = Vec::new();
-    match Decompressor::new(input, compression).take(limit.saturating_add(1)).read_to_end(&mut message)? as u64 {
+    match Decompressor::new(input, compression, limit).take(limit.saturating_add(1)).read_to_end(&mut message)? as u64 {
         size if size > limit => Err(Error::new(ErrorKind::TooLarge { size, limit })),
         _ => Ok(message.into()),
     }

@@ -6,7 +6,7 @@ mod header;
 mod hop;
 
 use std::fmt;
-use std::io::{BufRead, Read};
+use std::io::{self, BufRead, Read};
 use std::iter::{self, FusedIterator};
 
 use bytes::Bytes;
@@ -98,11 +98,13 @@ impl<R: Read> Frames<R> {
     #[inline]
     fn cut(&mut self, start: u64) -> Result<Option<(Frame, u8)>, Error> {
         let header = loop {
-            match header::read(self.framing, self.input.buffered())? {
-                Some(header) => break header,
-                None if self.input.read_more()? => {}
-                None if self.input.buffered().is_empty() => return Ok(None),
-                None => return Err(Error::new(ErrorKind::Truncated { missing: None })),
+            match header::read(self.framing, self.input.buffered()) {
+                Ok(Some(header)) => break header,
+                Ok(None) if self.input.read_more()? => {}
+                Ok(None) if self.input.buffered().is_empty() => return Ok(None),
+                Ok(None) => return Err(Error::new(ErrorKind::Truncated { missing: None })),
+                Err(_) if self.ends_in_blank_lines()? => return Ok(None),
+                Err(error) => return Err(error),
             }
         };
         let (size, limit) = (header.payload_size, self.max_size.unwrap_or(DEFAULT_MAX_SIZE).min(isize::MAX as u64));
@@ -129,6 +131,12 @@ impl<R: Read> Frames<R> {
         self.input.consume(whole - end);
         Ok(Some((Frame { payload, start, header_size: header.size as u8, seal }, flags)))
     }
+
+    /// RecordIO may be all text, to which editors and shells add line ends.
+    #[cold]
+    fn ends_in_blank_lines(&mut self) -> io::Result<bool> {
+        Ok(self.framing == Framing::Recordio && self.input.skip_while(|byte| byte.is_ascii_whitespace())?.is_none())
+    }
 }
 
 /// An iterator over the payloads of a stream in a known framing, with any checksums verified. It ends after its first
@@ -150,7 +158,7 @@ impl<R: Read> FrameReader<R> {
         // A length can look like a signature, while only a record has the right checksum.
         let may_be_compressed = framing == Framing::Tfrecord && !starts_with_tfrecord(input.peek(TFRECORD_HEADER));
         let compression = if may_be_compressed { Compression::signed(&mut input) } else { Compression::None };
-        let frames = Frames::new(Window::new(Decompressor::new(input, compression)), framing, None);
+        let frames = Frames::new(Window::new(Decompressor::new(input, compression, DEFAULT_MAX_SIZE)), framing, None);
         Self { frames, records: 0, has_ended: false }
     }
 
@@ -158,6 +166,7 @@ impl<R: Read> FrameReader<R> {
     #[must_use]
     pub fn max_size(mut self, bytes: u64) -> Self {
         self.frames.max_size = Some(bytes);
+        self.frames.input.input_mut().limit_memory(bytes);
         self
     }
 

@@ -38,9 +38,10 @@ pub fn detect<'a>(input: Input<'a>, options: &ReadOptions) -> Detected<'a> {
     let (choice, named, is_live) = (options.choice, input.name.choice(), input.size.is_none());
     let mut raw = Window::new(input.stream).starting_at(input.start);
     let compression = choice.compression.unwrap_or_else(|| compression_of(&mut raw, choice.or(named)));
+    let max_size = options.max_size.unwrap_or(DEFAULT_MAX_SIZE);
     let mut content = match compression {
         Compression::None => raw,
-        _ => Window::new(Box::new(Decompressor::new(raw, compression)) as Stream),
+        _ => Window::new(Box::new(Decompressor::new(raw, compression, max_size)) as Stream),
     };
 
     let expected = options.fallback.with(named).with(choice);
@@ -139,8 +140,7 @@ fn by_content(head: &Sample, expected: Layout) -> Layout {
     }
 
     let as_message = (!expected.is_stream()).then(|| head.as_message());
-    // `{` and `[` also open groups, which JSON never seems to close.
-    let opens_group = is_json && matches!(head.bytes[0], b'{' | b'[') && !head.is_whole;
+    let opens_group = head.opens_group() && !head.is_whole;
     let could_be_expected = || as_message.map_or_else(|| reads_as(expected), |it| it == AsMessage::Possible);
     if as_message == Some(AsMessage::Possible) && !opens_group {
         return expected;

@@ -44,6 +44,37 @@ fn a_cut_or_changed_compressed_file_is_an_error() {
 }
 
 #[test]
+fn padding_at_the_end_is_no_damage() {
+    let delimited = |compression| binary(Framing::Delimited).compressed(compression);
+    for (layout, padding) in [
+        (delimited(Compression::Gzip), "\0"),
+        (delimited(Compression::Zlib), "\0"),
+        (binary(Framing::Recordio), "\n"),
+        (Layout::new(Format::Json, Framing::Recordio), " \r\n"),
+    ] {
+        for times in [1, 100_000] {
+            let mut file = [write(&fields(1..4), layout), padding.repeat(times).into()].concat();
+            assert_eq!(read_all(reader(&file, &options().layout(layout))), fields(1..4), "{layout:?}");
+            file.push(b'x');
+            assert!(read(&mut reader(&file, &options().layout(layout))).1.is_some_and(|it| !it.is_io()), "{layout:?}");
+        }
+    }
+    let member = [write(&[field(1)], delimited(Compression::Gzip)), vec![0; 3]].concat();
+    assert_eq!(read_all(reader(&member.repeat(2), &options().layout(delimited(Compression::Gzip)))), fields([1, 1]));
+}
+
+#[test]
+fn zstd_may_have_a_window_as_large_as_a_message() {
+    // A frame with the window of `--long=31`, and one block that is stored as it is.
+    let message = field(1).to_vec();
+    let block_header = ((message.len() as u32) << 3 | 1).to_le_bytes();
+    let file = [b"\x28\xb5\x2f\xfd\0\xa8", &block_header[..3], &message].concat();
+    assert_eq!(read_all(reader(&file, &options())), fields([1]));
+    let error = read(&mut reader(&file, &options().max_size(1 << 30))).1.unwrap();
+    assert!(error.to_string().contains("made with --long, takes more memory than the limit"), "{error}");
+}
+
+#[test]
 fn salvaging_goes_past_records_whose_length_is_sound() {
     for layout in streams() {
         let mut writer = wiretree_records::Writer::new(Vec::new(), layout).unwrap();
