@@ -14,7 +14,8 @@ use crate::value::{LazyList, Number, Val, ValError, ValR};
 /// use wiretree::{prelude::*, well_known::Api};
 /// use wiretree_jq::{Error, Filter, Function, Host, Value};
 ///
-/// let squares = Function::new("squares", |_| Ok(Value::lazy_list(1 << 30, |index| (index as i128).pow(2).into())));
+/// let square = |index| (index as i128).pow(2).into();
+/// let squares = Function::new("squares", move |_| Ok(Value::lazy_list(1 << 30, 1 << 20, square)));
 /// let filter = Filter::compile_with("squares[1000] == 1000000", [], Host::default(), vec![squares])?;
 /// filter.run_alone(filter.input(Api::default().as_dynamic().clone()), |output| {
 ///     assert!(output.is_true());
@@ -62,9 +63,9 @@ impl Function {
 
 impl Value {
     /// An array that asks `element` for each index below `len` whenever a filter reads it. Its length and its slices
-    /// read nothing.
-    pub fn lazy_list(len: usize, element: impl Fn(usize) -> Self + 'static) -> Self {
-        Self(Val::Lazy(Rc::new(LazyList::new(len, move |index| element(index).0))))
+    /// read nothing. To go through it, or through a slice, fails the run if that is longer than `longest_walk`.
+    pub fn lazy_list(len: usize, longest_walk: usize, element: impl Fn(usize) -> Self + 'static) -> Self {
+        Self(Val::Lazy(Rc::new(LazyList::new(len, longest_walk, move |index| element(index).0))))
     }
 
     /// An object with its keys in this order.

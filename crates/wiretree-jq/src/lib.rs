@@ -52,8 +52,8 @@ use self::builtins::{Kind, RegexCache, Run};
 use self::compile::Program;
 pub use self::function::{Function, FunctionInput};
 use self::message::{Context, Node};
+use self::value::{LazyList, Type, Val, ValError};
 pub use self::value::{Markup, Printer};
-use self::value::{Type, Val, ValError};
 
 /// What a filter gets from the program that runs it.
 #[derive(Clone)]
@@ -199,7 +199,10 @@ impl Filter {
             rest: &rest,
             failure: Cell::new(None),
         };
+        // It would be about an earlier run.
+        LazyList::take_refusal();
         for output in self.program.compiled.id.run((Ctx::<Kind>::new(&run, self.variables.clone()), input.0)) {
+            ensure_no_refused_walk()?;
             match output.map_err(|exception| exception.get_err()) {
                 Ok(value) => emit(Value(value))?,
                 Err(Ok(error)) => return Err(Error::of(error).into()),
@@ -209,6 +212,7 @@ impl Filter {
                 },
             }
         }
+        ensure_no_refused_walk()?;
         Ok(ControlFlow::Continue(()))
     }
 
@@ -240,12 +244,18 @@ impl Filter {
         self.run_alone(Value(input.clone().into_val()), |output| {
             let output = input.conform_output(output.0).map_err(Error::of)?;
             let message = output.to_message().map_err(Error::of)?;
+            ensure_no_refused_walk()?;
             let taken_apart = output.taken_apart();
             let lost_unknown_fields = output.lost_unknown_fields(&taken_apart);
             let provenance = if self.is_traced { output.provenance(taken_apart) } else { Provenance::default() };
             emit(Edited { message, lost_unknown_fields, provenance })
         })
     }
+}
+
+/// What a filter makes of a list that it was not let go through is wrong.
+fn ensure_no_refused_walk() -> Result<(), Error> {
+    LazyList::take_refusal().map_or(Ok(()), |refusal| Err(Error(refusal)))
 }
 
 /// An input or an output of a filter. The default is `null`, and [`Printer`] prints one.

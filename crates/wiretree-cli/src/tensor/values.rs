@@ -14,6 +14,8 @@ use crate::terminal::is_control;
 
 /// How many elements `tensor_values` decodes at a time.
 const PAGE: usize = 64;
+/// How many elements a filter may go through beyond those that are stored. A few bytes can repeat one without end.
+const MOST_REPEATED: usize = 1 << 24;
 
 pub fn functions() -> Vec<Function> {
     let data_files = Rc::new(DataFiles::default());
@@ -35,9 +37,11 @@ fn load(input: FunctionInput<'_>, data_files: &DataFiles) -> Result<TensorMessag
 }
 
 fn lazy_elements(tensor: TensorMessage) -> Result<Value> {
-    let len = tensor.numbers()?.len().try_into().context("the tensor has too many elements for a list")?;
+    let numbers = tensor.numbers()?;
+    let len = numbers.len().try_into().context("the tensor has too many elements for a list")?;
+    let longest_walk = (numbers.stored_len() as usize).saturating_add(MOST_REPEATED);
     let page = RefCell::new((None, Vec::new()));
-    Ok(Value::lazy_list(len, move |index| {
+    Ok(Value::lazy_list(len, longest_walk, move |index| {
         let (page_start, elements) = &mut *page.borrow_mut();
         let start = (index - index % PAGE) as u64;
         if page_start.replace(start) != Some(start) {

@@ -59,8 +59,10 @@ def JOIN($index; key): [JOIN($index; .[]; key; .)];
 # Arrays
 def index($part): indices($part) | .[0];
 def rindex($part): indices($part) | .[-1];
-def reverse: [.[length - 1 - range(length)]];
-def transpose: . as $rows | [range(map(length) | max // 0) as $column | $rows | map(.[$column])];
+# To be called before counting through an array's indexes, since a lazy one may be too long for that.
+def _walkable: if type == "array" and isempty(.[]) then [] end;
+def reverse: _walkable | [.[length - 1 - range(length)]];
+def transpose: . as $rows | [range(map(_walkable | length) | max // 0) as $column | $rows | map(.[$column])];
 def combinations: reduce .[] as $choices ([[]]; [.[] as $start | $choices[] | $start + [.]]) | .[];
 def combinations($count): [range($count) as $_ | .] | combinations;
 def flatten($depth):

@@ -4,13 +4,13 @@ use std::mem;
 use std::rc::Rc;
 
 use bytes::Bytes;
-use wiretree::json::Form;
+use wiretree::json::{self, Form};
 use wiretree::reflect::{DynamicMessage, FieldDescriptor, Kind, MessageDescriptor, Value};
 
 use super::conform::conform;
 use super::field::{Field, FieldExt};
 use super::place::{Base, Element, Place};
-use super::{Context, WellKnown, scalar};
+use super::{Context, Time, WellKnown, scalar};
 use crate::value::{Outcome, Val, ValError, ValR, ValX};
 use crate::{stack, suggest};
 
@@ -236,8 +236,28 @@ impl Node {
         self.set_fields().find(|other| *other != field && self.descriptor(*other).containing_oneof() == oneof)
     }
 
-    /// The message with its edits applied.
+    /// The message with its edits applied. A time is checked only here, since its two fields are set one by one.
     pub fn to_message(&self) -> ValR<DynamicMessage> {
+        let message = self.with_edits()?;
+        if self.is_edited()
+            && self.is_time()
+            && let Err(error) = json::to_string(&message)
+        {
+            return Err(ValError::str(format_args!("{}: {}", self.path(), error.message())));
+        }
+        Ok(message)
+    }
+
+    fn is_time(&self) -> bool {
+        matches!(self.form(), Form::Timestamp | Form::Duration)
+    }
+
+    /// The time that a `Timestamp` or `Duration` holds, even if that is out of range.
+    pub fn time(&self) -> Option<Time> {
+        if self.is_time() { Time::of(self.form(), &self.with_edits().ok()?) } else { None }
+    }
+
+    fn with_edits(&self) -> ValR<DynamicMessage> {
         let Some(edits) = &self.edits else { return Ok(self.base.message.clone()) };
         let mut builder = self.base.message.to_builder();
         for (field, value) in &edits.values {

@@ -69,13 +69,16 @@ impl Val {
         }
     }
 
-    /// Compares an enum with a number or with one of its names, or a time with a number or with plain text.
+    /// Compares an enum with a number or with one of its names, or a time with another, a number or plain text.
     fn order_as_spelled_by(&self, other: &Self) -> Option<Ordering> {
         if let Self::Enum(value) = self {
             let named = other.as_text().and_then(|name| value.number_of(name)).map(Number::integer);
             return Some(Number::integer(value.number).order(named.as_ref().or(other.as_number())?));
         }
-        let time = self.as_time().filter(|_| other.as_time().is_none())?;
+        let time = self.as_time()?;
+        if let Some(other) = other.as_time() {
+            return Some(time.sort_key().cmp(&other.sort_key()));
+        }
         match other.as_content() {
             Some(text) => Some(
                 time.parse_like(text).map_or_else(|| self.to_text().cmp(text), |other| time.nanos.cmp(&other.nanos)),
@@ -88,17 +91,17 @@ impl Val {
         let in_turn = |left: &mut dyn Iterator<Item = Self>, right: &mut dyn Iterator<Item = Self>| {
             stack::deeper(|| left.zip(right).map(|(left, right)| children(&left, &right)).find(|order| order.is_ne()))
         };
+        let times = || self.as_time().map(Time::sort_key).cmp(&other.as_time().map(Time::sort_key));
         self.type_of().cmp(&other.type_of()).then_with(|| match self.type_of() {
             Type::Null | Type::Boolean => self.is_true().cmp(&other.is_true()),
             Type::Number => self.as_number().zip(other.as_number()).map_or(Ordering::Equal, |(a, b)| a.order(b)),
-            Type::String => {
-                let times = self.as_time().map(Time::sort_key).cmp(&other.as_time().map(Time::sort_key));
-                times.then_with(|| self.as_content().cmp(&other.as_content()))
-            }
+            Type::String => times().then_with(|| self.as_content().cmp(&other.as_content())),
             Type::Array => in_turn(&mut self.clone().items(), &mut other.clone().items())
                 .unwrap_or_else(|| self.len().cmp(&other.len())),
             // Filters compare with `{}` to learn a value's type, which must not cost a walk.
             Type::Object if self.len() == 0 || other.len() == 0 => self.len().cmp(&other.len()),
+            // A time that is out of range has no string.
+            Type::Object if times().is_ne() => times(),
             Type::Object => {
                 let ((keys, values), (other_keys, other_values)) = (self.sorted_entries(), other.sorted_entries());
                 let values = || in_turn(&mut values.into_iter(), &mut other_values.into_iter());
@@ -108,7 +111,11 @@ impl Val {
     }
 
     pub fn as_time(&self) -> Option<Time> {
-        if let Self::WellKnown(known) = self { known.time } else { None }
+        match self {
+            Self::WellKnown(known) => known.time,
+            Self::Message(node) => node.time(),
+            _ => None,
+        }
     }
 
     /// The keys in order, and their values.

@@ -248,7 +248,8 @@ impl Val {
 
     pub fn to_json(&self) -> Bytes {
         let mut json = Vec::new();
-        Printer::default().value(&mut json, self, 0).expect("a vector takes any write");
+        // A vector takes any write, and a lazy list that is refused fails the run.
+        _ = Printer::default().value(&mut json, self, 0);
         json.into()
     }
 

@@ -54,7 +54,7 @@ impl Printer {
     ///
     /// # Errors
     ///
-    /// If writing fails.
+    /// If writing fails, or a [lazy list](crate::Value::lazy_list) is too long.
     pub fn write(&self, out: &mut impl Write, value: &crate::Value) -> io::Result<()> {
         self.value(out, &value.0, 0)
     }
@@ -76,6 +76,7 @@ impl Printer {
                 out.write_all(b"\"")
             }),
             Val::WellKnown(known) => self.value(out, &known.view, depth),
+            Val::Lazy(list) if let Err(refusal) = list.begin_walk() => Err(io::Error::other(refusal)),
             Val::Array(_) | Val::List(_) | Val::Lazy(_) => {
                 self.children(out, *b"[]", value.clone().items().map(|item| (None::<&str>, item)), depth)
             }

@@ -36,8 +36,15 @@ impl Val {
 
     /// The elements of an array; nothing for other types.
     pub fn items(self) -> impl Iterator<Item = Self> {
-        let len = if self.type_of() == Type::Array { self.len() } else { 0 };
-        (0..len).map(move |index| self.item(index))
+        (0..self.items_to_walk()).map(move |index| self.item(index))
+    }
+
+    fn items_to_walk(&self) -> usize {
+        match self {
+            Self::Lazy(list) if list.begin_walk().is_err() => 0,
+            _ if self.type_of() == Type::Array => self.len(),
+            _ => 0,
+        }
     }
 
     /// As [`Self::items`], for a caller that holds them all. A few bytes can stand for a lazy list of any length.
@@ -155,7 +162,7 @@ impl Val {
             },
             Type::Array => {
                 let run = part.clone().into_items().unwrap_or_else(|_| vec![part.clone()]);
-                let starts = if run.is_empty() { 0 } else { (self.len() + 1).saturating_sub(run.len()) };
+                let starts = if run.is_empty() { 0 } else { (self.items_to_walk() + 1).saturating_sub(run.len()) };
                 (0..starts).filter(|start| run.iter().zip(*start..).all(|(item, at)| *item == self.item(at))).collect()
             }
             _ if self.is_unset_collection() => return Ok(Self::Null),

@@ -54,6 +54,27 @@ fn times_compare_as_times_and_go_into_date_functions() {
 }
 
 #[test]
+fn a_time_that_is_out_of_range_still_compares_as_a_time() {
+    assert_queries(
+        "at { seconds: -99999999999 nanos: 1 } child { at { seconds: -99999999998 } child { at {} } }",
+        r#"
+        .at < "2026-01-01", .at < 0, .at < .child.at, .at < .child.child.at => true true true true
+        [.child.at, .at] | min.seconds => -99999999999
+        "#,
+    );
+}
+
+#[test]
+fn a_time_is_not_put_out_of_range() {
+    let message = sample("at { seconds: 1767225600 } took { seconds: 1 nanos: 5 }");
+    for code in [".at.seconds *= 1000", ".at.nanos = -1", ".at = {nanos: 1000000000}", ".took.seconds = -1"] {
+        let answer = query(&message, &format!("{code} | tobytes"));
+        assert!(answer.starts_with("error: .at: ") || answer.starts_with("error: .took: "), "{code}: {answer}");
+    }
+    assert_edits("took { seconds: 1 nanos: 5 }", r#".took.seconds = -1 | .took.nanos = 0 => {"took":"-1s"}"#);
+}
+
+#[test]
 fn they_are_edited_in_either_form() {
     assert_edits(
         r#"any { [x/Sample] { name: "in" } }"#,
