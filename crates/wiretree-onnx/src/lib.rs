@@ -33,6 +33,7 @@ mod external;
 mod inventory;
 mod numbers;
 mod outline;
+mod plain_tensors;
 mod types;
 mod walk;
 

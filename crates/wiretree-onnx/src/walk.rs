@@ -206,7 +206,10 @@ impl<'a> Scope<'a> {
     }
 
     /// Visits the [attributes](Self::attributes) with their nodes and paths. A path costs nothing until it is printed.
-    fn each_attribute(&self, mut visit: impl FnMut(&dyn Display, Option<&'a NodeProto>, &'a AttributeProto)) {
+    pub(crate) fn each_attribute(
+        &self,
+        mut visit: impl FnMut(&dyn Display, Option<&'a NodeProto>, &'a AttributeProto),
+    ) {
         for (index, attribute) in self.default_attributes().iter().enumerate() {
             visit(&format_args!("{}.attribute_proto[{index}]", self.path), None, attribute);
         }

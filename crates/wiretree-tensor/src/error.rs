@@ -31,6 +31,7 @@ impl fmt::Display for TensorError {
             Self::UnknownType(number) => write!(f, "the element type {number} is not known"),
             Self::BadShape => f.write_str("the shape is unknown, negative or too large"),
             Self::WrongLength { found, needed, unit } => {
+                let unit = if *needed == 1 { unit.trim_end_matches('s') } else { unit };
                 write!(f, "the shape needs {needed} {unit}, but the tensor has {found}")
             }
             Self::External => f.write_str("the data is in another file"),

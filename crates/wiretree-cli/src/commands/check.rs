@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::json;
+use wiretree::reflect::DynamicMessage;
 use wiretree_onnx::{ExternalDataError, ModelProto};
 use wiretree_records::ErrorKind;
 
@@ -11,11 +12,12 @@ use crate::model;
 use crate::output::Output;
 use crate::schema::SchemaArgs;
 use crate::source::{Damage, FormatArgs, Partial, Printed, Source};
+use crate::tensor::misfit;
 use crate::terminal::{self, count, paint, safe};
 
 /// Say whether files are whole and, if not, where and why
 ///
-/// An ONNX model is whole if it has a graph and all of its external data.
+/// A tensor's data must suit its shape. An ONNX model must have a graph and all of its external data.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wiretree check model.onnx
@@ -70,12 +72,12 @@ fn examine(source: &mut Source, folder: &Path) -> Result<(), Damage> {
     if let Some(doubt) = source.doubt(first.as_ref()) {
         return Err(Damage::invalid(doubt));
     }
-    if source.schema().is_some_and(|schema| model::is_model(&schema.ty)) {
+    if source.schema().is_some_and(|schema| misfit::can_be_in(&schema.ty) || model::is_model(&schema.ty)) {
         let mut next = first;
         while let Some(message) = next {
             let record = source.layout().is_stream().then(|| source.last_number());
             let verdict = model::of(&message).map_or(Ok(()), |model| examine_model(&model, folder));
-            verdict.map_err(|damage| damage.in_record(record))?;
+            verdict.and_then(|()| examine_tensors(&message)).map_err(|damage| damage.in_record(record))?;
             next = source.read()?;
         }
     }
@@ -95,6 +97,10 @@ fn examine_model(model: &ModelProto, folder: &Path) -> Result<(), Damage> {
         opened.map_err(|error| model::damage(&path, external, &error))?;
     }
     Ok(())
+}
+
+fn examine_tensors(message: &DynamicMessage) -> Result<(), Damage> {
+    misfit::first_in(message).map_or(Ok(()), |(path, error)| Err(Damage::invalid(error).in_field(path)))
 }
 
 fn report(out: &mut Output, source: &Source, damage: Option<&Damage>) -> Result<()> {

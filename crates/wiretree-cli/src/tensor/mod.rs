@@ -2,6 +2,7 @@
 
 mod comments;
 mod data_files;
+pub mod misfit;
 pub mod values;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

@@ -157,6 +157,69 @@ fn the_listing_finds_nan_and_says_what_it_cannot_read() {
 }
 
 #[test]
+fn the_listing_has_the_numbers_that_attributes_hold_plainly() {
+    let sandbox = Sandbox::new();
+    let constant =
+        |name, value| format!("node {{ op_type: 'Constant' output: 'c' attribute {{ name: '{name}' {value} }} }}");
+    let nodes = [
+        constant("value_float", "f: nan"),
+        constant("value_floats", "floats: [1, nan]"),
+        constant("value_int", "i: 7"),
+        constant("value_ints", "ints: [2, 4]"),
+        constant("value_strings", "strings: 'a'"),
+        constant("value_float", "ref_attr_name: 'alpha'"),
+        "node { op_type: 'Scaler' attribute { name: 'scale' floats: nan } attribute { name: 'axes' ints: 1 } }".into(),
+    ];
+    save(&sandbox, "m.onnx", &nodes.concat());
+    sandbox.run("onnx tensors m.onnx").shows(expect![[r#"
+        name          type    shape  count  min  max  mean  std  zeros  nan  inf
+        c             float   []         1    -    -     -    -      0    1    0
+        c             float   [2]        2  1.0  1.0   1.0  0.0      0    1    0
+        c             int64   []         1    7    7   7.0  0.0      0    0    0
+        c             int64   [2]        2    2    4   3.0  1.0      0    0    0
+        c             string  [1]        -    -    -     -    -      -    -    -
+        Scaler.scale  float   [1]        1    -    -     -    -      0    1    0
+
+        NaN is in 3 of 6 tensors, first in c
+        --- status 1
+    "#]]);
+}
+
+#[test]
+fn check_fails_a_tensor_whose_data_does_not_suit_its_shape() {
+    let sandbox = Sandbox::new();
+    save(&sandbox, "raw.onnx", &(raw("fine", &[1.0]) + &raw("w", &[1.0]).replace("dims: 1", "dims: 2")));
+    save(&sandbox, "list.onnx", "node { attribute { g { initializer { data_type: 7 int64_data: [1, 2] } } } }");
+    save(&sandbox, "words.onnx", "initializer { data_type: 8 dims: 2 string_data: 'tea' }");
+    save(&sandbox, "shape.onnx", "initializer { data_type: 1 dims: -1 }");
+    let tensor = "tensor { dtype: DT_FLOAT tensor_content: 'abc' }";
+    sandbox.write("graph.pbtxt", format!("node {{ attr {{ key: 'value' value {{ {tensor} }} }} }}"));
+    sandbox.run("check raw.onnx list.onnx words.onnx shape.onnx graph.pbtxt").shows(expect![[r#"
+        raw.onnx: in graph.initializer[1]: the shape needs 8 bytes, but the tensor has 4
+        list.onnx: in graph.node[0].attribute[0].g.initializer[0]: the shape needs 1 value, but the tensor has 2
+        words.onnx: in graph.initializer[0]: the shape needs 2 strings, but the tensor has 1
+        shape.onnx: in graph.initializer[0]: the shape is unknown, negative or too large
+        graph.pbtxt: in node[0].attr["value"].tensor: the shape needs 4 bytes, but the tensor has 3
+        --- status 1
+    "#]]);
+}
+
+#[test]
+fn a_value_that_is_repeated_without_end_is_not_gone_through() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.txtpb", "dtype: DT_FLOAT tensor_shape { dim { size: 1000000000000 } } float_val: 1");
+    let commands =
+        ["", "| reverse"].map(|rest| format!("query 'tensor_values {rest}' t.txtpb -t tensorflow.TensorProto"));
+    sandbox.refuses(
+        &[&commands[0], &commands[1]],
+        expect![[r#"
+        error: 1000000000000 elements are too many to go through; take a slice of at most 16777217
+        error: 1000000000000 elements are too many to go through; take a slice of at most 16777217
+    "#]],
+    );
+}
+
+#[test]
 fn each_extracted_tensor_has_a_file_of_its_own_in_the_folder() {
     let sandbox = Sandbox::new();
     let long = "é".repeat(300);

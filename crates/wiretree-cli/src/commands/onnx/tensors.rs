@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use wiretree_jq::Value;
-use wiretree_onnx::{PlacedTensor, element_type_name};
+use wiretree_onnx::{TensorProto, element_type_name};
 use wiretree_tensor::{Element, Stats, TensorError};
 
 use super::{ModelArgs, npy_files};
@@ -25,8 +25,10 @@ pub struct Args {
     model: ModelArgs,
 }
 
-struct Row<'a> {
-    placed: PlacedTensor<'a>,
+struct Row {
+    name: String,
+    path: String,
+    tensor: TensorProto,
     /// `None` for strings, and where there is a `problem`.
     stats: Option<Stats>,
     problem: Option<String>,
@@ -35,18 +37,19 @@ struct Row<'a> {
 
 pub fn run(args: Args) -> Result<Answer> {
     let (model, file) = (args.model.read_with_weights()?, &args.model.file);
-    let new_row = |placed| Row { placed, stats: None, problem: None, extracted: None };
-    let mut rows = Vec::from_iter(model.placed_tensors().map(new_row));
+    let stored = model.placed_tensors().map(|placed| Row::new(placed.name(), placed.path, placed.tensor));
+    let plain = model.plain_tensors().into_iter().map(|(path, tensor)| Row::new(Some(tensor.name()), path, &tensor));
+    let mut rows = Vec::from_iter(stored.chain(plain));
 
     let mut targets = Vec::new().into_iter();
     if let Some(folder) = &args.extract {
         model.data_locations().iter().try_for_each(|location| protected::add(&model::folder(file).join(location)))?;
-        targets = npy_files::prepare(folder, &Vec::from_iter(rows.iter().map(Row::name)))?.into_iter();
+        targets = npy_files::prepare(folder, &Vec::from_iter(rows.iter().map(|row| row.name.as_str())))?.into_iter();
     }
     let data_files = DataFiles::default();
     for row in &mut rows {
         let target = targets.next();
-        let tensor = data_files.load(row.placed.tensor.clone().into(), file);
+        let tensor = data_files.load(row.tensor.clone().into(), file);
         match tensor.as_ref().map(|tensor| tensor.numbers()) {
             Ok(Ok(numbers)) => {
                 row.stats = Some(numbers.stats());
@@ -55,7 +58,7 @@ pub fn run(args: Args) -> Result<Answer> {
             }
             Ok(Err(TensorError::NotNumeric(_))) if target.is_none() => {}
             Ok(Err(error @ TensorError::NotNumeric(_))) => {
-                note(format_args!("{:?} is not extracted: {error}", row.name()))
+                note(format_args!("{:?} is not extracted: {error}", row.name))
             }
             Ok(Err(error)) => row.problem = Some(error.to_string()),
             Err(error) => row.problem = Some(format!("{error:#}")),
@@ -72,14 +75,14 @@ pub fn run(args: Args) -> Result<Answer> {
 
     let mut answer = Answer::Yes;
     for (row, problem) in rows.iter().filter_map(|row| Some((row, row.problem.as_ref()?))) {
-        terminal::report(&anyhow!("{}: in {}: {problem}", file.display(), row.placed.path));
+        terminal::report(&anyhow!("{}: in {}: {problem}", file.display(), row.path));
         answer = Answer::Trouble;
     }
     // One NaN settles the answer, whatever the unread tensors hold.
     Ok(if rows.iter().any(Row::has_nan) { Answer::No } else { answer })
 }
 
-fn print_table(rows: &[Row<'_>], out: &mut Output) -> Result<()> {
+fn print_table(rows: &[Row], out: &mut Output) -> Result<()> {
     let palette = out.palette();
     let mut table = Table::new([Left, Left, Left, Right, Right, Right, Right, Right, Right, Right, Right]);
     let headings = ["name", "type", "shape", "count", "min", "max", "mean", "std", "zeros", "nan", "inf"];
@@ -92,14 +95,15 @@ fn print_table(rows: &[Row<'_>], out: &mut Output) -> Result<()> {
     let with_nan = Vec::from_iter(rows.iter().filter(|row| row.has_nan()));
     if let Some(first) = with_nan.first() {
         let (found, all) = (with_nan.len(), count(rows.len() as u64, "tensor"));
-        writeln!(out, "\nNaN is in {found} of {all}, first in {}", safe(first.name()))?;
+        writeln!(out, "\nNaN is in {found} of {all}, first in {}", safe(&first.name))?;
     }
     Ok(())
 }
 
-impl Row<'_> {
-    fn name(&self) -> &str {
-        self.placed.name().unwrap_or(&self.placed.path)
+impl Row {
+    fn new(name: Option<&str>, path: String, tensor: &TensorProto) -> Self {
+        let name = name.unwrap_or(&path).to_owned();
+        Self { name, path, tensor: tensor.clone(), stats: None, problem: None, extracted: None }
     }
 
     fn has_nan(&self) -> bool {
@@ -107,13 +111,13 @@ impl Row<'_> {
     }
 
     fn cells(&self) -> [Option<String>; 11] {
-        let (tensor, stats) = (self.placed.tensor, self.stats);
+        let (tensor, stats) = (&self.tensor, self.stats);
         let extreme = |element| match element {
             Element::Integer(integer) => integer.to_string(),
             float => rounded(float.to_f64()),
         };
         [
-            Some(safe(self.name())),
+            Some(safe(&self.name)),
             Some(element_type_name(tensor.data_type())),
             Some(shape_text(tensor.dims())),
             stats.map(|stats| stats.count.to_string()),
@@ -128,10 +132,10 @@ impl Row<'_> {
     }
 
     fn to_json(&self) -> Value {
-        let tensor = self.placed.tensor;
+        let tensor = &self.tensor;
         let mut entries = vec![
-            ("name", self.name().to_owned().into()),
-            ("path", self.placed.path.clone().into()),
+            ("name", self.name.clone().into()),
+            ("path", self.path.clone().into()),
             ("type", element_type_name(tensor.data_type()).into()),
             ("shape", tensor.dims().iter().map(|extent| Value::from(i128::from(*extent))).collect()),
         ];
