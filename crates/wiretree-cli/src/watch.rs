@@ -24,12 +24,13 @@ pub struct WatchedFile {
     has_lost_pages: AtomicBool,
     /// Its reader has been given the error, so a command that takes several files may go on to the next.
     is_reported: AtomicBool,
+    may_grow: AtomicBool,
 }
 
 impl WatchedFile {
     pub fn new(name: String, handle: Arc<Handle>, metadata: &Metadata) -> Arc<Self> {
-        let (has_lost_pages, is_reported) = Default::default();
-        let file = Arc::new(Self { name, handle, stamp: Stamp::of(metadata), has_lost_pages, is_reported });
+        let (has_lost_pages, is_reported, may_grow) = Default::default();
+        let file = Arc::new(Self { name, handle, stamp: Stamp::of(metadata), has_lost_pages, is_reported, may_grow });
         let mut files = watched_files();
         // There may be more inputs than descriptors, so those that nobody uses any more are closed.
         files.retain(|file| Arc::strong_count(file) > 1 || file.unreported_change().is_err());
@@ -39,6 +40,11 @@ impl WatchedFile {
 
     pub fn as_file(&self) -> &File {
         self.handle.as_file()
+    }
+
+    /// For a log with checksums that is being appended to: only becoming shorter counts as a change.
+    pub fn allow_growth(&self) {
+        self.may_grow.store(true, Relaxed);
     }
 
     /// Fails if the file has changed. The caller reports that, with the file's name.
@@ -54,8 +60,9 @@ impl WatchedFile {
 
     fn compare(&self) -> io::Result<()> {
         let now = Stamp::of(&self.as_file().metadata()?);
+        let is_appended_to = self.may_grow.load(Relaxed) && now.len >= self.stamp.len;
         Err(io::Error::other(match self.has_lost_pages.load(Relaxed) {
-            _ if !self.stamp.has_same_content(&now) => "the file changed while it was being read",
+            _ if !is_appended_to && !self.stamp.has_same_content(&now) => "the file changed while it was being read",
             true => "the system could not read a part of the file",
             false => return Ok(()),
         }))

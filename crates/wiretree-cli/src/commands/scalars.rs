@@ -8,10 +8,11 @@ use wiretree_jq::Value;
 use wiretree_tensorflow::{Event, Scalars};
 
 use crate::commands::Answer;
-use crate::format::{Framing, implied_type};
+use crate::format::{Format, Framing, Layout, implied_type};
+use crate::input::Input;
 use crate::output::Output;
 use crate::protected;
-use crate::source::{FormatArgs, Source};
+use crate::source::{Damage, FormatArgs, Source};
 use crate::tensor::values;
 use crate::terminal::{safe, warn};
 
@@ -57,11 +58,21 @@ pub fn run(args: Args) -> Result<Answer> {
 
 /// Takes each tag that it prints out of `unseen`.
 fn print_log(file: &Path, run: &str, args: &Args, unseen: &mut Vec<String>, out: &mut Output) -> Result<()> {
-    let mut source = Source::open_as(file, &args.format, Event::descriptor(), Framing::Tfrecord)?.salvage(args.salvage);
+    let input = Input::open(file)?;
+    input.file().inspect(|log| log.allow_growth());
+    let layout = Layout::new(Format::Binary, Framing::Tfrecord);
+    let mut source = Source::new(input, &args.format, Some(Event::descriptor().into()), layout)?.salvage(args.salvage);
     let prefix = if run.is_empty() { String::new() } else { safe(run) + "/" };
     let mut scalars = Scalars::new();
     while let Some(event) = source.next() {
-        let event: Event = event?.to_message()?;
+        let event: Event = match event {
+            // A run that has just begun has no whole record yet, and must not hide the others.
+            Err(error) if args.salvage && is_cut(&error) => {
+                warn(format_args!("{error:#}"));
+                break;
+            }
+            event => event?.to_message()?,
+        };
         for value in event.summary().value() {
             let tag = value.tag();
             let is_meant = |wanted: &String| wanted == tag || wanted.strip_prefix(&prefix) == Some(tag);
@@ -86,6 +97,10 @@ fn print_log(file: &Path, run: &str, args: &Args, unseen: &mut Vec<String>, out:
         }
     }
     Ok(())
+}
+
+fn is_cut(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref().map(Damage::kind), Some(wiretree_records::ErrorKind::Truncated { .. }))
 }
 
 /// The logs in and below a folder, or else just `log`. Their names begin with the time, so they come in order.

@@ -14,7 +14,8 @@ const SIZES: [usize; 2] = [2 << 20, 17 << 20];
 /// Runs a command on `input`, and lets `change` loose on the file once output has begun.
 fn run_while(sandbox: &Sandbox, arguments: &str, input: &[u8], change: impl FnOnce(&Path)) -> Run {
     let path = sandbox.write("in.bin", input).path("in.bin");
-    let mut command = sandbox.command(&format!("{arguments} $ORDER"));
+    let schema = if arguments.starts_with("scalars") { "" } else { "$ORDER" };
+    let mut command = sandbox.command(&format!("{arguments} {schema}"));
     let command = command.stdin(File::open(&path).unwrap()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let mut first = [0];
@@ -99,6 +100,25 @@ fn a_stream_that_changes_is_an_error_and_not_damage() {
             );
         }
     }
+}
+
+#[test]
+fn scalars_are_read_from_a_log_that_is_being_written() {
+    let sandbox = Sandbox::new();
+    let event = format!("summary {{ value {{ tag: '{}' simple_value: 1 }} }}", "t".repeat(1000));
+    let convert = "convert - --from text --to binary --to-framing tfrecord -t tensorflow.Event";
+    let record = sandbox.run_with_stdin(convert, event).bytes();
+    let append = |path: &Path| File::options().append(true).open(path).unwrap().write_all(&record).unwrap();
+    let printed = run_while(&sandbox, "scalars in.bin", &record.repeat(2000), append).text();
+    assert_eq!(printed.lines().count(), 2001);
+    assert_noticed(&run_while(&sandbox, "scalars in.bin", &record.repeat(2000), truncate), "in.bin", "scalars");
+
+    sandbox.write("begun.tfevents.1", &record[..5]).write("whole.tfevents.2", &record);
+    let run = sandbox.run("scalars --salvage begun.tfevents.1 whole.tfevents.2");
+    assert!(
+        run.status == 0 && run.stdout.ends_with(b"\t0\t1.0\n") && run.stderr.starts_with("warning: begun"),
+        "{run}"
+    );
 }
 
 #[cfg(unix)]
