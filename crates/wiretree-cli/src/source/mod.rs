@@ -3,6 +3,7 @@
 mod advice;
 mod args;
 mod batches;
+mod hex_ids;
 mod opaque;
 mod several;
 mod shared;
@@ -60,6 +61,8 @@ pub struct Source {
     can_salvage: bool,
     /// Records are looked at for the signs of a `SequenceExample`.
     expects_examples: bool,
+    /// Likewise for ids that were read as base64 and are hex.
+    may_have_hex_ids: bool,
     ignores_unknown_names: bool,
     left_out: Option<&'static str>,
     skipped_names: Option<&'static str>,
@@ -96,6 +99,8 @@ impl Source {
             (Reader::new(input, &args.read_options(schema.as_ref()).fallback(fallback)), None)
         };
         ensure!(schema.is_some() || !reader.layout().format.names_fields(), NO_SCHEMA);
+        let may_have_hex_ids = reader.layout().format == Format::Json
+            && schema.as_ref().is_some_and(|schema| hex_ids::can_be_in(&schema.ty));
         Ok(Self {
             name,
             path,
@@ -109,6 +114,7 @@ impl Source {
             partial: Partial::Warn,
             can_salvage: false,
             expects_examples,
+            may_have_hex_ids,
             ignores_unknown_names: args.ignore_unknown_fields,
             skipped_names: None,
             text: None,
@@ -261,6 +267,9 @@ impl Source {
         while let Some(record) = self.reader.read()? {
             if self.expects_examples && is_sequence_example(&record.message) {
                 self.meet_sequence_example(&record)?;
+            }
+            if self.may_have_hex_ids && hex_ids::are_misread(&record.message) {
+                return Err(hex_ids::damage(&record.message.descriptor()));
             }
             if self.partial != Partial::Allow
                 && let Err(damage) = record.ensure_complete()

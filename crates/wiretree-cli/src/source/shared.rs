@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use wiretree::reflect::DynamicMessage;
 use wiretree_records::{Batch, Outbox, Record, Threads};
 
-use super::{Partial, Source, is_sequence_example};
+use super::{Partial, Source, hex_ids, is_sequence_example};
 
 /// So much of a worker's output is passed on at a time.
 const PIECE: usize = 256 << 10;
@@ -43,8 +43,11 @@ impl Source {
     /// Tells the records of which there is nothing to say, so that any thread may deal with them.
     pub(super) fn plainness(&self) -> impl Fn(&DynamicMessage) -> bool + Copy + Sync + use<> {
         let (allows_partial, expects_examples) = (self.partial == Partial::Allow, self.expects_examples);
+        let may_have_hex_ids = self.may_have_hex_ids;
         move |message| {
-            (allows_partial || message.is_initialized()) && !(expects_examples && is_sequence_example(message))
+            (allows_partial || message.is_initialized())
+                && !(expects_examples && is_sequence_example(message))
+                && !(may_have_hex_ids && hex_ids::are_misread(message))
         }
     }
 

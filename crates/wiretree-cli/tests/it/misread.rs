@@ -280,3 +280,22 @@ fn the_users_schema_wins_over_the_name_of_a_file() {
         "#]],
     );
 }
+
+#[test]
+fn the_hex_ids_of_opentelemetry_are_not_taken_for_base64() {
+    let sandbox = crate::sandbox::Sandbox::new();
+    let schema = "package opentelemetry.proto.trace.v1; message Span { bytes span_id = 1; repeated Span links = 2; }";
+    sandbox.write("t.proto", format!("syntax = 'proto3'; {schema}"));
+    sandbox.write("hex.json", r#"{"links": [{"spanId": "00f067aa0ba902b7"}]}"#);
+    sandbox.write("base64.json", r#"{"links": [{"spanId": "APBnqgupArc="}]}"#);
+    let query = |input| format!("query -r '.links[].span_id | @hex' --proto t.proto {input}");
+    sandbox.refuses(
+        &[&query("hex.json")],
+        expect![[r#"
+        error: hex.json: OpenTelemetry's ids are in hex here, not base64; say --hex-bytes=span_id
+    "#]],
+    );
+    for input in ["hex.json --hex-bytes=span_id", "base64.json"] {
+        assert_eq!(sandbox.run(&query(input)).text(), "00f067aa0ba902b7\n");
+    }
+}
