@@ -7,7 +7,7 @@ use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
 use wiretree::{
     descriptor::FileDescriptorSet,
     prelude::*,
-    reflect::{DescriptorPool, FileDescriptor, MessageDescriptor},
+    reflect::{DescriptorPool, MessageDescriptor},
 };
 
 use crate::{Error, Options};
@@ -21,7 +21,7 @@ pub(crate) const FIELD_NUMBER: &str = "wiretree.number";
 
 pub(crate) fn write(ty: &MessageDescriptor, options: &Options) -> Metadata {
     let (needed, mut set) = (needed_files(ty), FileDescriptorSet::builder());
-    for file in ty.pool().files().filter(|file| needed.contains(file)) {
+    for file in ty.pool().files().filter(|file| needed.contains(file.name())) {
         set.add_file(file.proto().to_builder().clear_source_code_info());
     }
     Metadata::from([
@@ -43,12 +43,12 @@ pub(crate) fn read(schema: &Schema) -> Result<Option<(MessageDescriptor, Options
     Ok(Some((ty, Options::from_bytes(&decoded(OPTIONS)?)?)))
 }
 
-/// The files that declare what a message of the type can hold, and their imports.
-fn needed_files(ty: &MessageDescriptor) -> HashSet<FileDescriptor> {
+/// The names of the files that declare what a message of the type can hold, and their imports.
+fn needed_files(ty: &MessageDescriptor) -> HashSet<String> {
     let (mut types, mut seen, mut files) = (vec![ty.clone()], HashSet::new(), Vec::new());
     while let Some(ty) = types.pop() {
         if ty.full_name() == "google.protobuf.Any" {
-            return ty.pool().files().collect();
+            return ty.pool().files().map(|file| file.name().to_owned()).collect();
         }
         if seen.insert(ty.full_name().to_owned()) {
             types.extend(ty.field_refs().iter().filter_map(|field| field.message_type()));
@@ -57,7 +57,7 @@ fn needed_files(ty: &MessageDescriptor) -> HashSet<FileDescriptor> {
     }
     let mut needed = HashSet::new();
     while let Some(file) = files.pop() {
-        if needed.insert(file.clone()) {
+        if needed.insert(file.name().to_owned()) {
             files.extend(file.dependencies());
         }
     }
