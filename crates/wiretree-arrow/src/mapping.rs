@@ -75,7 +75,7 @@ impl Mapping {
         messages: impl IntoIterator<Item = &'a M>,
     ) -> Result<RecordBatch, Error> {
         let mut builder = self.builder();
-        messages.into_iter().try_for_each(|message| builder.push(message))?;
+        builder.push_all(messages)?;
         Ok(builder.finish())
     }
 
