@@ -26,25 +26,21 @@ pub fn decode(column: &Bound<'_, PyAny>, ty: &Type, settings: &Settings, as_stru
     let values = batch.columns().first().and_then(AsArray::as_binary_opt);
     let values = values.ok_or_else(|| PyTypeError::new_err("expected a column of large_binary"))?;
     let (mapping, rows) =
-        column.py().detach(|| decode_rows(&without_envelopes(values, settings.envelope)?, &ty.0, settings))?;
+        column.py().detach(|| decode_rows(&without_envelopes(values, settings.envelope)?, ty, settings))?;
     if as_struct { batch_of(Arc::new(rows)) } else { Ok(Batch(mapping.flatten(rows))) }
 }
 
-fn decode_rows(
-    values: &LargeBinaryArray,
-    ty: &MessageDescriptor,
-    settings: &Settings,
-) -> Result<(Mapping, StructArray), Failure> {
+fn decode_rows(values: &LargeBinaryArray, ty: &Type, settings: &Settings) -> Result<(Mapping, StructArray), Failure> {
     let decode = |features| {
-        let mapping = Mapping::new(ty, &settings.mapping(features))?;
+        let mapping = ty.mapping(settings.mapping(features))?;
         let rows = mapping.decode(values, &settings.parse())?;
         Ok((mapping, rows))
     };
-    if !settings.needs_features(ty) {
+    if !settings.needs_features(&ty.descriptor) {
         return decode(None);
     }
     // A feature that the sample lacks is an error, and only then is every message parsed twice.
-    let decode_after = |count| decode(Some(features_of(values, count, ty, settings)?));
+    let decode_after = |count| decode(Some(features_of(values, count, &ty.descriptor, settings)?));
     decode_after(SAMPLE).or_else(|_| decode_after(values.len()))
 }
 
@@ -92,7 +88,7 @@ pub struct Encoder {
 impl Encoder {
     #[new]
     fn new(ty: &Type, settings: &Settings) -> Self {
-        Self { encoder: wiretree_arrow::Encoder::new(&ty.0, &settings.encode), rows: 0 }
+        Self { encoder: wiretree_arrow::Encoder::new(&ty.descriptor, &settings.encode), rows: 0 }
     }
 
     fn encode(&mut self, column: &Bound<'_, PyAny>) -> PyResult<Batch> {

@@ -35,7 +35,7 @@ fn from_plain((path, part): PlainSplit) -> PyResult<Split> {
 
 #[pyfunction]
 pub fn plan(py: Python<'_>, path: PathBuf, ty: &Type, settings: &Settings, size: u64) -> PyResult<Vec<PlainSplit>> {
-    let splits = py.detach(|| Split::plan(&path, &settings.read(&ty.0), size));
+    let splits = py.detach(|| Split::plan(&path, &settings.read(&ty.descriptor), size));
     Ok(splits.map_err(|error| Failure::from(error).in_file(path.display()))?.into_iter().map(to_plain).collect())
 }
 
@@ -66,15 +66,15 @@ pub struct Mapping(wiretree_arrow::Mapping);
 impl Mapping {
     #[new]
     fn new(ty: &Type, options: &[u8]) -> Result<Self, Failure> {
-        Ok(Self(wiretree_arrow::Mapping::new(&ty.0, &Options::from_bytes(options)?)?))
+        Ok(Self(ty.mapping(Options::from_bytes(options)?)?))
     }
 
     #[staticmethod]
     fn of_files(py: Python<'_>, splits: Vec<PlainSplit>, ty: &Type, settings: &Settings) -> PyResult<Self> {
-        let dataset = dataset(splits, &ty.0, settings)?;
+        let dataset = dataset(splits, &ty.descriptor, settings)?;
         Ok(py.detach(|| -> Result<_, Failure> {
-            let features = settings.needs_features(&ty.0).then(|| dataset.features()).transpose()?;
-            Ok(Self(wiretree_arrow::Mapping::new(&ty.0, &settings.mapping(features))?))
+            let features = settings.needs_features(&ty.descriptor).then(|| dataset.features()).transpose()?;
+            Ok(Self(ty.mapping(settings.mapping(features))?))
         })?)
     }
 

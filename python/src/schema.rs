@@ -1,10 +1,12 @@
 //! Message types. Wherever one comes from, it is loaded from an encoded descriptor set, which is what gets pickled.
 
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use wiretree::prelude::*;
 use wiretree::reflect::{DescriptorPool, MessageDescriptor};
+use wiretree_arrow::{Mapping, Options};
 use wiretree_compiler::Compiler;
 
 use crate::error::invalid;
@@ -13,14 +15,31 @@ use crate::error::invalid;
 const MOST_LISTED: usize = 10;
 
 #[pyclass(frozen, module = "wiretree._native")]
-pub struct Type(pub MessageDescriptor);
+pub struct Type {
+    pub descriptor: MessageDescriptor,
+    /// A stream is decoded batch after batch with the same options, and a large type takes milliseconds to map.
+    last_mapping: Mutex<Option<(Options, Mapping)>>,
+}
+
+impl Type {
+    pub fn mapping(&self, options: Options) -> Result<Mapping, wiretree_arrow::Error> {
+        let mut last = self.last_mapping.lock().expect("mapping does not panic");
+        if let Some((_, mapping)) = last.as_ref().filter(|(earlier, _)| *earlier == options) {
+            return Ok(mapping.clone());
+        }
+        let mapping = Mapping::new(&self.descriptor, &options)?;
+        *last = Some((options, mapping.clone()));
+        Ok(mapping)
+    }
+}
 
 #[pymethods]
 impl Type {
     #[new]
     fn new(py: Python<'_>, name: &str, descriptor_set: &[u8]) -> PyResult<Self> {
         let pool = py.detach(|| DescriptorPool::parse(descriptor_set.to_vec())).map_err(invalid)?;
-        pool.message(name).map(Self).ok_or_else(|| not_found(name, &pool))
+        let descriptor = pool.message(name).ok_or_else(|| not_found(name, &pool))?;
+        Ok(Self { descriptor, last_mapping: Mutex::default() })
     }
 }
 

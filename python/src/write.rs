@@ -42,7 +42,8 @@ impl Output {
     #[new]
     fn new(name: PathBuf, ty: &Type, settings: &Settings) -> PyResult<Self> {
         let layout = layout_of(&name, settings)?;
-        let (encoder, read_options) = (Encoder::new(&ty.0, &settings.encode), ReadOptions::of(ty.0.clone()));
+        let (encoder, read_options) =
+            (Encoder::new(&ty.descriptor, &settings.encode), ReadOptions::of(ty.descriptor.clone()));
         Ok(Self(Arc::new(Plan { name, layout, encoder, read_options })))
     }
 
