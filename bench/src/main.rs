@@ -1,5 +1,6 @@
 //! `cargo xtask bench`. docs/performance.md describes the method.
 
+mod arrow;
 mod cell;
 mod chart;
 mod figure;
@@ -88,7 +89,14 @@ fn main() -> Result<()> {
         Results::new(Unit::Instructions, arguments.origin, measure(cells, 1, 0)?)?
     } else {
         let mut cells = workers.into_iter().map(library::Worker::timed).collect::<Result<Vec<_>>>()?;
-        for row in [updates::cells, generated_code::cells, processes::cells, linear::cells] {
+        for row in [
+            updates::cells,
+            generated_code::cells,
+            processes::cells,
+            arrow::cells,
+            processes::parquet::cells,
+            linear::cells,
+        ] {
             cells.extend(row(&arguments.selection)?);
         }
         Results::new(Unit::Seconds, arguments.origin, measure(cells, arguments.rounds, 2 * arguments.rounds)?)?

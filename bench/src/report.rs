@@ -27,6 +27,10 @@ pub const ROWS: &[(&str, &str)] = &[
     ("edit-model", "Change a model's doc_string"),
     ("tensor-stats", "Statistics of a model's weights"),
     ("query-records", "Query a 1 GB TFRecord file"),
+    ("to-arrow", "Binary to Arrow"),
+    ("examples-to-arrow", "Examples to Arrow, with a column for each feature"),
+    ("from-arrow", "Arrow to binary"),
+    ("to-parquet", "Convert files of records to Parquet"),
     ("linear", "Awkward shapes, by number of repetitions"),
 ];
 

@@ -4,6 +4,7 @@ use harness::Row;
 
 use crate::figure::Figure;
 use crate::linear;
+use crate::processes::parquet;
 use crate::results::{Results, Unit};
 use crate::workloads::Set;
 
@@ -78,10 +79,16 @@ const ELSEWHERE: &[Speed] = &[
     ("edit-model", "wiretree", 0.5, &["cp"], Mean),
     ("tensor-stats", "wiretree", 10.0, &["python"], Mean),
     ("query-records", "wiretree", 7.0, &["tensorflow"], Mean),
+    ("to-arrow", "wiretree", 1.5, &["ptars"], Mean),
+    ("examples-to-arrow", "wiretree", 1.5, &["tfx-bsl"], Mean),
+    ("from-arrow", "wiretree", 1.5, &["ptars"], Mean),
+    (parquet::ROW, "wiretree", 2.0, &["ptars"], Only(&[parquet::LARGE])),
+    (parquet::ROW, "wiretree", 1.7, &[parquet::ONE_CORE], Only(&[parquet::LARGE])),
 ];
 
 /// In a row, wiretree's process is to stay under this many MiB.
-const PEAKS: &[(&str, f64)] = &[("count-operators", 40.0), ("tensor-stats", 64.0), ("query-records", 64.0)];
+const PEAKS: &[(&str, f64)] =
+    &[("count-operators", 40.0), ("tensor-stats", 64.0), ("query-records", 64.0), (parquet::ROW, 300.0)];
 
 /// The workloads of small messages, and the bytes of index for each byte of input that they took at commit 8336ece.
 const EARLIER_INDEXES: [(Set, &[(&str, f64)]); 2] = [
@@ -122,7 +129,8 @@ pub fn verdicts(results: &Results) -> Vec<Verdict> {
         SPEEDS.iter().flat_map(|&(set, targets)| targets.iter().filter_map(move |it| judge_speed(results, set, it)));
     let peaks = PEAKS.iter().filter_map(|&(row, limit)| judge_peak(results, row, limit));
     let indexes = EARLIER_INDEXES.iter().filter_map(|&(set, earlier)| judge_index(results, set, earlier));
-    let mut verdicts: Vec<_> = speeds.chain(peaks).chain(indexes).chain(stays_linear(results)).collect();
+    let mut verdicts: Vec<_> =
+        speeds.chain(peaks).chain(stays_bounded(results)).chain(indexes).chain(stays_linear(results)).collect();
     verdicts.sort_by_key(|verdict| crate::report::position(verdict.row));
     verdicts
 }
@@ -168,6 +176,15 @@ fn judge_peak(results: &Results, row: &'static str, limit: f64) -> Option<Verdic
         format!("{peak} MiB"),
         Figure::exact(limit) / peak,
     ))
+}
+
+/// A peak varies by a tenth or so with how the threads happen to run.
+fn stays_bounded(results: &Results) -> Option<Verdict> {
+    let table = results.table(parquet::ROW, None)?;
+    let peak = |workload| table.cell("wiretree", workload)?.peak_mib;
+    let growth = Figure::exact(peak(parquet::LARGE)? / peak(parquet::SMALL)?);
+    let target = "memory under 1.25× at ten times the size".into();
+    Some(Verdict::new(parquet::ROW, None, target, format!("{growth}×"), Figure::exact(1.25) / growth))
 }
 
 fn judge_index(results: &Results, set: Set, earlier: &[(&str, f64)]) -> Option<Verdict> {

@@ -11,6 +11,7 @@ const SHARED: [&str; 2] = [include_str!("../workloads/files.py"), include_str!("
 const SCHEMAS: [&str; 2] =
     [include_str!("../workloads/make_schemas.py"), include_str!("../workloads/tensorflow.proto")];
 const SHAPES: [&str; 2] = [include_str!("../workloads/make_shapes.py"), include_str!("../workloads/shapes.proto")];
+const EVENTS: [&str; 2] = [include_str!("../workloads/make_events.py"), include_str!("../workloads/events.proto")];
 
 /// The files that make up a workload.
 pub const EXTENSIONS: [&str; 3] = ["bin", "desc", "type"];
@@ -45,7 +46,7 @@ impl Set {
                 let folder = schemas()?;
                 Ok(harness::Workload::ALL.iter().map(|workload| folder.join(workload.name())).collect())
             }
-            Self::Shapes => stems_in(&make("shapes", SHAPES, |_| Ok(None))?),
+            Self::Shapes => stems_in(&shapes()?),
             Self::Data => stems_in(data.context("the set `data` needs --data")?),
         }
     }
@@ -58,6 +59,16 @@ pub fn schemas() -> Result<PathBuf> {
         fs::write(&mesos, oracles::mesos::descriptor_set()?)?;
         Ok(Some(mesos))
     })
+}
+
+/// The folder of [`Set::Shapes`].
+pub fn shapes() -> Result<PathBuf> {
+    make("shapes", SHAPES, |_| Ok(None))
+}
+
+/// The folder of the workload `events`, and of ten shards of such messages, `events-N.binpb`, of 100 MB each.
+pub fn events() -> Result<PathBuf> {
+    make("events", EVENTS, |_| Ok(None))
 }
 
 /// Runs `make_NAME.py`, with the file that `input` provides.

@@ -15,9 +15,10 @@ macro_rules! words {
         vec![$(OsString::from(&$word)),*]
     };
 }
+pub(super) use words;
 
 /// Without `-E`, the environment could have Python compile its modules on every start, or flush every line.
-const RUN_CODE: &str = "-Ec";
+pub const RUN_CODE: &str = "-Ec";
 
 const COMPILERS: &[&str] = &["wiretree", "protoc"];
 

@@ -1,6 +1,7 @@
 //! The rows that time whole processes: the `wiretree` command beside the tools that people use for the same jobs.
 
 mod contests;
+pub mod parquet;
 mod statistics;
 
 use std::ffi::OsString;
