@@ -13,9 +13,6 @@ use crate::{
     room::{SAMPLE_ROWS, growth},
 };
 
-/// So many messages stay in the processor's cache while each column is taken from them.
-const GROUP_ROWS: usize = 64;
-
 const FULL_ROWS: usize = 1 << 16;
 const FULL_SIZE: usize = 8 << 20;
 
@@ -41,7 +38,9 @@ impl BatchBuilder {
     /// If the message is of another type, a value does not fit its column, or the batch would pass 2 GiB. The builder
     /// then is as it was before.
     pub fn push(&mut self, message: &impl Reflect) -> Result<(), Error> {
-        self.prepare_for(1);
+        if self.rows == SAMPLE_ROWS {
+            self.expect_rows(FULL_ROWS.min(FULL_SIZE / self.size().div_ceil(SAMPLE_ROWS)));
+        }
         let (message, row) = (message.as_dynamic(), self.rows);
         let (ours, theirs) = (self.mapping.message_type(), message.descriptor_ref());
         let outcome = if ours == theirs {
@@ -55,34 +54,6 @@ impl BatchBuilder {
             Err(Error::schema(format!("expected a {}, found a {}", ours.full_name(), theirs.full_name())))
         };
         outcome.map_err(|error| error.in_row(row as u64))
-    }
-
-    /// Adds a row for each message, which is quicker than pushing them singly.
-    ///
-    /// # Errors
-    ///
-    /// As [`push`](Self::push), for the first message that is refused. Those before it stay.
-    pub fn push_all<'a, M: Reflect + 'a>(&mut self, messages: impl IntoIterator<Item = &'a M>) -> Result<(), Error> {
-        let (mut messages, mut group) = (messages.into_iter().fuse().map(M::as_dynamic), Vec::new());
-        loop {
-            group.clear();
-            group.extend((self.rows..self.rows + GROUP_ROWS).zip(&mut messages));
-            if group.is_empty() {
-                return Ok(());
-            }
-            self.prepare_for(group.len());
-            let are_ours = group.iter().all(|(_, message)| message.descriptor_ref() == self.mapping.message_type());
-            if !are_ours || self.append(group.len(), &group).is_err() {
-                group.iter().try_for_each(|(_, message)| self.push(*message))?;
-            }
-        }
-    }
-
-    /// Makes room for a full batch, if these rows take it past its sample.
-    fn prepare_for(&mut self, count: usize) {
-        if (self.rows..self.rows + count).contains(&SAMPLE_ROWS) && self.rows > 0 {
-            self.expect_rows(FULL_ROWS.min(FULL_SIZE / self.size().div_ceil(self.rows)));
-        }
     }
 
     /// Adds `count` rows, or none. Those that have a message, which is of the mapping's own type, are in `rows`.

@@ -75,7 +75,7 @@ impl Mapping {
         messages: impl IntoIterator<Item = &'a M>,
     ) -> Result<RecordBatch, Error> {
         let mut builder = self.builder();
-        builder.push_all(messages)?;
+        messages.into_iter().try_for_each(|message| builder.push(message))?;
         Ok(builder.finish())
     }
 

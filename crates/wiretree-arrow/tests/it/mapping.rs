@@ -200,8 +200,6 @@ fn a_long_binary_column_gives_its_first_wrong_row() {
     orders[301] = order("lines {} lines { sent { nanos: -1 } }");
     let place = |error: wiretree_arrow::Error| (error.row(), error.path().to_string());
     assert_eq!(decode(&orders, None).map_err(place), Err((Some(300), "at".into())));
-    let mut builder = mapping.builder();
-    assert_eq!((builder.push_all(&orders).map_err(place), builder.len()), (Err((Some(300), "at".into())), 300));
     let hidden = (0..600).map(|row| row != 300).collect();
     assert_eq!(decode(&orders, Some(hidden)).map_err(place), Err((Some(301), "lines[1].sent".into())));
 }
