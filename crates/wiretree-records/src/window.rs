@@ -161,6 +161,7 @@ impl<R: Read> Window<R> {
     }
 
     /// Reads from the start of [`Window::buffered`] on, and leaves all of it to be read again.
+    #[cfg(feature = "formats")]
     pub fn lookahead(&mut self) -> impl Read {
         struct Lookahead<'a, R>(&'a mut Window<R>, usize);
         impl<R: Read> Read for Lookahead<'_, R> {
