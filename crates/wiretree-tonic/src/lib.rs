@@ -7,11 +7,11 @@
 //! ```toml
 //! [dependencies]
 //! tonic = "0.14"
-//! wiretree = "0.1"
-//! wiretree-tonic = "0.1"
+//! wiretree = "0.2"
+//! wiretree-tonic = "0.2"
 //!
 //! [build-dependencies]
-//! wiretree-build = { version = "0.1", features = ["tonic"] }
+//! wiretree-build = { version = "0.2", features = ["tonic"] }
 //! ```
 //!
 //! [`DynamicCodec`] calls a service whose schema is loaded at run time, and [`file_descriptor_set`] feeds tonic's
