@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use arrow_array::{Array, RecordBatch, RecordBatchOptions, StructArray, make_array};
 use arrow_buffer::NullBuffer;
-use arrow_schema::{Fields, Schema, SchemaRef};
+use arrow_schema::{DataType, Fields, Schema, SchemaRef};
 use wiretree::{ParseOptions, Reflect, reflect::MessageDescriptor};
 
 use crate::{BatchBuilder, Error, Options, builder::Table, decode::decode, examples::ExampleColumns, metadata, plan};
@@ -60,6 +60,12 @@ impl Mapping {
         &self.0.options
     }
 
+    /// Whether each column of `schema`, at any depth, has its like by name here. A program that adds columns to one of
+    /// our tables may keep the metadata, and [`from_schema`](Self::from_schema) then gives a mapping that lacks them.
+    pub fn covers(&self, schema: &Schema) -> bool {
+        covers(self.0.schema.fields(), schema.fields())
+    }
+
     /// A builder with no rows.
     pub fn builder(&self) -> BatchBuilder {
         BatchBuilder::new(self.clone(), self.0.table.clone())
@@ -103,6 +109,26 @@ impl Mapping {
         }
         let schema = Schema::new_with_metadata(fields, self.0.schema.metadata().clone());
         RecordBatch::try_new_with_options(schema.into(), columns, &count).expect("the columns are those of a struct")
+    }
+}
+
+fn covers(ours: &Fields, theirs: &Fields) -> bool {
+    theirs.iter().all(|their| {
+        ours.find(their.name()).is_some_and(|(_, our)| match (members(our.data_type()), members(their.data_type())) {
+            (Some(ours), Some(theirs)) => covers(ours, theirs),
+            // What is no struct is a whole value.
+            (ours, _) => ours.is_none(),
+        })
+    })
+}
+
+/// The columns of a struct, or of the structs that a list or map holds.
+fn members(column: &DataType) -> Option<&Fields> {
+    match column {
+        DataType::Struct(fields) => Some(fields),
+        DataType::List(element) | DataType::LargeList(element) => members(element.data_type()),
+        DataType::Map(entry, _) => members(members(entry.data_type())?.last()?.data_type()),
+        _ => None,
     }
 }
 

@@ -90,6 +90,7 @@ pub fn run(args: Args) -> Result<Answer> {
 
 /// The first of the `sources` is open.
 fn write_table(args: &Args, format: TableFormat, mut sources: Sources) -> Result<()> {
+    sources.expect_records()?;
     let first = sources.current().expect("there is an input");
     let schema = first.schema().context(NO_SCHEMA)?;
     let files = TableFiles::open(format, &args.target, first, args.files.len() > 1, args.shards)?;
@@ -97,7 +98,8 @@ fn write_table(args: &Args, format: TableFormat, mut sources: Sources) -> Result
     if Features::applies_to(&schema.ty) && !args.table.nested_examples {
         options.features = Some(terminal::without_warnings(|| find_features(args, schema))?);
     }
-    let mut target = files.begin(&Mapping::new(&schema.ty, &options).map_err(mapping_damage)?)?;
+    let mapping = Mapping::new(&schema.ty, &options).map_err(mapping_damage)?;
+    let mut target = files.begin(&mapping)?;
 
     while let Some(source) = sources.current_mut() {
         let held = source.table().and_then(|table| table.options.as_ref()).map_or(&[][..], |it| &it.columns);
@@ -106,11 +108,24 @@ fn write_table(args: &Args, format: TableFormat, mut sources: Sources) -> Result
             "{} has other columns than the first input; say which to write with --columns",
             source.name()
         );
-        source.set_partial(args.partial());
+        ensure_holds(held, &mapping).with_context(|| source.name().to_owned())?;
+        // A table of some columns may well lack the required ones.
+        source.set_partial(if held.is_empty() { args.partial() } else { Partial::Allow });
         target.copy(source)?;
         sources.advance()?;
     }
     target.finish()
+}
+
+/// Fails if an input that was written with only the columns `held` lacks some that are `wanted`. They would be zeros.
+fn ensure_holds(held: &[String], wanted: &Mapping) -> Result<()> {
+    let mut options = wanted.options().clone();
+    if !held.is_empty() && held != options.columns {
+        options.columns = held.to_vec();
+        let held_mapping = Mapping::new(wanted.message_type(), &options).map_err(mapping_damage)?;
+        ensure!(held_mapping.covers(wanted.schema()), "it was written with only the columns {}", held.join(","));
+    }
+    Ok(())
 }
 
 /// A table's columns are fixed before its first row, and a feature may first appear in the last record.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use expect_test::expect;
 use wiretree_arrow::arrow_array::{ArrayRef, Int32Array, RecordBatch, StringArray};
-use wiretree_arrow::files::{TableFormat, TableWriter};
+use wiretree_arrow::files::{TableFormat, TableReader, TableWriter};
 
 use crate::sandbox::Sandbox;
 use crate::shop::{model, nested, number, orders, shop};
@@ -194,6 +194,8 @@ fn columns_that_were_left_out_do_not_come_back_as_zeros() {
             "convert e.parquet --columns geo.country,took -o part.arrow",
             "convert part.arrow --to csv",
             "convert part.arrow e.parquet -o both.csv",
+            "convert part.arrow --columns took --time struct --to csv",
+            "convert part.arrow --columns geo -o geo.csv",
             "convert e.parquet --columns geo.contry -o part.arrow",
             "convert e.parquet --columns id --to json",
         ],
@@ -207,6 +209,14 @@ fn columns_that_were_left_out_do_not_come_back_as_zeros() {
             --- stderr
             error: e.parquet has other columns than the first input; say which to write with --columns
             --- status 2
+            $ wiretree convert part.arrow --columns took --time struct --to csv
+            took.seconds,took.nanos
+            -1,-500000000
+            10,0
+            $ wiretree convert part.arrow --columns geo -o geo.csv
+            --- stderr
+            error: part.arrow: it was written with only the columns geo.country,took
+            --- status 2
             $ wiretree convert e.parquet --columns geo.contry -o part.arrow
             --- stderr
             error: in geo: Event.Geo has no field "contry"
@@ -217,6 +227,68 @@ fn columns_that_were_left_out_do_not_come_back_as_zeros() {
             --- status 2
         "#]],
     );
+}
+
+#[test]
+fn columns_that_were_added_under_our_metadata_are_kept() {
+    let sandbox = events();
+    let open = |columns: &str| {
+        let file = sandbox.run(&format!("convert e.parquet --columns {columns} --to arrows")).bytes();
+        TableReader::from_pipe(std::io::Cursor::new(file)).unwrap()
+    };
+    for (before, after) in [("id", "id,took"), ("geo.zip", "geo"), ("stops.zip", "stops")] {
+        let batch = open(after).next().unwrap().unwrap();
+        let schema = Arc::new(batch.schema().as_ref().clone().with_metadata(open(before).schema().metadata().clone()));
+        let mut writer = TableWriter::new(Vec::new(), TableFormat::Parquet, &schema).unwrap();
+        writer.write(&RecordBatch::try_new(schema, batch.columns().to_vec()).unwrap()).unwrap();
+        sandbox.write("added.parquet", writer.finish().unwrap());
+        sandbox.run("convert added.parquet -o copy.arrow").bytes();
+        sandbox.run("diff added.parquet copy.arrow").bytes();
+    }
+}
+
+#[test]
+fn a_table_of_some_columns_becomes_another_with_no_flags() {
+    let sandbox = Sandbox::new();
+    sandbox.write("r.proto", "syntax = 'proto2'; message R { required int32 a = 1; optional int32 b = 2; }");
+    sandbox.write("r.json", r#"{"a": 1, "b": 2}"#).run("convert r.json --proto r.proto --columns b -o r.arrow").bytes();
+    assert_eq!(sandbox.run("convert r.arrow --to csv").bytes(), b"b\n2\n");
+
+    sandbox.write("e.json", r#"{"features": {"feature": {"a": {"int64List": {"value": [1]}}}}}"#);
+    sandbox.run("convert e.json --type tensorflow.Example --columns a -o flat.arrow").bytes();
+    sandbox.run("convert flat.arrow --nested-examples -o nested.arrow").bytes();
+    sandbox.run("diff flat.arrow nested.arrow").bytes();
+}
+
+#[test]
+fn an_empty_shard_is_no_row() {
+    let sandbox = shop();
+    sandbox.write("none.binpb", "").write("two.binpb", orders(1..3)).write("lone.binpb", number(1, 7));
+    let ids = |arguments: &str| sandbox.run(&format!("convert {arguments} $ORDER --columns id --to csv")).bytes();
+    assert_eq!(ids("none.binpb two.binpb none.binpb"), b"id\n1\n2\n");
+    assert_eq!(ids("none.binpb none.binpb"), b"id\n");
+    assert_eq!(ids("none.binpb"), b"id\n");
+    assert_eq!(sandbox.run("query .id none.binpb two.binpb $ORDER").bytes(), b"1\n2\n");
+
+    // Among lone messages it is one too, and so it is on the user's word.
+    let rows = |arguments: &str| {
+        sandbox.run(&format!("convert {arguments} $ORDER -o t.parquet"));
+        sandbox.run("query .id t.parquet").bytes()
+    };
+    assert_eq!(rows("none.binpb lone.binpb"), b"0\n7\n");
+    assert_eq!(rows("none.binpb --framing none"), b"0\n");
+}
+
+#[test]
+fn a_shard_of_one_record_is_not_taken_for_a_message() {
+    // The length of 13 is also the tag of `ratio`, which would swallow the id.
+    let sandbox = Sandbox::new();
+    sandbox.write("m.proto", "syntax = 'proto3'; message M { float ratio = 1; int32 id = 2; string note = 3; }");
+    let record = |id, note| [number(2, id), nested(3, note)].concat();
+    let short = [&[13], &number(2, 1 << 14)[..], &nested(3, "seven!!")].concat();
+    sandbox.write("short.binpb", short).write("long.binpb", [&[5], &record(7, "a")[..]].concat().repeat(9));
+    let ids = sandbox.run("convert short.binpb long.binpb --proto m.proto --limit 2 --columns id --to csv").text();
+    assert_eq!(ids, "id\n16384\n7\n");
 }
 
 #[test]

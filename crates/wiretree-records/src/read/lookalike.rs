@@ -40,7 +40,9 @@ pub fn remedy(sample: &Sample, tried: Layout) -> Option<Remedy> {
 /// What `bytes` are that no choice can read. They have been unpacked from `compression`.
 fn foreign(bytes: &[u8], compression: Compression) -> Option<&'static str> {
     const TAR_SIGNATURE_AT: usize = 257;
-    const SIGNATURES: [(&[u8], &str); 7] = [
+    const SIGNATURES: [(&[u8], &str); 9] = [
+        (b"PAR1", "a table in Parquet, and no file of records"),
+        (b"ARROW1", "a table in Arrow's format, and no file of records"),
         (b"PK\x03\x04", "a zip archive, as PyTorch and Keras models are"),
         (b"<!", "a web page, as a failed download leaves"),
         (b"<html", "a web page, as a failed download leaves"),

@@ -32,7 +32,7 @@ use self::sample::Sample;
 pub use self::selection::Selection;
 pub use self::split::{Part, Split};
 pub use self::threads::{Batch, Outbox, Threads};
-use crate::{Compression, Envelope, Error, ErrorKind, Format, Framing, Layout, Remedy};
+use crate::{Choice, Compression, Envelope, Error, ErrorKind, Format, Framing, Layout, Remedy};
 
 /// Something that the input holds and that is in none of the messages read.
 #[derive(Debug)]
@@ -191,6 +191,20 @@ impl<'a> Reader<'a> {
     /// What else the input may be, for a caller who doubts a message that did parse.
     pub fn lookalike(&self) -> Option<Remedy> {
         lookalike::remedy(&self.head, self.layout)
+    }
+
+    /// The framing in which an input that was taken for one message also reads, as a stream of no or few records may.
+    /// Who reads many files can tell better than the content of one whether that is meant.
+    pub fn possible_framing(&self) -> Option<Framing> {
+        if self.layout.is_stream() {
+            return None;
+        } else if self.head().is_empty() {
+            return Some(Framing::Delimited);
+        }
+        match self.lookalike()? {
+            Remedy::ReadAs(Choice { format: None, framing, compression: None }) => framing,
+            _ => None,
+        }
     }
 
     /// The messages as the generated type `M`, whose descriptor the options should have.

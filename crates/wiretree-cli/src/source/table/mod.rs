@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use wiretree::reflect::MessageDescriptor;
 use wiretree_arrow::files::{TableFormat, TableReader};
-use wiretree_arrow::{EncodeOptions, Encoder, Mapping, Options};
+use wiretree_arrow::{EncodeOptions, Encoder, Features, Mapping, Options};
 use wiretree_records::{Envelope, ErrorKind, Reader, Remedy};
 
 pub use self::advice::mapping_damage;
@@ -76,7 +76,7 @@ pub fn open(input: Input, args: &FormatArgs, schema: &mut Option<Schema>) -> Res
         Ok((batches, mapping)) => {
             let encoder = encoder_for(settle(schema, mapping.as_ref())?, args);
             table.format = Some(batches.format());
-            table.options = mapping.map(|mapping| mapping.options().clone());
+            table.options = mapping.map(|mapping| options_of(&batches, &mapping));
             table.refusal = encoder.check(batches.schema()).err().map(mapping_damage);
             match size {
                 Some(size) => {
@@ -93,6 +93,16 @@ pub fn open(input: Input, args: &FormatArgs, schema: &mut Option<Schema>) -> Res
     let layout = Layout::new(Format::Binary, Framing::Delimited);
     let options = args.read_options(schema.as_ref()).layout(layout).envelope(Envelope::None);
     Ok((Reader::new(records, &options), table))
+}
+
+/// Those of the `mapping` that the table names, but with its choice of columns only where that still holds.
+fn options_of(table: &TableReader, mapping: &Mapping) -> Options {
+    let mut options = mapping.options().clone();
+    // Other programs add columns and keep the metadata. An Example's features are found anew.
+    if !mapping.covers(table.schema()) || Features::applies_to(mapping.message_type()) {
+        options.columns.clear();
+    }
+    options
 }
 
 /// The user's word holds. A type that only another file has suggested must be the table's own.
