@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Int64Type, TimestampMicrosecondType};
+use arrow_array::types::{Int64Type, TimestampMicrosecondType, TimestampNanosecondType};
 use arrow_array::{ArrayRef, Float64Array, Int64Array, RecordBatch, StringArray};
 use arrow_ipc::CompressionType;
 use arrow_ipc::writer::{IpcWriteOptions, StreamWriter};
@@ -139,19 +139,35 @@ fn parquet_opens_in_each_usual_compression() {
     }
 }
 
-#[test]
-fn the_last_day_of_9999_in_sparks_int96_does_not_wrap() {
-    let schema = Arc::new(parse_message_type("message spark_schema { required int96 at; }").unwrap());
+/// A file with a column of INT96 for each list of Julian days and nanoseconds.
+fn int96(writer_key: &str, columns: [&[(u32, u32)]; 2]) -> io::Result<Vec<RecordBatch>> {
+    let schema = Arc::new(parse_message_type("message m { required int96 from; required int96 to; }").unwrap());
     let mut writer = SerializedFileWriter::new(Vec::new(), schema, Default::default()).unwrap();
-    writer.append_key_value_metadata(KeyValue::new("org.apache.spark.version".into(), "4.0.0".to_owned()));
+    writer.append_key_value_metadata(KeyValue::new(writer_key.into(), "4.0.0".to_owned()));
     let mut group = writer.next_row_group().unwrap();
-    let mut column = group.next_column().unwrap().unwrap();
-    let julian_day = 5_373_484;
-    column.typed::<Int96Type>().write_batch(&[Int96::from(vec![0, 0, julian_day])], None, None).unwrap();
-    column.close().unwrap();
+    for times in columns {
+        let times = Vec::from_iter(times.iter().map(|(day, nanos)| Int96::from(vec![*nanos, 0, *day])));
+        let mut column = group.next_column().unwrap().unwrap();
+        column.typed::<Int96Type>().write_batch(&times, None, None).unwrap();
+        column.close().unwrap();
+    }
     group.close().unwrap();
-    let batches = read(&writer.into_inner().unwrap()).unwrap();
-    assert_eq!(batches[0].column(0).as_primitive::<TimestampMicrosecondType>().value(0), 253_402_214_400_000_000);
+    read(&writer.into_inner().unwrap())
+}
+
+#[test]
+fn times_in_int96_neither_wrap_nor_round() {
+    let (epoch, fine, end_of_9999) = ((2_440_588, 0), (2_440_588, 7), (5_373_484, 0));
+    let micros = |batch: &RecordBatch| batch.column(1).as_primitive::<TimestampMicrosecondType>().value(0);
+    let spark = int96("org.apache.spark.version", [&[epoch], &[end_of_9999]]).unwrap();
+    assert_eq!(micros(&spark[0]), 253_402_214_400_000_000);
+
+    let hive = int96("hive", [&[fine], &[end_of_9999]]).unwrap();
+    assert_eq!(hive[0].column(0).as_primitive::<TimestampNanosecondType>().value(0), 7);
+    assert_eq!(micros(&hive[0]), 253_402_214_400_000_000);
+
+    let error = int96("hive", [&[epoch, epoch], &[fine, end_of_9999]]).unwrap_err().to_string();
+    assert!(error.contains(r#"the column "to" has times outside the years 1677 to 2262"#), "{error}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Parquet files.
 
+mod int96;
 mod read;
 mod write;
 

@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io;
 use std::sync::Arc;
 
-use arrow_schema::{DataType, FieldRef, Fields, Schema, SchemaRef, TimeUnit};
+use arrow_schema::{Schema, SchemaRef};
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder,
 };
 use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, RowGroupMetaData};
 
-use super::io_error;
+use super::{int96, io_error};
 
 const BATCH_BYTES: i64 = 1 << 20;
 /// A dictionary can make long values look short, so the rows are limited too.
@@ -20,10 +20,8 @@ const MOST_BATCH_ROWS: i64 = 1024;
 pub fn open(file: File) -> io::Result<(SchemaRef, i64, ParquetRecordBatchReader)> {
     let mut footer = ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()).map_err(io_error)?;
     let schema = footer.schema().clone();
-    // Spark's default type of timestamp, INT96, is read as nanoseconds, which wrap around outside the years 1677 to 2262.
-    // Spark itself has only microseconds.
-    if schema.metadata().contains_key("org.apache.spark.version") {
-        let options = ArrowReaderOptions::new().with_schema(Arc::new(Schema::new(all_in_micros(schema.fields()))));
+    if let Some(fields) = int96::fields_that_hold(&file, &footer).map_err(io_error)? {
+        let options = ArrowReaderOptions::new().with_schema(Arc::new(Schema::new(fields)));
         footer = ArrowReaderMetadata::try_new(footer.metadata().clone(), options).map_err(io_error)?;
     }
     let schema = Schema::new(footer.schema().fields().clone()).with_metadata(schema.metadata().clone());
@@ -41,19 +39,4 @@ fn batch_rows(footer: &ParquetMetaData) -> usize {
     };
     let widest = footer.row_groups().iter().map(row_size).fold(1, i64::max);
     (BATCH_BYTES / widest).clamp(1, MOST_BATCH_ROWS) as usize
-}
-
-fn all_in_micros(fields: &Fields) -> Fields {
-    fields.iter().map(in_micros).collect()
-}
-
-fn in_micros(field: &FieldRef) -> FieldRef {
-    let data_type = match field.data_type() {
-        DataType::Timestamp(TimeUnit::Nanosecond, None) => DataType::Timestamp(TimeUnit::Microsecond, None),
-        DataType::Struct(fields) => DataType::Struct(all_in_micros(fields)),
-        DataType::List(element) => DataType::List(in_micros(element)),
-        DataType::Map(entries, is_sorted) => DataType::Map(in_micros(entries), *is_sorted),
-        _ => return field.clone(),
-    };
-    Arc::new(field.as_ref().clone().with_data_type(data_type))
 }
