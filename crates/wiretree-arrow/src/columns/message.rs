@@ -60,7 +60,7 @@ impl MessageColumns {
         match self.columns.0.last_mut() {
             _ if unknown.is_empty() => Ok(()),
             Some(column) if self.unknown == Unknown::Keep => column.set(row, Value::Bytes(unknown.as_bytes()), size),
-            _ => Err(refusal(&unknown, Remedy::KeepUnknownFields)),
+            _ => Err(refusal(message, &unknown, Remedy::KeepUnknownFields)),
         }
     }
 }
@@ -82,8 +82,14 @@ fn add_foreign_extensions(
 }
 
 #[cold]
-fn refusal(unknown: &UnknownFields, remedy: Remedy) -> Error {
-    Error::new(ErrorKind::UnknownField(unknown.iter().next().map_or(0, |(number, _)| number))).with_remedy(remedy)
+fn refusal(message: &DynamicMessage, unknown: &UnknownFields, remedy: Remedy) -> Error {
+    let number = unknown.iter().next().map_or(0, |(number, _)| number);
+    let error = match message.descriptor_ref().field_refs().iter().find(|field| field.number() == number) {
+        // Such as a number that a closed enum lacks.
+        Some(field) => Error::value("a value that the schema does not allow here is an unknown field").within(field),
+        None => Error::new(ErrorKind::UnknownField(number)),
+    };
+    error.with_remedy(remedy)
 }
 
 /// Fails if a message has unknown fields that have no place and may not be dropped. `to_keep` would give them one.
@@ -91,8 +97,8 @@ fn refusal(unknown: &UnknownFields, remedy: Remedy) -> Error {
 pub(crate) fn refuse_unknown(message: &DynamicMessage, unknown: Unknown, to_keep: Remedy) -> Result<(), Error> {
     match unknown {
         _ if !message.has_unknown_fields() => Ok(()),
-        Unknown::Refuse => Err(refusal(&message.unknown_fields(), Remedy::KeepUnknownFields)),
-        Unknown::Keep => Err(refusal(&message.unknown_fields(), to_keep)),
+        Unknown::Refuse => Err(refusal(message, &message.unknown_fields(), Remedy::KeepUnknownFields)),
+        Unknown::Keep => Err(refusal(message, &message.unknown_fields(), to_keep)),
         Unknown::Drop => Ok(()),
     }
 }

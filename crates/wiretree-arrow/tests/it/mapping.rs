@@ -123,6 +123,27 @@ fn unknown_fields_are_refused_kept_or_dropped() {
 }
 
 #[test]
+fn a_number_that_a_closed_enum_lacks_is_blamed_on_its_field() {
+    let error = to_batch(&[with_bytes("", b"\x80\x01\x09")], &Options::default()).unwrap_err();
+    assert_eq!((error.path().as_str(), error.remedy()), ("size", Some(&Remedy::KeepUnknownFields)));
+}
+
+#[test]
+fn extensions_that_generated_code_brings_from_another_pool_are_unknown_fields() {
+    use codegen_tests::{borrower::reuse::STAMPS, proto2::Base};
+
+    let base = Base::builder().add_extension(&STAMPS, 5).add_extension(&STAMPS, -1).build().unwrap();
+    let to_batch = |choice| {
+        Mapping::new(&Base::descriptor(), &options(|options| options.unknown_fields = choice))?.to_batch([&base])
+    };
+    let error = to_batch(Unknown::Refuse).unwrap_err();
+    assert!(matches!(error.kind(), ErrorKind::UnknownField(51)), "{error}");
+    let back = |choice| encoder(&Base::descriptor()).encode(&to_batch(choice).unwrap()).unwrap().value(0).to_vec();
+    assert_eq!(back(Unknown::Keep), base.to_vec());
+    assert_eq!(back(Unknown::Drop), b"");
+}
+
+#[test]
 fn a_field_keeps_its_name_if_that_is_the_one_for_unknown_fields() {
     let ty = compile("syntax = 'proto3'; message M { int32 _unknown_fields = 1; }").message("M").unwrap();
     let message = DynamicMessage::parse(&ty, b"\x08\x01\x10\x02").unwrap();
