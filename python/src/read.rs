@@ -9,7 +9,7 @@ use pyo3::types::PyCapsule;
 use wiretree::reflect::MessageDescriptor;
 use wiretree_arrow::Options;
 use wiretree_arrow::files::{self, Dataset, RecordFile};
-use wiretree_records::{Choice, Envelope, FileName, Framing, Part, Split};
+use wiretree_records::{Choice, Envelope, Error, FileName, Framing, Part, Remedy, Split};
 
 use crate::capsule::{self, Batch};
 use crate::error::Failure;
@@ -48,13 +48,20 @@ fn dataset(splits: Vec<PlainSplit>, ty: &MessageDescriptor, settings: &Settings)
 fn record_file(split: Split, ty: &MessageDescriptor, settings: &Settings) -> RecordFile {
     let (options, layout) = (settings.read(ty), settings.layout);
     RecordFile::new(split.path.display().to_string(), move || {
-        let reader = split.reader(&options)?;
-        let seems_lone = layout.framing.is_none() && !reader.layout().is_stream();
-        // No records, or very few, can also be one message. In a dataset they are records.
-        if seems_lone && (reader.head().is_empty() || FileName::of(&split.path).is_shard()) {
-            return split.reader(&options.clone().layout(Choice { framing: Some(Framing::Delimited), ..layout }));
+        let mut reader = split.reader(&options)?;
+        if layout.framing.is_some() || reader.layout().is_stream() {
+            return Ok(reader);
         }
-        Ok(reader)
+        // No records, or very few, can pass for one message, or for a damaged one.
+        let is_shard = FileName::of(&split.path).is_shard();
+        let Some(framing) = reader.possible_framing().or(is_shard.then_some(Framing::Delimited)) else {
+            return Ok(reader);
+        };
+        if !is_shard && !reader.head().is_empty() && reader.read().is_ok() {
+            let error = Error::invalid("this reads both as one message and as a stream of records");
+            return Err(error.with_remedy(Remedy::ChooseFraming));
+        }
+        split.reader(&options.clone().layout(Choice { framing: Some(framing), ..layout }))
     })
 }
 

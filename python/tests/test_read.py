@@ -22,6 +22,17 @@ def test_files_folders_and_patterns_are_read_in_order_and_any_number_of_times(sh
     assert ids(wiretree.read(shards, schema, threads=1)) == ids(every[0])
 
 
+def test_a_file_of_one_record_is_never_mistaken_for_a_message(schema, events, tmp_path):
+    refused = 0
+    for event in events[:500]:
+        try:
+            assert ids(wiretree.read(write_delimited(tmp_path / "one.binpb", [event]), schema)) == [event.id]
+        except (pyarrow.ArrowInvalid, OSError) as error:
+            assert "reads both as one message and as a stream of records" in str(error)
+            refused += 1
+    assert refused < 50
+
+
 def test_what_names_no_file_is_an_error(shards, schema, tmp_path):
     for paths in [shards / "event-*.binpb", [shards, shards / "missing.binpb"], tmp_path]:
         with pytest.raises(FileNotFoundError, match="No file matches"):
@@ -107,7 +118,7 @@ def test_a_feature_of_the_last_example_gets_its_column(tmp_path):
 def test_wrong_options_are_refused(shards, schema):
     with pytest.raises(TypeError, match="there is no option 'colums'"):
         wiretree.read(shards, schema, colums=["id"])
-    with pytest.raises(TypeError):
+    with pytest.raises(TypeError, match="columns is a list of paths"):
         wiretree.read(shards, schema, columns="id")
     with pytest.raises(ValueError, match="framing is one of none, delimited, "):
         wiretree.read(shards, schema, framing="varint")

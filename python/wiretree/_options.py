@@ -43,4 +43,6 @@ def settings(options: Mapping[str, object], allowed: type, *, for_spark: bool = 
     for name in options:
         if name not in allowed.__annotations__:
             raise TypeError(f"there is no option {name!r} here; there are {', '.join(sorted(allowed.__annotations__))}")
+    if isinstance(options.get("columns"), str):
+        raise TypeError("columns is a list of paths; put a single one in a list")
     return _native.Settings(**options, for_spark=for_spark)
