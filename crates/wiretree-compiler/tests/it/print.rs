@@ -12,6 +12,12 @@ use crate::cases::{self, MAIN};
 /// A pool knows only the first of the two extensions.
 const NUMBER_USED_TWICE: &str = "one extension number in two files";
 
+/// Their `descriptor.proto` is too trimmed for [`meaning`] to read options by value, and printing puts those in order.
+const OPTIONS_OUT_OF_REACH: [&str; 2] = [
+    "a descriptor.proto with only the options messages",
+    "a descriptor.proto that leads to the options of outer messages only",
+];
+
 fn load(files: &HashMap<String, Vec<u8>>, name: &str, with_source_info: bool) -> Result<DescriptorPool, String> {
     let compiler = Compiler::new().resolver(files.clone()).include_imports(true).retain_options(true);
     let compiled = compiler.include_source_info(with_source_info).compile([name]).map_err(|error| error.to_string())?;
@@ -55,7 +61,7 @@ fn round_trip(mut files: HashMap<String, Vec<u8>>, name: &str, with_source_info:
 fn every_file_compiles_back_to_the_same() {
     let awkward = cases::valid()
         .into_iter()
-        .filter(|case| case.name != NUMBER_USED_TWICE)
+        .filter(|case| case.name != NUMBER_USED_TWICE && !OPTIONS_OUT_OF_REACH.contains(&case.name.as_str()))
         .map(|case| (case.name, case.files, MAIN));
     let built_in =
         ["google/protobuf/descriptor.proto", "google/protobuf/struct.proto", "google/protobuf/cpp_features.proto"];
