@@ -35,16 +35,21 @@ impl Shell {
         Ok(String::from_utf8(oracles::output(python::protobuf()?.script(script).current_dir(&self.0))?)?)
     }
 
-    /// Runs a command whose peak of resident memory must stay under 40 MiB.
+    /// Runs a command that has too little memory to hold a model's weights.
     fn run_lean(&self, command: &str) -> Result<String> {
-        self.run_within(40, command)
+        self.run_within(32, command)
     }
 
+    /// The limit is on resident memory beyond what starting takes, which in a debug build is mostly its own large code.
     pub fn run_within(&self, mebibytes: u64, command: &str) -> Result<String> {
-        let printed = self.run(&format!("env time --format=%M --output=peak {command}"))?;
-        let peak: u64 = fs::read_to_string(self.0.join("peak"))?.trim().parse()?;
-        ensure!(peak < mebibytes << 10, "`{command}` took {peak} KiB");
+        let ((_, idle), (printed, peak)) = (self.with_peak("wiretree --version")?, self.with_peak(command)?);
+        ensure!(peak < idle + (mebibytes << 10), "`{command}` took {peak} KiB, and starting {idle}");
         Ok(printed)
+    }
+
+    fn with_peak(&self, command: &str) -> Result<(String, u64)> {
+        let printed = self.run(&format!("env time --format=%M --output=peak {command}"))?;
+        Ok((printed, fs::read_to_string(self.0.join("peak"))?.trim().parse()?))
     }
 }
 
