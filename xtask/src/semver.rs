@@ -1,6 +1,10 @@
-//! `cargo xtask semver COMMIT`: the published libraries break nothing that they offered at that commit.
+//! `cargo xtask semver COMMIT`: lists what the libraries offered at that commit and no longer do.
+
+use std::process::Command;
 
 use anyhow::{Result, bail};
+
+use crate::published::COMMAND_LINE;
 
 /// It must read the rustdoc JSON of the compiler in use.
 const CARGO_SEMVER_CHECKS: &str = "0.51.0";
@@ -21,5 +25,14 @@ pub fn run(arguments: &[String]) -> Result<()> {
     let mut checks = crate::tool::command("semver-checks", CARGO_SEMVER_CHECKS, QUICK_BUILD)?;
     // Otherwise each side of each crate compiles all of its dependencies again.
     checks.env("CARGO_BUILD_BUILD_DIR", oracles::repository().join("target/semver-checks/build"));
-    oracles::run(checks.args(["--workspace", "--all-features", "--baseline-rev", commit]))
+    // Between 0.1 and 0.2 it would otherwise allow every break, and list none.
+    checks.args(["--release-type", "minor", "--all-features", "--baseline-rev", commit]);
+
+    let mut git = Command::new("git");
+    git.current_dir(oracles::repository()).args(["ls-tree", "--name-only", &format!("{commit}:crates")]);
+    let earlier = String::from_utf8(oracles::output(&mut git)?)?;
+    for library in earlier.lines().filter(|name| *name != COMMAND_LINE) {
+        checks.args(["--package", library]);
+    }
+    oracles::run(&mut checks)
 }
