@@ -104,3 +104,14 @@ fn a_table_whose_map_has_no_entry_is_refused() {
         GeneratedMessage::new(MessageSpec { name: "Broken", style: Style::Plain, fields: FIELDS });
     BROKEN.table();
 }
+
+#[test]
+fn what_a_message_lends_outlives_a_panic() {
+    let mask = wiretree::well_known::FieldMask::builder().add_paths("id").build();
+    let object = wiretree::well_known::Struct::default_instance();
+    let value = mask.as_dynamic().fields().next().unwrap().1;
+    let lent = (mask.paths(), object.fields(), value, wiretree::ExtensionRegistry::new());
+    // Without `AssertUnwindSafe`, this compiles only if all of them are safe to use afterwards.
+    assert!(catch_unwind(|| panic!("{lent:?}")).is_err());
+    assert_eq!(lent.0.get(0), Some("id"));
+}

@@ -106,8 +106,11 @@ unsafe impl Send for TableRef {}
 // SAFETY: as above.
 unsafe impl Sync for TableRef {}
 
+// What is filled in late is filled in once, and whole or not at all.
 impl UnwindSafe for Schema {}
 impl RefUnwindSafe for Schema {}
+impl RefUnwindSafe for Table {}
+impl RefUnwindSafe for TableField {}
 
 impl Schema {
     /// A schema that stands alone.
