@@ -38,6 +38,7 @@ with pyarrow.parquet.ParquetWriter(output, handler.schema()) as writer:
 
 const DIGEST: &str = "
 import duckdb, sys
+duckdb.sql('set enable_progress_bar = false')
 rows = duckdb.read_parquet(sys.argv[1])
 print(rows.columns, duckdb.sql('select count(*), sum(hash(event)) from rows event').fetchall())";
 
